@@ -1,0 +1,26 @@
+export const percent = (share) => `${(share * 100).toFixed(1)}%`
+export const ratio = (value) => `${value.toFixed(2)}×`
+
+/** Prints one figure beside its target. A missed target fails the run. */
+export function report(name, figure, target, met) {
+  if (!met) process.exitCode = 1
+  console.log(`  ${met ? 'ok    ' : 'MISSED'} ${name}: ${figure} (target ${target})`)
+}
+
+/** Prints a figure that has no target. */
+export function note(name, figure) {
+  console.log(`         ${name}: ${figure}`)
+}
+
+/** Median milliseconds of each task. The tasks take turns, so that a busy moment hits them all. */
+export async function timeSideBySide(tasks, rounds = 5) {
+  const samples = tasks.map(() => [])
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, task] of tasks.entries()) {
+      const started = performance.now()
+      await task()
+      samples[index].push(performance.now() - started)
+    }
+  }
+  return samples.map((times) => times.sort((a, b) => a - b)[times.length >> 1])
+}
