@@ -2,6 +2,7 @@ import { decodeText } from './decode.ts'
 import { binaryMediaType, detectKind } from './detect.ts'
 import type { ConversionRequest, ConverterAssets, Document } from './document.ts'
 import { DocumentFailure } from './problems.ts'
+import { convertText } from './text.ts'
 
 /** Converters are imported on demand, so that a text file never loads pdf.js. */
 export async function convertDocument(request: ConversionRequest, assets: ConverterAssets): Promise<Document> {
@@ -16,7 +17,7 @@ export async function convertDocument(request: ConversionRequest, assets: Conver
 async function convertByKind(request: ConversionRequest, assets: ConverterAssets): Promise<Document> {
   switch (await detectKind(request)) {
     case 'text':
-      return { format: 'text', text: decodeText(request, 'text') }
+      return convertText(request)
     case 'html': {
       const { convertHtml } = await import('./html/convert-html.ts')
       return convertHtml(decodeText(request, 'html'), request)

@@ -6,6 +6,12 @@ export interface Range {
   last: number
 }
 
+/** Offsets in a document's text. `end` is not included. */
+export interface Span {
+  start: number
+  end: number
+}
+
 export interface Pages {
   /** Pages in the whole file, converted or not. */
   count: number
@@ -21,7 +27,28 @@ export interface Document {
   format: Format
   text: string
   pages?: Pages
+  /** For delimited text such as CSV: the column names, with any title above them. */
+  header?: Span & { delimiter: string }
 }
+
+/** A document as the host holds it. Bytes cross between processes in slices, which a string cannot. */
+export interface PackedDocument extends Omit<Document, 'text'> {
+  utf8: Uint8Array
+  chars: number
+}
+
+const encoder = new TextEncoder()
+
+export const packText = (text: string): Uint8Array => encoder.encode(text)
+
+export const unpackText = (utf8: Uint8Array): string =>
+  Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length).toString()
+
+export const packDocument = ({ text, ...facts }: Document): PackedDocument => ({
+  ...facts,
+  utf8: packText(text),
+  chars: text.length,
+})
 
 export interface ConversionRequest {
   bytes: Uint8Array

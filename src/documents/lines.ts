@@ -1,11 +1,13 @@
 /** Finds lines by number and by offset. They end at "\n", as for DSH's `read`, or at "\r" in a text with no "\n". */
 export class LineIndex {
+  readonly terminatorAtEnd: RegExp
   readonly #starts: number[] = []
   readonly #textLength: number
 
   constructor(text: string) {
     this.#textLength = text.length
-    const terminator = lineTerminator(text)
+    const terminator = text.includes('\n') ? '\n' : '\r'
+    this.terminatorAtEnd = new RegExp(`${terminator}$`)
     for (let start = 0; start < text.length; start = text.indexOf(terminator, start) + 1 || text.length) {
       this.#starts.push(start)
     }
@@ -27,10 +29,6 @@ export class LineIndex {
   lineAt(offset: number): number {
     return Math.max(1, countUpTo(this.#starts, offset))
   }
-}
-
-export function lineTerminator(text: string): string {
-  return text.includes('\n') ? '\n' : '\r'
 }
 
 /** How many of the sorted numbers are at most `limit`. */

@@ -1,0 +1,67 @@
+import { isMainThread, type MessagePort, parentPort, Worker } from 'node:worker_threads'
+import { Failure } from '../common/failure.ts'
+import { messageOf } from '../common/text.ts'
+import { type FrameSender, receiveMessages, sendMessage } from './channel.ts'
+import type { ConverterProblem, JobReply, JobRequest, JobTable } from './protocol.ts'
+
+const MEMORY_CHECK_MS = 25
+
+/**
+ * Turns the file at `entry` into a converter process. Jobs run in a thread, which leaves the main thread free to
+ * watch memory and to notice that the host has gone, even while a job loops for ever.
+ */
+export function serveJobs(entry: string, loadJobs: () => Promise<JobTable>): void {
+  if (isMainThread) supervise(entry, Number(process.argv[2]))
+  else work(parentPort as MessagePort, loadJobs())
+}
+
+function supervise(entry: string, memoryBytes: number): void {
+  const worker = new Worker(new URL(entry), { resourceLimits: { maxOldGenerationSizeMb: memoryBytes / 2 ** 20 } })
+  const outOfMemory: ConverterProblem = { code: 'converter-memory', bytes: memoryBytes }
+  let memoryWatch: NodeJS.Timeout | undefined
+
+  // `process.exit` would wait for a thread that is stuck in WASM.
+  const die = (): void => void process.kill(process.pid, 'SIGKILL')
+  const reply = (message: JobReply): void => {
+    if (!memoryWatch) return
+    clearInterval(memoryWatch)
+    memoryWatch = undefined
+    const retire = message.retire || process.memoryUsage.rss() > memoryBytes / 3
+    sendMessage(process as FrameSender, { ...message, retire }).catch(die)
+  }
+  const giveUp = (problem: ConverterProblem): void => {
+    if (!memoryWatch) die()
+    reply({ outcome: { problem }, retire: true })
+    void worker.terminate()
+  }
+  const start = (request: JobRequest): void => {
+    memoryWatch = setInterval(() => process.memoryUsage.rss() > memoryBytes && giveUp(outOfMemory), MEMORY_CHECK_MS)
+    worker.postMessage(request)
+  }
+
+  process.on('disconnect', die)
+  process.on('message', receiveMessages(start))
+  worker.on('message', reply)
+  worker.on('error', (error: NodeJS.ErrnoException) =>
+    giveUp(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory : crashOf(error)),
+  )
+  if (!process.connected) die()
+}
+
+function work(port: MessagePort, jobs: Promise<JobTable>): void {
+  // pdf.js drops rejected promises when it meets a damaged file, and reports the damage by other means.
+  process.on('unhandledRejection', () => {})
+  port.on('message', async (request: JobRequest) => port.postMessage(await runJob(jobs, request)))
+}
+
+async function runJob(jobs: Promise<JobTable>, { name, input }: JobRequest): Promise<JobReply> {
+  try {
+    const job = (await jobs)[name] as (input: unknown) => unknown
+    return { outcome: { value: await job(input) }, retire: false }
+  } catch (error) {
+    if (error instanceof Failure) return { outcome: { problem: error.problem }, retire: false }
+    return { outcome: { problem: crashOf(error) }, retire: true }
+  }
+}
+
+const crashOf = (error: unknown): ConverterProblem => ({ code: 'converter-crashed', detail: messageOf(error) })

@@ -1,0 +1,96 @@
+import { characterBoundary, clip } from '../common/text.ts'
+import type { PackedDocument, Span } from './document.ts'
+import { outlineOf } from './outline.ts'
+import { DocumentFailure } from './problems.ts'
+import { type Filter, select } from './selection.ts'
+import { DocumentView, type Place } from './view.ts'
+
+/** Both count from 1. */
+export interface Position {
+  line: number
+  column: number
+}
+
+export interface ExcerptRequest {
+  document: PackedDocument
+  name: string
+  filter: Filter
+  outline: boolean
+  from?: Position
+  maxRows: number
+  maxBytes: number
+}
+
+export interface Excerpt {
+  /** Each is `N: text`. */
+  rows: string[]
+  lineCount: number
+  /** The pages that the rows lie on. */
+  pages?: Place
+  next?: Position
+}
+
+const SURROUNDING_LINES = 2
+const OUTLINE_ROW_CHARS = 160
+
+/** As many numbered lines of the selection as fit, and where the rest begins. */
+export function takeExcerpt(request: ExcerptRequest): Excerpt {
+  const view = DocumentView.unpack(request.document)
+  const { lines, text } = view
+  const excerpt: Excerpt = { rows: [], lineCount: lines.count }
+  const firstOffset = offsetOf(view, request.from)
+  let shown: Span | undefined
+  let roomBytes = request.maxBytes
+
+  for (const { line, start, end } of linePieces(view, wantedSpans(view, request), firstOffset)) {
+    const opening = `${line}: ${start > Math.max(lines.startOf(line), firstOffset) ? '…' : ''}`
+    const closing = end < lines.endOf(line) ? '…' : ''
+    // No row longer than the room is ever shown, so none is built.
+    const content = text.slice(start, Math.min(end, start + request.maxBytes + 1)).replace(lines.terminatorAtEnd, '')
+    const row = opening + (request.outline ? clip(content, OUTLINE_ROW_CHARS) : content + closing)
+    const rowBytes = Buffer.byteLength(row) + 1
+    const fits = rowBytes <= roomBytes && excerpt.rows.length < request.maxRows
+    if (!fits && shown) {
+      excerpt.next = { line, column: start - lines.startOf(line) + 1 }
+      break
+    }
+    shown = { start: shown?.start ?? start, end }
+    if (!fits) {
+      const { read } = new TextEncoder().encodeInto(content, new Uint8Array(roomBytes - Buffer.byteLength(opening) - 1))
+      excerpt.rows.push(opening + content.slice(0, read))
+      excerpt.next = { line, column: start + read - lines.startOf(line) + 1 }
+      break
+    }
+    excerpt.rows.push(row)
+    roomBytes -= rowBytes
+  }
+  if (shown && view.document.pages) excerpt.pages = view.placeOf(shown)
+  return excerpt
+}
+
+function wantedSpans(view: DocumentView, { filter, outline, name }: ExcerptRequest): Span[] {
+  const selected = select(view, filter, outline ? 0 : SURROUNDING_LINES)
+  if (!outline) return selected
+  let index = 0
+  return outlineOf(view, name).filter(({ start }) => {
+    while ((selected[index]?.end ?? Infinity) <= start) index++
+    return (selected[index]?.start ?? Infinity) <= start
+  })
+}
+
+function offsetOf({ lines, text }: DocumentView, from: Position | undefined): number {
+  if (!from) return 0
+  if (from.line > lines.count) throw new DocumentFailure({ code: 'lines-out-of-range', lineCount: lines.count })
+  return characterBoundary(text, Math.min(lines.startOf(from.line) + from.column - 1, lines.endOf(from.line)))
+}
+
+function* linePieces({ lines }: DocumentView, spans: Span[], firstOffset: number): Generator<Span & { line: number }> {
+  for (const span of spans) {
+    for (let start = Math.max(span.start, firstOffset); start < span.end; ) {
+      const line = lines.lineAt(start)
+      const end = Math.min(span.end, lines.endOf(line))
+      yield { line, start, end }
+      start = end
+    }
+  }
+}

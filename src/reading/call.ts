@@ -1,0 +1,43 @@
+import type { JobRunner } from '../converter/protocol.ts'
+import type { ModelSetting, Settings } from '../settings/fields.ts'
+import type { Answer, HelperDesk } from './helper-desk.ts'
+import type { ReadingJobs } from './jobs.ts'
+import type { Source } from './material.ts'
+import type { Attempt, Helper, ModelProblem } from './models.ts'
+import type { Coverage } from './parts/coverage.ts'
+import type { Question } from './prompt.ts'
+import type { Size } from './size.ts'
+
+export interface ReadingCall {
+  sources: Source[]
+  /** The room that all the sources take in one prompt. */
+  size: Size
+  question: Question
+  /** The models that may see the material, in the order in which to try them. */
+  candidates: ModelSetting[]
+  split: boolean
+  settings: Settings
+  desk: HelperDesk
+  converter: JobRunner<ReadingJobs>
+  signal: AbortSignal
+}
+
+export interface PartsReport extends Coverage {
+  read: number
+  needed: number
+  /** Whether passages were left out for matching the question less well. */
+  ranked: boolean
+  /** Why the first part that no model read was given up. */
+  failure?: Attempt
+  /** Some part's notes were cut short by the output budget. */
+  notesCut: boolean
+  /** Why the answer is only the notes. */
+  uncombined?: ModelProblem | 'too-many-notes'
+}
+
+export interface Reading {
+  answer: Answer
+  helper: Helper
+  skipped: Attempt[]
+  parts?: PartsReport
+}

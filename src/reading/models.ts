@@ -1,0 +1,72 @@
+import { Failure } from '../common/failure.ts'
+import type { ModelSetting } from '../settings/fields.ts'
+
+export interface ModelFacts {
+  name: string
+  contextWindow?: number
+  defaultMaxTokens?: number
+}
+
+export interface Helper {
+  setting: ModelSetting
+  facts: ModelFacts
+}
+
+export interface Prompt {
+  system: string
+  text: string
+}
+
+export interface Usage {
+  /** Cached ones included. Zero when the provider does not say. */
+  inputTokens: number
+  outputTokens: number
+}
+
+export interface ModelReply extends Usage {
+  text: string
+  outOfBudget: boolean
+}
+
+/** Both methods reject with a `ModelFailure`. */
+export interface Models {
+  factsOf(setting: ModelSetting, signal: AbortSignal): Promise<ModelFacts>
+  complete(setting: ModelSetting, prompt: Prompt, maxTokens: number, signal: AbortSignal): Promise<ModelReply>
+}
+
+export type Outage = 'transient' | 'login' | 'credit' | 'gone' | 'thinking-level'
+
+export type ModelProblem =
+  | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string }
+  | { code: 'too-small'; limitChars: number; limitTokens: number }
+  | { code: 'too-long'; detail: string }
+  | { code: 'model-timeout'; seconds?: number }
+  | { code: 'empty-answer'; outOfBudget: boolean }
+  | { code: 'model-error'; hostCode: string; detail: string }
+
+export class ModelFailure extends Failure<ModelProblem> {}
+
+export interface Attempt {
+  nickname: string
+  problem: ModelProblem
+}
+
+export const isAboutSize = ({ code }: ModelProblem): boolean => code === 'too-small' || code === 'too-long'
+
+export const allowsFallback = (problem: ModelProblem): boolean => problem.code === 'unavailable' || isAboutSize(problem)
+
+/** Lets anything else through, a cancellation above all. */
+export function modelProblemOf(error: unknown): ModelProblem {
+  if (error instanceof ModelFailure) return error.problem
+  throw error
+}
+
+export interface ReadingProblem {
+  code: 'no-model-answered'
+  /** In the order tried. Never empty. */
+  attempts: Attempt[]
+  /** How many parts the material would take, where it was too big and `split` was not asked for. */
+  partsNeeded?: number
+}
+
+export class ReadingFailure extends Failure<ReadingProblem> {}

@@ -1,0 +1,99 @@
+import { characterBoundary } from '../../common/text.ts'
+import type { PartsReport, ReadingCall } from '../call.ts'
+import type { Answer } from '../helper-desk.ts'
+import type { Helper } from '../models.ts'
+import { answerFromNotesTask, fenceSize, NO_NOTES, notesTask, type Section } from '../prompt.ts'
+import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../size.ts'
+import type { Panel } from './panel.ts'
+
+export interface Combined extends Pick<PartsReport, 'uncombined' | 'notesCut'> {
+  answer: Answer
+  helper?: Helper
+}
+
+const MAX_ROUNDS = 6
+/** A round that leaves more than this share of the notes shows that they will never fit. */
+const MAX_SHARE_LEFT = 0.9
+const EMPTY_NOTE = new RegExp(`^\\W*${NO_NOTES}\\W*$`, 'i')
+const NO_PASSAGES: Section = { label: 'notes', text: '(No part held a passage that bears on the question.)' }
+
+export const isEmptyNote = (text: string): boolean => EMPTY_NOTE.test(text)
+
+/** Answers from the notes, thinning them in rounds while they do not fit. If that fails, the notes are the answer. */
+export async function combineNotes(call: ReadingCall, panel: Panel, firstNotes: Section[], whole: boolean): Promise<Combined> {
+  let notes = joinNotes(firstNotes)
+  let notesCut = false
+  const giveUp = (uncombined: Combined['uncombined']): Combined => {
+    const text = notes.map((note) => (call.sources.length > 1 ? `${note.label}:\n${note.text}` : note.text)).join('\n\n')
+    return { answer: { text, outOfBudget: false }, uncombined, notesCut }
+  }
+
+  for (let round = 0, sizeBefore = Infinity; ; round++) {
+    const size = sizeOfNotes(notes)
+    const outcome = await panel.ask(notes, size, answerFromNotesTask(call.question, whole && !notesCut))
+    if (outcome.kind === 'answered') return { answer: outcome.answer, helper: outcome.helper, notesCut }
+    if (outcome.kind === 'failed') return giveUp(outcome.attempt.problem)
+    if (round === MAX_ROUNDS || size.chars > sizeBefore * MAX_SHARE_LEFT) return giveUp('too-many-notes')
+    sizeBefore = size.chars
+
+    const task = notesTask(call.question)
+    const thinned: Section[] = []
+    const waiting = [notes]
+    for (let batch = waiting.shift(); batch; batch = waiting.shift()) {
+      const reply = await panel.ask(batch, sizeOfNotes(batch), task)
+      if (reply.kind === 'cut') {
+        const batches = batchNotes(batch, reply.room)
+        if (batches.length === 1) return giveUp('too-many-notes')
+        waiting.unshift(...batches)
+      } else if (reply.kind === 'failed') thinned.push(...batch)
+      else if (!isEmptyNote(reply.answer.text)) {
+        thinned.push({ label: [...new Set(batch.map(({ label }) => label))].join(', '), text: reply.answer.text })
+        notesCut ||= reply.answer.outOfBudget
+      }
+    }
+    notes = joinNotes(thinned)
+  }
+}
+
+function joinNotes(notes: Section[]): Section[] {
+  const joined: Section[] = []
+  for (const { label, text } of notes) {
+    const last = joined.at(-1)
+    if (last?.label === label) last.text += `\n${text}`
+    else joined.push({ label, text })
+  }
+  return joined.length > 0 ? joined : [NO_PASSAGES]
+}
+
+const sizeOfNotes = (notes: Section[]): Size =>
+  notes.reduce((size, { label, text }) => addSizes(size, addSizes(sizeOf(text), fenceSize(label))), NO_SIZE)
+
+function batchNotes(notes: Section[], room: Size): Section[][] {
+  const maxLineChars = Math.floor(Math.min(room.chars, room.tokens) / 3)
+  const batches: Section[][] = [[]]
+  let size = NO_SIZE
+  for (const { label, text } of notes) {
+    for (const line of text.split('\n').flatMap((long) => cutLine(long, maxLineChars))) {
+      const lineSize = sizeOf(`${line}\n`)
+      const opening = addSizes(lineSize, fenceSize(label))
+      if (size !== NO_SIZE && loadOf(addSizes(size, opening), room) > 1) {
+        batches.push([])
+        size = NO_SIZE
+      }
+      const batch = batches.at(-1) as Section[]
+      size = addSizes(size, batch.at(-1)?.label === label ? lineSize : opening)
+      batch.push({ label, text: line })
+    }
+  }
+  return batches.map(joinNotes)
+}
+
+function cutLine(line: string, maxChars: number): string[] {
+  const pieces: string[] = []
+  for (let start = 0; start < line.length; ) {
+    const end = characterBoundary(line, start + maxChars)
+    pieces.push(line.slice(start, end))
+    start = end
+  }
+  return pieces
+}

@@ -1,0 +1,111 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { roomFor } from '../budget.ts'
+import type { ReadingCall } from '../call.ts'
+import type { Answer } from '../helper-desk.ts'
+import { type Attempt, type Helper, type ModelProblem, modelProblemOf, type Prompt } from '../models.ts'
+import { buildPrompt, type Section, type Task, taskSize } from '../prompt.ts'
+import { loadOf, type Size, scaleSize, smallerSize } from '../size.ts'
+
+export interface Member {
+  helper: Helper
+  /** The smallest material that the model itself called too long. */
+  refused?: Size
+}
+
+export type PanelOutcome =
+  | { kind: 'answered'; answer: Answer; helper: Helper }
+  /** The model whose turn it is would read this in pieces that fit `room`. */
+  | { kind: 'cut'; room: Size }
+  | { kind: 'failed'; attempt: Attempt }
+
+/** With less room than this, parts would be all marks and overlap. */
+const MIN_ROOM: Size = { chars: 600, tokens: 200 }
+const RETRY_DELAY_MS = 1000
+
+/** The models that read a call's parts, with what the call has learnt about each. */
+export class Panel {
+  /** Each model that was passed over, once. */
+  readonly skipped: Attempt[]
+  readonly #call: ReadingCall
+  readonly #members: Member[]
+  /** Models with a fault that will not pass, such as a wrong key. */
+  readonly #out = new Set<Member>()
+  #lastFailure: Attempt | undefined
+
+  constructor(call: ReadingCall, members: Member[], skipped: Attempt[]) {
+    this.#call = call
+    this.#members = members
+    this.skipped = skipped
+  }
+
+  /** The room of the first model that has any to speak of. */
+  roomFor(task: Task): Size | undefined {
+    return this.#usable(task)[0]?.room
+  }
+
+  async ask(sections: Section[], size: Size, task: Task): Promise<PanelOutcome> {
+    let passedOver: Attempt | undefined
+    for (const { member, room } of this.#usable(task)) {
+      if (loadOf(size, room) > 1) return this.#cut(room, passedOver)
+      const { helper } = member
+      try {
+        const answer = await this.#askWithRetry(helper, buildPrompt(sections, task))
+        this.#noteSkip(passedOver)
+        return { kind: 'answered', answer, helper }
+      } catch (error) {
+        const problem = modelProblemOf(error)
+        const attempt = { nickname: helper.setting.nickname, problem }
+        this.#lastFailure = attempt
+        if (problem.code === 'too-long') member.refused = size
+        else if (problem.code !== 'unavailable') break
+        else if (!isTransient(problem)) this.#out.add(member)
+        const smaller = problem.code === 'too-long' && this.#roomOf(member, task)
+        if (smaller) return this.#cut(smaller, passedOver)
+        this.#noteSkip(passedOver)
+        passedOver = attempt
+      }
+    }
+    return { kind: 'failed', attempt: this.#lastFailure ?? this.#noRoom() }
+  }
+
+  #cut(room: Size, passedOver: Attempt | undefined): PanelOutcome {
+    this.#noteSkip(passedOver)
+    return { kind: 'cut', room }
+  }
+
+  #noteSkip(attempt: Attempt | undefined): void {
+    if (attempt && !this.skipped.some(({ nickname }) => nickname === attempt.nickname)) this.skipped.push(attempt)
+  }
+
+  #noRoom(): Attempt {
+    const nickname = this.#members[0]?.helper.setting.nickname ?? ''
+    return { nickname, problem: { code: 'too-small', limitChars: 0, limitTokens: 0 } }
+  }
+
+  #usable(task: Task): { member: Member; room: Size }[] {
+    return this.#members.flatMap((member) => {
+      const room = this.#roomOf(member, task)
+      return room && !this.#out.has(member) ? [{ member, room }] : []
+    })
+  }
+
+  #roomOf({ helper, refused }: Member, task: Task): Size | undefined {
+    const stated = roomFor(helper, this.#call.settings, taskSize(task))
+    // A little over half, so that the halves of a refused part have room for their overlap.
+    const room = refused ? smallerSize(stated, scaleSize(refused, 0.6)) : stated
+    return loadOf(MIN_ROOM, room) <= 1 ? room : undefined
+  }
+
+  async #askWithRetry(helper: Helper, prompt: Prompt): Promise<Answer> {
+    const { desk, settings, signal } = this.#call
+    try {
+      return await desk.ask(helper, prompt, settings, signal)
+    } catch (error) {
+      if (!isTransient(modelProblemOf(error))) throw error
+      await sleep(RETRY_DELAY_MS, undefined, { signal })
+      return desk.ask(helper, prompt, settings, signal)
+    }
+  }
+}
+
+const isTransient = (problem: ModelProblem): boolean => problem.code === 'unavailable' && problem.outage === 'transient'

@@ -1,0 +1,46 @@
+import { characterBoundary } from '../../common/text.ts'
+import type { Span } from '../../documents/document.ts'
+import type { OpenSource } from '../material.ts'
+import { type Size, sizeOf } from '../size.ts'
+
+/** The unit of ranking, and of which parts are made. */
+export interface Passage extends Span {
+  source: number
+  size: Size
+  /** It begins with a page or a heading, which makes it a good place for a part to begin. */
+  opensSection: boolean
+}
+
+const MAX_PASSAGE_CHARS = 1200
+const SECTION_START = /\n(?=\[page \d+\]\n|#{1,6} )/
+const LAST_SENTENCE_END = /^[\s\S]*(?:[.!?;]\s|[。！？；])/
+const LAST_WORD_END = /^[\s\S]*[\s,，、]/
+
+export function cutPassages(sources: OpenSource[], room: Size): Passage[] {
+  const maxChars = Math.max(16, Math.floor(Math.min(MAX_PASSAGE_CHARS, room.chars / 8, room.tokens / 8)))
+  const passages: Passage[] = []
+  for (const [source, { view, spans }] of sources.entries()) {
+    const { text } = view
+    for (const span of spans) {
+      for (let start = span.start; start < span.end; ) {
+        const end = span.end - start <= maxChars ? span.end : passageEnd(text, start, maxChars)
+        const opensSection = text.slice(Math.max(0, start - 1), start + 20).search(SECTION_START) === 0
+        passages.push({ source, start, end, size: sizeOf(text, start, end), opensSection })
+        start = end
+      }
+    }
+  }
+  return passages
+}
+
+/** The best cut in the later stretch of the window: a section's start, else a line's, a sentence's or a word's end. */
+function passageEnd(text: string, start: number, maxChars: number): number {
+  const earliest = start + Math.floor(maxChars / 4)
+  const stretch = text.slice(earliest, start + maxChars)
+  const cut =
+    stretch.search(SECTION_START) + 1 ||
+    stretch.lastIndexOf('\n') + 1 ||
+    stretch.lastIndexOf('\r') + 1 ||
+    (LAST_SENTENCE_END.exec(stretch) ?? LAST_WORD_END.exec(stretch))?.[0].length
+  return cut ? earliest + cut : characterBoundary(text, start + maxChars)
+}

@@ -1,0 +1,80 @@
+import { unpackText } from '../../documents/document.ts'
+import type { Reading, ReadingCall } from '../call.ts'
+import type { Answer } from '../helper-desk.ts'
+import { type Attempt, type Helper, ReadingFailure } from '../models.ts'
+import { notesTask, type Section } from '../prompt.ts'
+import type { Size } from '../size.ts'
+import { combineNotes, isEmptyNote } from './combine.ts'
+import type { Panel } from './panel.ts'
+import type { Extent, Part } from './split.ts'
+
+interface ReadPart {
+  extent: Extent
+  note: Section
+  answer: Answer
+  helper: Helper
+}
+
+/** Parts that a model calls too long are split again, up to this many times `maxParts` in all. */
+const RESPLIT_ALLOWANCE = 4
+
+export async function readInParts(call: ReadingCall, panel: Panel, room: Size): Promise<Reading> {
+  const { read, failures, needed } = await takeNotes(call, panel, room)
+  const [first] = read
+  if (!first) {
+    const attempts = [...panel.skipped.filter(({ nickname }) => nickname !== failures[0]?.nickname), ...failures.slice(0, 1)]
+    throw new ReadingFailure({ code: 'no-model-answered', attempts })
+  }
+  const { converter, sources, signal } = call
+  const coverage = await converter.run('coverage', { sources, read: read.map(({ extent }) => extent) }, signal)
+  const dropped = read.find(({ answer }) => answer.dropped)?.answer.dropped
+  const notes = read.map(({ note }) => note).filter(({ text }) => !isEmptyNote(text))
+  const combined = await combineNotes(call, panel, notes, coverage.share === 1 && !dropped)
+  return {
+    answer: { ...combined.answer, dropped: dropped ?? combined.answer.dropped },
+    helper: combined.helper ?? first.helper,
+    skipped: panel.skipped,
+    parts: {
+      ...coverage,
+      read: read.length,
+      needed,
+      ranked: read.length + failures.length < needed,
+      failure: failures[0],
+      notesCut: combined.notesCut || read.some(({ answer }) => answer.outOfBudget),
+      uncombined: combined.uncombined,
+    },
+  }
+}
+
+/** One part at a time, so that other calls get their turn in the provider's queue between two parts. */
+async function takeNotes(
+  { converter, sources, question, settings, signal }: ReadingCall,
+  panel: Panel,
+  firstRoom: Size,
+): Promise<{ read: ReadPart[]; failures: Attempt[]; needed: number }> {
+  const read: ReadPart[] = []
+  const failures: Attempt[] = []
+  const waiting: Part[] = []
+  let needed = 1
+  const split = async (room: Size, maxParts: number, within?: Extent): Promise<void> => {
+    const request = { sources, room, question: question.text, maxParts, within }
+    const { parts, partsNeeded } = await converter.run('split', request, signal)
+    waiting.unshift(...parts)
+    needed += partsNeeded - 1
+  }
+
+  await split(firstRoom, settings.maxParts)
+  for (let part = waiting.shift(); part; part = waiting.shift()) {
+    const sections = part.sections.map(({ label, utf8 }) => ({ label, text: unpackText(utf8) }))
+    const outcome = await panel.ask(sections, part.size, notesTask(question))
+    if (outcome.kind === 'answered') {
+      const note = { label: sections.map(({ label }) => label).join(', '), text: outcome.answer.text }
+      read.push({ extent: part.extent, note, answer: outcome.answer, helper: outcome.helper })
+    } else if (outcome.kind === 'failed') failures.push(outcome.attempt)
+    else {
+      const left = RESPLIT_ALLOWANCE * settings.maxParts - read.length - failures.length
+      await split(outcome.room, Math.max(1, Math.floor(left / (waiting.length + 1))), part.extent)
+    }
+  }
+  return { read, failures, needed }
+}

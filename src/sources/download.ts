@@ -1,0 +1,78 @@
+import { CookieJar } from 'tough-cookie'
+import { fetch, type Response } from 'undici'
+import { Failure } from '../common/failure.ts'
+import { addressToRead, isWebScheme } from './address.ts'
+import { SourceFailure } from './problems.ts'
+import { type Network, routeTo, systemNetwork } from './route.ts'
+import { MAX_DOWNLOAD_BYTES, type SourceBytes } from './source.ts'
+
+const MAX_REDIRECTS = 20
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308])
+const HEADERS = {
+  accept: 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8',
+  'user-agent': 'Mozilla/5.0 (compatible; dsh-squeeze)',
+}
+
+export async function download(
+  address: string,
+  refusePrivate: boolean,
+  signal: AbortSignal,
+  network: Network = systemNetwork,
+): Promise<SourceBytes> {
+  const cookies = new CookieJar(undefined, { looseMode: true })
+  const rules = { refusePrivate, afterPublic: false }
+  let url = addressToRead(new URL(address))
+  try {
+    for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
+      const { dispatcher, zone } = await routeTo(url, rules, network, signal)
+      try {
+        const cookie = await cookies.getCookieString(url.href)
+        const headers = cookie ? { ...HEADERS, cookie } : HEADERS
+        const response = await fetch(url, { dispatcher, headers, redirect: 'manual', signal })
+        if (!REDIRECT_STATUSES.has(response.status)) return await readPage(response, url)
+        for (const line of response.headers.getSetCookie()) await cookies.setCookie(line, url.href, { ignoreError: true })
+        rules.afterPublic ||= zone === 'public'
+        url = addressToRead(redirectTarget(response, url))
+      } finally {
+        await dispatcher.destroy()
+      }
+    }
+  } catch (error) {
+    signal.throwIfAborted()
+    throw error instanceof Failure ? error : new SourceFailure({ code: 'unreachable', detail: rootCause(error) })
+  }
+  throw new SourceFailure({ code: 'redirect-loop', hops: MAX_REDIRECTS })
+}
+
+function redirectTarget(response: Response, from: URL): URL {
+  // Header values arrive as Latin-1, but servers put raw UTF-8 in this one.
+  const location = (response.headers.get('location') ?? '').replace(/[\x80-\xff]/g, (byte) => {
+    return `%${byte.charCodeAt(0).toString(16).toUpperCase()}`
+  })
+  const target = location ? URL.parse(location, from.href) : null
+  if (target && isWebScheme(target) && !target.username && !target.password) return target
+  throw new SourceFailure({ code: 'bad-redirect', location })
+}
+
+async function readPage(response: Response, url: URL): Promise<SourceBytes> {
+  // We ask for no range, so a 206 is a piece of the page posing as the whole.
+  if (!response.ok || response.status === 206) throw new SourceFailure({ code: 'http-status', status: response.status })
+  const tooBig = new SourceFailure({ code: 'download-too-big', limitBytes: MAX_DOWNLOAD_BYTES })
+  if (Number(response.headers.get('content-length')) > MAX_DOWNLOAD_BYTES) throw tooBig
+  const chunks: Uint8Array[] = []
+  let byteCount = 0
+  for await (const chunk of response.body ?? []) {
+    byteCount += chunk.length
+    if (byteCount > MAX_DOWNLOAD_BYTES) throw tooBig
+    chunks.push(chunk)
+  }
+  const contentType = response.headers.get('content-type') ?? undefined
+  return { bytes: Buffer.concat(chunks), name: url.pathname, contentType, baseUrl: url.href }
+}
+
+/** `fetch` says only "fetch failed" or "terminated", and keeps the reason underneath. */
+function rootCause(error: unknown): string {
+  if (!(error instanceof Error)) return String(error)
+  const inner = error instanceof AggregateError ? error.errors[0] : error.cause
+  return inner instanceof Error ? rootCause(inner) : error.message
+}
