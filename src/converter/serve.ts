@@ -10,9 +10,9 @@ const MEMORY_CHECK_MS = 25
  * Turns the file at `entry` into a converter process. Jobs run in a thread, which leaves the main thread free to
  * watch memory and to notice that the host has gone, even while a job loops for ever.
  */
-export function serveJobs(entry: string, loadJobs: () => Promise<JobTable>): void {
+export function serveJobs(entry: string, jobs: JobTable): void {
   if (isMainThread) supervise(entry, Number(process.argv[2]))
-  else work(parentPort as MessagePort, loadJobs())
+  else work(parentPort as MessagePort, jobs)
 }
 
 function supervise(entry: string, memoryBytes: number): void {
@@ -48,15 +48,15 @@ function supervise(entry: string, memoryBytes: number): void {
   if (!process.connected) die()
 }
 
-function work(port: MessagePort, jobs: Promise<JobTable>): void {
+function work(port: MessagePort, jobs: JobTable): void {
   // pdf.js drops rejected promises when it meets a damaged file, and reports the damage by other means.
   process.on('unhandledRejection', () => {})
   port.on('message', async (request: JobRequest) => port.postMessage(await runJob(jobs, request)))
 }
 
-async function runJob(jobs: Promise<JobTable>, { name, input }: JobRequest): Promise<JobReply> {
+async function runJob(jobs: JobTable, { name, input }: JobRequest): Promise<JobReply> {
   try {
-    const job = (await jobs)[name] as (input: unknown) => unknown
+    const job = jobs[name] as (input: unknown) => unknown
     return { outcome: { value: await job(input) }, retire: false }
   } catch (error) {
     if (error instanceof Failure) return { outcome: { problem: error.problem }, retire: false }

@@ -11,7 +11,7 @@ const BYTE_ORDER_MARK_BYTES = 3
 export function decodeText(source: Pick<ConversionRequest, 'bytes' | 'contentType'>, kind: 'text' | 'html'): string {
   const { bytes, contentType } = source
   try {
-    return decodeBuffer(bytes, {
+    return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), {
       transportLayerEncodingLabel: declaredCharset(contentType),
       defaultEncoding: guessEncoding(bytes),
       maxBytes: kind === 'html' ? SAMPLE_BYTES : textDeclarationBytes(bytes),

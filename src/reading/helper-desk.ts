@@ -1,8 +1,9 @@
 import PQueue from 'p-queue'
 import { inScope } from '../common/scope.ts'
+import type { ModelTokens } from '../savings/savings.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
 import { outputBudget } from './budget.ts'
-import { type Helper, ModelFailure, type Models, type Prompt, type Usage } from './models.ts'
+import { type Helper, ModelFailure, type Models, type Prompt } from './models.ts'
 import { withoutReasoning } from './reasoning.ts'
 import { addSizes, sizeOf } from './size.ts'
 import { fewestPlausibleTokens } from './tokens.ts'
@@ -17,10 +18,10 @@ export interface Answer {
 /** Where every request to a helper model waits its turn: one at a time for each provider, in order of arrival. */
 export class HelperDesk {
   readonly #models: Models
-  readonly #onUsage: (setting: ModelSetting, usage: Usage) => void
+  readonly #onUsage: (tokens: ModelTokens) => void
   readonly #queues = new Map<string, PQueue>()
 
-  constructor(models: Models, onUsage: (setting: ModelSetting, usage: Usage) => void) {
+  constructor(models: Models, onUsage: (tokens: ModelTokens) => void) {
     this.#models = models
     this.#onUsage = onUsage
   }
@@ -37,8 +38,8 @@ export class HelperDesk {
       () => withinTimeLimit(settings, signal, (scoped) => this.#models.complete(setting, prompt, maxTokens, scoped)),
       { signal },
     )
-    this.#onUsage(setting, reply)
-    const { inputTokens, outOfBudget } = reply
+    const { inputTokens, outputTokens, outOfBudget } = reply
+    this.#onUsage({ provider: setting.provider, model: setting.model, inputTokens, outputTokens })
     const text = withoutReasoning(reply.text)
     if (text === '') throw new ModelFailure({ code: 'empty-answer', outOfBudget })
     const isDropped = inputTokens > 0 && inputTokens < size.tokens / 2 && inputTokens < fewestPlausibleTokens(prompt.text)

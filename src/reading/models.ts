@@ -17,13 +17,10 @@ export interface Prompt {
   text: string
 }
 
-export interface Usage {
+export interface ModelReply {
   /** Cached ones included. Zero when the provider does not say. */
   inputTokens: number
   outputTokens: number
-}
-
-export interface ModelReply extends Usage {
   text: string
   outOfBudget: boolean
 }

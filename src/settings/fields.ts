@@ -24,6 +24,8 @@ export type Field =
 /** Package name, row id, settings namespace and client module id. */
 export const PLUGIN_ID = 'dsh-squeeze'
 export const MAX_MODELS = 3
+/** The tool's description shows this much of a model's note, since it is paid for on every request. */
+export const MAX_NOTE_CHARS = 500
 export const NICKNAME_PATTERN = /^[a-z][a-z0-9-]{0,19}$/
 /** Below this, nothing is left for material once the instructions and the answer have their room. */
 export const MIN_CONTEXT_WINDOW = 2048

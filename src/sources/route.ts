@@ -45,7 +45,7 @@ function throughProxy(proxy: URL, signal: AbortSignal): Dispatcher {
   return new ProxyAgent({
     ...CLIENT_OPTIONS,
     uri: proxy.href,
-    proxyTls: { signal },
+    proxyTls: { signal } as buildConnector.BuildOptions,
     // For a plain http address, ProxyAgent passes none of the options above to the pool that it makes.
     factory: (origin, options) => new Pool(origin, { ...options, ...CLIENT_OPTIONS }),
   })

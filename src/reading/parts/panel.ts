@@ -65,7 +65,7 @@ export class Panel {
         passedOver = attempt
       }
     }
-    return { kind: 'failed', attempt: this.#lastFailure ?? this.#noRoom() }
+    return { kind: 'failed', attempt: this.#lastFailure ?? this.noRoom() }
   }
 
   #cut(room: Size, passedOver: Attempt | undefined): PanelOutcome {
@@ -77,7 +77,7 @@ export class Panel {
     if (attempt && !this.skipped.some(({ nickname }) => nickname === attempt.nickname)) this.skipped.push(attempt)
   }
 
-  #noRoom(): Attempt {
+  noRoom(): Attempt {
     const nickname = this.#members[0]?.helper.setting.nickname ?? ''
     return { nickname, problem: { code: 'too-small', limitChars: 0, limitTokens: 0 } }
   }

@@ -56,9 +56,11 @@ async function takeNotes(
   const failures: Attempt[] = []
   const waiting: Part[] = []
   let needed = 1
-  const split = async (room: Size, maxParts: number, within?: Extent): Promise<void> => {
-    const request = { sources, room, question: question.text, maxParts, within }
+  const split = async (room: Size, maxParts: number, whole?: Part): Promise<void> => {
+    const request = { sources, room, question: question.text, maxParts, within: whole?.extent }
     const { parts, partsNeeded } = await converter.run('split', request, signal)
+    // With next to no room, a part is mostly its source's name, and splitting it would never end.
+    if (whole && parts.some(({ size }) => size.chars >= whole.size.chars)) return void failures.push(panel.noRoom())
     waiting.unshift(...parts)
     needed += partsNeeded - 1
   }
@@ -73,7 +75,7 @@ async function takeNotes(
     } else if (outcome.kind === 'failed') failures.push(outcome.attempt)
     else {
       const left = RESPLIT_ALLOWANCE * settings.maxParts - read.length - failures.length
-      await split(outcome.room, Math.max(1, Math.floor(left / (waiting.length + 1))), part.extent)
+      await split(outcome.room, Math.max(1, Math.floor(left / (waiting.length + 1))), part)
     }
   }
   return { read, failures, needed }

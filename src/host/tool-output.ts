@@ -1,0 +1,91 @@
+import type { ContentBlock, Dispose, Execution, HostContext } from './context.ts'
+import { warn } from './context.ts'
+import { isReachableFile } from './files.ts'
+
+export interface ToolOutput {
+  toolName: string
+  text: string
+  signal: AbortSignal
+  /** Saves the text whole in the host's spill store, and gives a path that the agent's tools can open. */
+  save(): Promise<string>
+}
+
+/** Gives the text to show in place of the output, or undefined to leave it. */
+export type Rewriter = (output: ToolOutput) => Promise<string | undefined>
+
+interface Decision {
+  kind: string
+  content?: ContentBlock[]
+}
+
+interface Result {
+  isError: boolean
+  content: ContentBlock[]
+}
+
+interface SpillStore {
+  saveText(request: object): Promise<{ locator: string }>
+}
+
+const SEARCH_TOOLS = new Set(['grep', 'glob'])
+const SEARCH_AWAITS_SAVING = 'could not be saved'
+const HOST_SPILL_NOTICE = 'Full formatted result stored at:'
+const NOTICE_CHARS = 1000
+
+/**
+ * Offers each successful plain-text result to `rewrite`, once. The first listener runs before the host's spill policy,
+ * which would cut the text. But `grep` and `glob` save the matches past their cap only if no listener has touched
+ * the result, so a capped search waits for the second listener, which runs after theirs.
+ */
+export function rewriteToolOutput(ctx: HostContext, rewrite: Rewriter): Dispose {
+  const offered = new WeakSet<Execution>()
+  let warned = false
+  const listener =
+    (waitsForSearch: boolean) =>
+    async (execution: Execution, result: Result, next: () => Promise<Decision>): Promise<Decision> => {
+      const decision = await next()
+      try {
+        const text = offered.has(execution) ? undefined : plainText(execution, result, decision)
+        const ending = text?.slice(-NOTICE_CHARS) ?? ''
+        if (!text || (ending.includes(HOST_SPILL_NOTICE) && !waitsForSearch)) return decision
+        if (waitsForSearch && SEARCH_TOOLS.has(execution.name) && ending.includes(SEARCH_AWAITS_SAVING)) return decision
+        offered.add(execution)
+        const save = (): Promise<string> => saveWhole(ctx, execution, text)
+        const rewritten = await rewrite({ toolName: execution.name, text, signal: execution.signal, save })
+        return rewritten === undefined ? decision : { ...decision, content: [{ type: 'text', text: rewritten }] }
+      } catch (error) {
+        if (!warned) warn(ctx, `long tool output is left untrimmed: ${String(error)}`)
+        warned = true
+        return decision
+      }
+    }
+  const disposers = [
+    ctx.on('tools/post-execute', listener(true)),
+    ctx.on('tools/post-execute', listener(false), { prepend: true }),
+  ]
+  return () => {
+    for (const dispose of disposers) dispose()
+  }
+}
+
+function plainText(execution: Execution, result: Result, decision: Decision): string | undefined {
+  // A nested call's result goes to a program, not into the conversation.
+  if (result.isError || execution.parent !== undefined || decision.kind !== 'accept' || 'value' in decision) return undefined
+  const blocks = decision.content ?? result.content
+  return blocks.every((block) => block.type === 'text') ? blocks.map(({ text }) => text).join('') : undefined
+}
+
+async function saveWhole(ctx: HostContext, { name, callId, agent, signal }: Execution, content: string): Promise<string> {
+  const store = ctx.get<SpillStore>('spillStore')
+  if (!store || !agent) throw new Error('DSH has no spill store for this call')
+  if (!ctx.get('fs')) throw new Error('DSH has no filesystem service through which to read saved output')
+  const { locator } = await store.saveText({
+    // Names the folder that the file goes in. No request to a model is involved.
+    owner: { sessionId: agent.session.header.id },
+    source: { kind: 'tool', toolName: name, callId, label: 'result' },
+    suggestedName: `${name}.txt`,
+    content,
+  })
+  if (!(await isReachableFile(ctx, locator, signal))) throw new Error("the agent's tools cannot open the spill store")
+  return locator
+}

@@ -1,0 +1,30 @@
+import type { Savings } from '../savings/savings.ts'
+import type { ModelSetting } from './fields.ts'
+
+export type Route = Omit<ModelSetting, 'nickname' | 'whenToUse'>
+
+export interface ModelLimit {
+  window: number
+  hostWindow: number | null
+  /** The host's figure looks like its default for a model that it knows nothing about. */
+  guessed: boolean
+  limitChars: number
+}
+
+export type TestResult =
+  | { seconds: number }
+  | { reason: 'transient' | 'login' | 'credit' | 'gone' | 'thinking-level' | 'timeout' | 'no-answer'; detail: string }
+
+export interface SavingsReport {
+  savings: Savings
+  /** Whether the counts outlast a restart. */
+  kept: boolean
+}
+
+/** What the settings page can ask of the host half. */
+export interface PageApi {
+  limit: { payload: Route & { contextFillPercent: number }; result: ModelLimit }
+  test: { payload: Route; result: TestResult }
+  savings: { payload: object; result: SavingsReport }
+  'reset-savings': { payload: object; result: SavingsReport }
+}

@@ -1,0 +1,108 @@
+import * as z from 'zod/mini'
+import { parseRanges } from '../documents/ranges.ts'
+import { parseAddress } from '../sources/address.ts'
+import type { SourceName } from '../sources/source.ts'
+import { ToolFailure } from './problems.ts'
+
+/** Each type takes a value as models really send it. Its error message says what was expected. */
+function forgiving<Value>(expected: string, read: (value: unknown) => Value | undefined): z.ZodMiniType<Value | undefined> {
+  const parse = z.transform((value: unknown, context): Value => {
+    const result = read(value)
+    if (result === undefined) context.issues.push({ code: 'custom', message: expected, input: value })
+    return result as Value
+  })
+  return z.optional(parse)
+}
+
+const textOf = (value: unknown): string | undefined =>
+  typeof value === 'string' || typeof value === 'number' ? String(value) : undefined
+
+function listOf(value: unknown): unknown[] {
+  if (typeof value !== 'string' || !/^\s*\[[\s\S]*\]\s*$/.test(value)) return [value].flat()
+  try {
+    return JSON.parse(value) as unknown[]
+  } catch {
+    // Python's way to write a list, or else a name that happens to stand in brackets.
+    return /^\s*\[\s*'/.test(value) ? [...value.matchAll(/'([^']*)'/g)].map((match) => match[1]) : [value]
+  }
+}
+
+export const isUnused = (value: unknown): boolean =>
+  value === null || value === undefined || (Array.isArray(value) ? value.every(isUnused) : /^\s*(?:\[\s*\]\s*)?$/.test(textOf(value) ?? 'x'))
+
+export const text = forgiving('text', textOf)
+
+export const flag = forgiving('true or false', (value) => {
+  const word = String(value).trim().toLowerCase()
+  return ['true', 'yes', '1'].includes(word) || (['false', 'no', '0'].includes(word) ? false : undefined)
+})
+
+export const textList = forgiving('text, or a list of texts', (value) => {
+  const items = listOf(value).filter((item) => !isUnused(item))
+  return items.every((item) => typeof item === 'string') ? items.map((item) => item.trim()) : undefined
+})
+
+export const pageRanges = forgiving('page numbers from 1, such as "1-3,7"', (value) => parseRanges(listOf(value).map(textOf).join(',')))
+
+export const lineRanges = forgiving('line numbers from 1, such as "200-400"', (value) => {
+  const items = listOf(value)
+  const isPair = items.length === 2 && items.every((item) => typeof item === 'number')
+  return parseRanges(items.map(textOf).join(isPair ? '-' : ','))
+})
+
+export const position = forgiving('a line, or line:character, as given at the end of the last result', (value) => {
+  const [, line, column = 1] = /^\s*([1-9]\d{0,14})(?::([1-9]\d{0,14}))?\s*$/.exec(textOf(value) ?? '') ?? []
+  return line ? { line: Number(line), column: Number(column) } : undefined
+})
+
+/** The arguments that both tools have, with the names that agents know from other tools for `file`. */
+export const SOURCE_ARGUMENTS = {
+  url: textList,
+  urls: textList,
+  file: textList,
+  files: textList,
+  file_path: textList,
+  path: textList,
+  filePath: textList,
+  pages: pageRanges,
+  lines: lineRanges,
+  find: text,
+  links: flag,
+}
+
+type SourceArguments = z.infer<z.ZodMiniObject<typeof SOURCE_ARGUMENTS>>
+
+/** `advertised` are the names to suggest to an agent that used a wrong one. */
+export function parseArguments<Shape extends z.core.$ZodShape>(
+  shape: Shape,
+  advertised: string[],
+  written: unknown,
+): z.infer<z.ZodMiniObject<Shape>> {
+  if (typeof written !== 'object' || written === null || Array.isArray(written)) {
+    throw new ToolFailure({ code: 'bad-argument', name: 'arguments', expected: `a JSON object with some of ${advertised.join(', ')}` })
+  }
+  const unknown = Object.keys(written).filter((name) => !Object.hasOwn(shape, name))
+  if (unknown.length > 0) throw new ToolFailure({ code: 'unknown-arguments', unknown, real: advertised })
+  const parsed = z.object(shape).safeParse(Object.fromEntries(Object.entries(written).filter(([, value]) => !isUnused(value))))
+  if (parsed.success) return parsed.data
+  const [{ path, message }] = parsed.error.issues as [z.core.$ZodIssue]
+  throw new ToolFailure({ code: 'bad-argument', name: String(path[0]), expected: message })
+}
+
+/** Files, then addresses, each once. */
+export function sourcesOf({ url, urls, file, files, file_path, path, filePath }: SourceArguments): SourceName[] {
+  const paths = [file, file_path, path, filePath, files].flatMap((list) => list ?? [])
+  const isAddress = (written: string): boolean => /^https?:\/\//i.test(written)
+  const addresses = [...(url ?? []), ...(urls ?? []), ...paths.filter(isAddress)]
+  const parsed = addresses.flatMap((written) => written.split(/,?\s+(?=https?:\/\/)/i)).map(requireAddress)
+  return [
+    ...[...new Set(paths.filter((written) => !isAddress(written)))].map((each): SourceName => ({ kind: 'file', path: each })),
+    ...[...new Set(parsed)].map((each): SourceName => ({ kind: 'url', url: each })),
+  ]
+}
+
+function requireAddress(address: string): string {
+  const parsed = parseAddress(address)
+  if ('url' in parsed) return parsed.url
+  throw new ToolFailure({ code: 'bad-address', address, fault: parsed.fault })
+}

@@ -1,0 +1,52 @@
+import { sum } from '../common/text.ts'
+import type { Source } from '../reading/material.ts'
+import { addSizes, NO_SIZE, type Size } from '../reading/size.ts'
+import type { Settings } from '../settings/fields.ts'
+import { type Loaded, orLeftOut } from './loading.ts'
+import { type LeftOut, ToolFailure } from './problems.ts'
+import type { SqueezeRequest } from './squeeze-request.ts'
+import type { Toolkit } from './toolkit.ts'
+
+/** What a call has to show a helper, and what it has not. */
+export interface Material {
+  sources: Source[]
+  leftOut: LeftOut[]
+  chars: number
+  size: Size
+}
+
+/** A short page is often a consent wall or an error. A short PDF or spreadsheet is just short. */
+export function isShortPage({ fromWeb, document }: Loaded, { minPageChars }: Settings): boolean {
+  return fromWeb && (document.format === 'HTML' || document.format === 'text') && document.chars < minPageChars
+}
+
+export async function gatherMaterial(
+  { converter }: Toolkit,
+  loaded: (Loaded | LeftOut)[],
+  { filter }: SqueezeRequest,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<Material> {
+  const measured: { source: Source; chars: number; size: Size }[] = []
+  const leftOut: LeftOut[] = []
+  for (const each of loaded) {
+    if ('problem' in each) {
+      leftOut.push(each)
+      continue
+    }
+    const { label, document } = each
+    const source = { label, document, filter }
+    const measure = isShortPage(each, settings)
+      ? ({ label, problem: { code: 'short-page', chars: document.chars, minChars: settings.minPageChars } } as const)
+      : await orLeftOut(label, signal, () => converter.run('measure', source, signal))
+    if ('problem' in measure) leftOut.push(measure)
+    else measured.push({ source, ...measure })
+  }
+  if (measured.length === 0) throw new ToolFailure({ code: 'nothing-to-read', leftOut })
+  return {
+    sources: measured.map(({ source }) => source),
+    leftOut,
+    chars: sum(measured.map(({ chars }) => chars)),
+    size: measured.map(({ size }) => size).reduce(addSizes, NO_SIZE),
+  }
+}

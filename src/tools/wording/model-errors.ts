@@ -1,0 +1,103 @@
+import { countOf, formatCount, oneLine } from '../../common/text.ts'
+import { type Attempt, isAboutSize, type ModelProblem, type Outage, type ReadingProblem } from '../../reading/models.ts'
+import { limitCharsOf, type Roster } from '../../reading/roster.ts'
+import type { Settings } from '../../settings/fields.ts'
+import type { Material } from '../gathering.ts'
+import type { SqueezeRequest } from '../squeeze-request.ts'
+import { type Explanation, listed, SETTINGS_PAGE, SqueezeError } from './phrases.ts'
+
+interface Circumstances {
+  material: Material
+  request: SqueezeRequest
+  settings: Settings
+  roster: Roster
+}
+
+const OUTAGES: Record<Outage, [what: string, next: string]> = {
+  transient: ['could not be reached, or gave no complete reply', 'Try again in a moment'],
+  login: ['has a login problem', "Ask the user to check this provider's key in DSH"],
+  credit: ['is out of credit', "Ask the user to check this provider's balance"],
+  gone: ["is no longer in DSH's list", `Ask the user to choose another in ${SETTINGS_PAGE}`],
+  'thinking-level': ['refuses the thinking level set for it', `Ask the user to change Thinking in ${SETTINGS_PAGE}`],
+}
+
+/** Goes on from the model's nickname. */
+export function describeModelProblem(problem: ModelProblem): string {
+  switch (problem.code) {
+    case 'unavailable':
+      return `${OUTAGES[problem.outage][0]} (${oneLine(`${problem.hostCode}: ${problem.detail}`, 160)})`
+    case 'too-small':
+      return `is too small: it takes about ${formatCount(problem.limitChars)} characters of this material (${formatCount(problem.limitTokens)} tokens)`
+    case 'too-long':
+      return `is too small by its own word (${oneLine(problem.detail, 160)})`
+    case 'model-timeout':
+      return problem.seconds ? `did not finish within ${problem.seconds} s` : 'fell silent, and DSH reported TIMEOUT'
+    case 'empty-answer':
+      return problem.outOfBudget ? 'used up its output budget before it wrote an answer' : 'wrote no answer, or only its thinking'
+    case 'model-error':
+      return `failed with "${oneLine(problem.hostCode, 60)}" (${oneLine(problem.detail, 160)})`
+  }
+}
+
+export const describeAttempt = ({ nickname, problem }: Attempt): string => `${nickname} ${describeModelProblem(problem)}`
+
+export function readingError({ attempts, partsNeeded }: ReadingProblem, circumstances: Circumstances): SqueezeError {
+  const what = attempts.map((attempt) => `model ${describeAttempt(attempt)}`).join('; ')
+  // A model that was big enough and failed is nearer to an answer than one that is too small.
+  const decisive = attempts.findLast(({ problem }) => !isAboutSize(problem))
+  if (!decisive) return new SqueezeError(explainTooBig(what, attempts, partsNeeded, circumstances))
+
+  const { kind, next } = explainFailure(decisive.problem)
+  const { request, settings } = circumstances
+  const untried = settings.models.filter(({ nickname }) => !attempts.some((attempt) => attempt.nickname === nickname))
+  const alternatives = [
+    ...(untried.length > 0 ? [`set \`model\` to ${listed(untried.map(({ nickname }) => nickname), 'or')}`] : []),
+    ...(partsNeeded && settings.maxParts > 1 && !request.split ? ['set `split` to true for the smaller model'] : []),
+  ]
+  return new SqueezeError({ kind, what, next: [next, ...alternatives].join(', or ') })
+}
+
+function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {
+  if (problem.code === 'unavailable') return { kind: 'MODEL UNAVAILABLE', next: OUTAGES[problem.outage][1] }
+  if (problem.code === 'model-timeout') {
+    return { kind: 'TIMED OUT', next: `Send less material, or ask the user to raise the time limit in ${SETTINGS_PAGE}` }
+  }
+  const next =
+    problem.code === 'empty-answer' && problem.outOfBudget
+      ? `Send less material, or ask the user to lower Thinking, raise the output budget or check Context window in ${SETTINGS_PAGE}`
+      : `Try again with a plainer question, or ask the user to test the model in ${SETTINGS_PAGE}`
+  return { kind: 'NO ANSWER', next }
+}
+
+function explainTooBig(
+  attemptsText: string,
+  attempts: Attempt[],
+  partsNeeded: number | undefined,
+  { material, request, settings, roster }: Circumstances,
+): Explanation {
+  const { sources, chars, size } = material
+  const [only] = sources.length === 1 ? sources : []
+  const pageCount = only?.document.pages?.count
+  const narrowing = [...(pageCount ? [`\`pages\` (it has ${formatCount(pageCount)})`] : []), ...(only ? ['`lines`'] : []), '`find`']
+  const larger = settings.models.filter((model) => {
+    const helper = attempts.every(({ nickname }) => nickname !== model.nickname) && roster.known(model)
+    return helper && limitCharsOf(helper, settings) >= Math.max(chars, size.tokens * 2.5)
+  })
+  const refused = attempts.some(({ problem }) => problem.code === 'too-long')
+  const steps = [
+    ...(larger.length > 0 ? [`set \`model\` to ${listed(larger.map(({ nickname }) => nickname), 'or')}`] : []),
+    ...(partsNeeded && settings.maxParts > 1 && !request.split ? [splitStep(partsNeeded, settings.maxParts)] : []),
+    `narrow it with ${listed(narrowing, 'or')}`,
+    ...(only ? [] : ['send fewer sources']),
+    ...(request.question.length > chars ? ['shorten `prompt`'] : []),
+    ...(refused ? [`ask the user to set the model's true Context window in ${SETTINGS_PAGE}`] : []),
+    ...(larger.length === 0 && !refused ? ['ask the user for a larger model'] : []),
+  ]
+  const what = `the material is ${formatCount(chars)} characters (about ${formatCount(size.tokens)} tokens), and ${attemptsText}`
+  return { kind: 'TOO BIG', what, next: `You can ${steps.join(', or ')}` }
+}
+
+function splitStep(partsNeeded: number, maxParts: number): string {
+  const limit = partsNeeded > maxParts ? `, of which the ${maxParts} that best match the question are read` : ''
+  return `set \`split\` to true (it takes ${countOf(partsNeeded, 'part')}${limit})`
+}

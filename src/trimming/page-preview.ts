@@ -1,0 +1,30 @@
+import { firstRows, headOf, lineBreaksIn, numberedRow } from './rows.ts'
+
+const HEADING = /^(#{1,6}) +\S/
+const PAGE_TOOL = /fetch|browse|crawl|scrape|page|url/i
+const GAP_CHARS = 70
+
+/** Undefined unless the text is a page with headings. */
+export function previewPage(toolName: string, text: string, lines: string[], maxChars: number): string | undefined {
+  const headings = findHeadings(lines)
+  // In a script or a log, "#" opens a comment. Only a document has headings below the top level as well.
+  const isPage = PAGE_TOOL.test(toolName) || (/^\s*# /.test(text) && headings.some(({ level }) => level === 2))
+  if (!isPage || headings.length === 0) return undefined
+
+  const room = maxChars - GAP_CHARS
+  const head = headOf(text, room * 0.45)
+  const lastShown = lineBreaksIn(head)
+  const hidden = headings.filter(({ index }) => index > lastShown).sort((a, b) => a.level - b.level)
+  const shown = firstRows(hidden.map(({ index }) => numberedRow(index, lines[index] as string)), room - head.length)
+  const rows = shown.toSorted((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
+  return [head, `[… the rest is left out; ${rows.length} of its ${hidden.length} headings, by line:]`, ...rows].join('\n')
+}
+
+function findHeadings(lines: string[]): { index: number; level: number }[] {
+  let inCode = false
+  return lines.flatMap((line, index) => {
+    if (line.startsWith('```')) inCode = !inCode
+    const level = inCode ? undefined : HEADING.exec(line)?.[1]?.length
+    return level ? [{ index, level }] : []
+  })
+}

@@ -1,0 +1,31 @@
+import { characterBoundary, clip } from '../common/text.ts'
+
+const MAX_ROW_CHARS = 200
+
+/** A line of the saved output, under the number by which `read` and `squeeze` know it. */
+export const numberedRow = (index: number, line: string): string => `${index + 1}: ${clip(line.trim(), MAX_ROW_CHARS)}`
+
+/** The first rows that fit in `maxChars`, counting a line break after each. */
+export function firstRows(rows: string[], maxChars: number): string[] {
+  let used = 0
+  const count = rows.findIndex((row) => {
+    used += row.length + 1
+    return used > maxChars
+  })
+  return count < 0 ? rows : rows.slice(0, count)
+}
+
+/** Ends with a line, unless that would give up more than half of the room. */
+export function headOf(text: string, maxChars: number): string {
+  const head = text.slice(0, characterBoundary(text, Math.max(0, Math.floor(maxChars))))
+  const lineEnd = head.lastIndexOf('\n')
+  return lineEnd > maxChars / 2 ? head.slice(0, lineEnd) : head
+}
+
+export function tailOf(text: string, maxChars: number): string {
+  const tail = text.slice(characterBoundary(text, Math.max(0, text.length - Math.floor(maxChars) + 1)))
+  const lineEnd = tail.indexOf('\n')
+  return lineEnd >= 0 && lineEnd < maxChars / 2 ? tail.slice(lineEnd + 1) : tail
+}
+
+export const lineBreaksIn = (text: string): number => text.split('\n').length - 1

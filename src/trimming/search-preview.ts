@@ -1,0 +1,55 @@
+import { clip, countOf, sum } from '../common/text.ts'
+import { firstRows } from './rows.ts'
+
+interface Match {
+  line: string
+  text: string
+}
+
+/** DSH's `grep` and ripgrep at a terminal name a file once. Elsewhere, each match names its file. */
+const UNDER_HEADING = /^(?:Line (\d+): |(\d+):(?!\d\d:))(.*)/
+const WITH_PATH = /^((?:[A-Za-z]:)?[^\s:]{0,300}[./\\][^\s:]{0,100}[^\s:\d]):(\d+):(.*)/
+const COMPILER_MESSAGE = /^(?:\d+:)?\s*(?:fatal )?(?:error|warning|note)\b/
+const MIN_MATCH_SHARE = 0.8
+const MAX_MATCH_CHARS = 120
+const MAX_LINE_NUMBERS = 8
+
+/** Undefined unless the text is a list of matches. */
+export function previewSearch(lines: string[], maxChars: number): string | undefined {
+  const { files, others } = parseMatches(lines)
+  const matchCount = sum([...files.values()].map((matches) => matches.length))
+  if (matchCount === 0 || matchCount < (matchCount + others.length) * MIN_MATCH_SHARE) return undefined
+
+  // The last lines say how a command ended, or where the matches past a cap were saved.
+  const closing = firstRows(others.slice(-2).map((line) => clip(line, 400)), maxChars / 3)
+  const title = `${matchCount} matches in ${countOf(files.size, 'file')}, folded by file:`
+  const room = maxChars - title.length - sum(closing.map((line) => line.length + 1)) - 40
+  const foldAll = (samples: number): string[] => [...files].map(([path, matches]) => foldFile(path, matches, samples))
+  const fitting = [8, 4, 2, 1, 0].map(foldAll).find((rows) => firstRows(rows, room).length === rows.length)
+  const rows = fitting ?? firstRows([...files].map(([path, matches]) => `${path} (${matches.length})`), room)
+  const more = rows.length < files.size ? [`[… and ${countOf(files.size - rows.length, 'more file')}]`] : []
+  return [title, ...rows, ...more, ...closing].join('\n')
+}
+
+function parseMatches(lines: string[]): { files: Map<string, Match[]>; others: string[] } {
+  const files = new Map<string, Match[]>()
+  const others: string[] = []
+  let heading: string | undefined
+  const add = (path: string, match: Match): void => void (files.get(path)?.push(match) ?? files.set(path, [match]))
+  for (const [index, line] of lines.entries()) {
+    const [, hostNumber, number = hostNumber, text = ''] = UNDER_HEADING.exec(line) ?? []
+    const [, path, pathNumber = '', pathText = ''] = number ? [] : (WITH_PATH.exec(line) ?? [])
+    if (number && heading) add(heading, { line: number, text })
+    else if (path && !COMPILER_MESSAGE.test(pathText)) add(path, { line: pathNumber, text: pathText })
+    else if (!number && line.trim() && UNDER_HEADING.test(lines[index + 1] ?? '')) heading = clip(line.trim(), 300)
+    else if (line.trim() && !/^Found \d+ match/.test(line)) others.push(line)
+  }
+  return { files, others }
+}
+
+function foldFile(path: string, matches: Match[], samples: number): string {
+  const numbers = matches.slice(0, MAX_LINE_NUMBERS).map(({ line }) => line)
+  const title = `${path} (${matches.length}): lines ${numbers.join(', ')}${matches.length > numbers.length ? ', …' : ''}`
+  const shown = matches.slice(0, samples).map(({ line, text }) => `  ${line}: ${clip(text.trim(), MAX_MATCH_CHARS)}`)
+  return [title, ...shown].join('\n')
+}

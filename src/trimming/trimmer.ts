@@ -1,0 +1,33 @@
+import type { JobRunner } from '../converter/protocol.ts'
+import { packText } from '../documents/document.ts'
+import type { ToolOutput } from '../host/tool-output.ts'
+import type { Ledger } from '../savings/ledger.ts'
+import type { Settings } from '../settings/fields.ts'
+import { makeReceipt, RECEIPT_OPENING, type trimmingJobs } from './receipt.ts'
+
+export interface TrimmerParts {
+  settings: { current(): Settings }
+  converter: JobRunner<typeof trimmingJobs>
+  ledger: Ledger
+}
+
+/** These are how an agent gets at saved output. */
+const NEVER_TRIMMED = ['read', 'squeeze', 'squeeze_read']
+/** Anything longer is previewed outside the host's process. */
+const MAX_INLINE_CHARS = 256 * 1024
+
+/** Gives a receipt for long output, or undefined to let it pass. */
+export async function trimOutput({ settings, converter, ledger }: TrimmerParts, output: ToolOutput): Promise<string | undefined> {
+  const { trimAboveChars, trimExcludeTools } = settings.current()
+  const { toolName, text, signal } = output
+  if (text.length <= trimAboveChars || text.startsWith(RECEIPT_OPENING)) return undefined
+  if ([...NEVER_TRIMMED, ...trimExcludeTools].some((name) => name.trim().toLowerCase() === toolName.toLowerCase())) return undefined
+
+  const request = { toolName, path: await output.save(), belowChars: trimAboveChars }
+  const receipt =
+    text.length > MAX_INLINE_CHARS
+      ? await converter.run('receipt', { ...request, utf8: packText(text) }, signal)
+      : makeReceipt(text, request)
+  if (receipt) ledger.add({ charsTrimmed: text.length - receipt.length })
+  return receipt
+}
