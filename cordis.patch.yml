@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-squeeze
+      name: dsh-squeeze

@@ -1,0 +1,82 @@
+// Plain JavaScript, because an install from git runs it on whatever Node the user has.
+import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const common = { absWorkingDir: root, bundle: true, minify: true, metafile: true, legalComments: 'none' }
+
+const PATCHES = [
+  // Importing undici would replace the global dispatcher that the host's own `fetch` uses.
+  { file: /undici[\\/]lib[\\/]global\.js$/, from: 'Symbol.for(', to: 'Symbol(' },
+  // pdf.js loads a native canvas wherever it finds one. Reading text needs none.
+  { file: /legacy[\\/]build[\\/]pdf\.mjs$/, from: 'require("@napi-rs/canvas")', to: 'undefined' },
+]
+
+const patches = {
+  name: 'patches',
+  setup(bundler) {
+    for (const { file, from, to } of PATCHES) {
+      bundler.onLoad({ filter: file }, async ({ path }) => {
+        const source = await readFile(path, 'utf8')
+        if (!source.includes(from)) throw new Error(`${path} no longer contains ${from}. Review the patch.`)
+        return { contents: source.replaceAll(from, to) }
+      })
+    }
+  },
+}
+
+const buildForNode = (name, outdir) =>
+  build({
+    ...common,
+    entryPoints: [`${name}.ts`],
+    outdir,
+    chunkNames: `${name}/[name]-[hash]`,
+    platform: 'node',
+    format: 'esm',
+    target: 'node22',
+    splitting: true,
+    plugins: [patches],
+    banner: { js: "import{createRequire as __requireFor}from'node:module';const require=__requireFor(import.meta.url);" },
+  })
+
+/** DSH loads a classic script that hands it a factory, and supplies React through that factory's `require`. */
+const buildClient = (outdir) =>
+  build({
+    ...common,
+    entryPoints: ['client.ts'],
+    outdir,
+    format: 'cjs',
+    target: 'es2022',
+    jsx: 'automatic',
+    loader: { '.css': 'text' },
+    external: ['react', 'react/jsx-runtime'],
+    banner: { js: "window.__ModuleLoader__.load({id:'dsh-squeeze',factory(require){const module={};" },
+    footer: { js: 'return module.exports}})' },
+  })
+
+async function licencesOf(builds) {
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []))
+  const notices = new Set()
+  for (const folder of [...folders].sort().map((path) => join(root, path))) {
+    const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
+    const files = (await readdir(folder)).filter((file) => /^(?:licen[cs]e|notice)/i.test(file))
+    const texts = await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')))
+    const text = texts.join('\n').trim() || `Copyright ${author?.name ?? author ?? 'its authors'}. The package has no licence file.`
+    notices.add(`${name} ${version} (${license})\n\n${text}\n`)
+  }
+  return [...notices].join(`\n${'-'.repeat(80)}\n\n`)
+}
+
+/** Everything is bundled: DSH installs no dependencies for a linked folder. */
+export async function buildInto(outdir) {
+  await rm(outdir, { recursive: true, force: true })
+  const builds = await Promise.all([buildForNode('index', outdir), buildForNode('converter', outdir), buildClient(outdir)])
+  await cp(join(root, 'node_modules/pdfjs-dist/cmaps'), join(outdir, 'cmaps'), { recursive: true })
+  await cp(join(root, 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'), join(outdir, 'office.wasm'))
+  await writeFile(join(outdir, 'THIRD-PARTY-LICENSES.txt'), await licencesOf(builds))
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) await buildInto(join(root, 'dist'))
