@@ -1,4 +1,4 @@
-export type Format = 'text' | 'HTML' | 'PDF' | 'Word' | 'Excel' | 'PowerPoint' | 'OpenDocument' | 'RTF' | 'EPUB'
+export type Format = 'text' | 'HTML' | 'PDF' | 'Word' | 'Excel' | 'PowerPoint' | 'OpenDocument' | 'RTF' | 'EPUB' | 'Office'
 
 /** Counted from 1, both ends included. `last` is Infinity for "to the end". */
 export interface Range {

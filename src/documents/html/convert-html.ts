@@ -1,14 +1,27 @@
-import type { ConversionRequest, Document } from '../document.ts'
-import { parseHtml } from './parse.ts'
-import { BLOCKS } from './tags.ts'
-import { walk } from './tree.ts'
+import { load } from 'cheerio/slim'
+import type { ParentNode } from 'domhandler'
+import type { Document } from '../document.ts'
+import type { LinkOptions } from '../links.ts'
+import { DocumentFailure } from '../problems.ts'
+import { ClutterFilter } from './clutter.ts'
+import { renderPage } from './render.ts'
+import { surveyPage } from './survey.ts'
+import { textOf } from './tree.ts'
 
-export function convertHtml(html: string, _options: Pick<ConversionRequest, 'links' | 'baseUrl'>): Document {
-  const parts: string[] = []
-  walk(parseHtml(html), {
-    enter: ({ name }) => name !== 'script' && name !== 'style',
-    text: (text) => parts.push(text.replace(/\s+/g, ' ')),
-    leave: ({ name }) => parts.push(BLOCKS.has(name) || name === 'title' ? '\n' : ''),
-  })
-  return { format: 'HTML', text: parts.join('').trim() }
+/** With less than this left, what looked like clutter was the page. */
+const MIN_FILTERED_CHARS = 40
+
+export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Document {
+  // As in XHTML, "<x/>" closes itself: an element closed early loses no text, while an open one can hide it all.
+  const root = load(html, { xml: { xmlMode: false, recognizeSelfClosing: true } }).root()[0] as ParentNode
+  const survey = surveyPage(root)
+  const options = { links, baseUrl: URL.parse(survey.base ?? '', baseUrl)?.href ?? baseUrl }
+  const filtered = renderPage(root, options, new ClutterFilter(survey, links))
+  const isStripped = filtered.length < MIN_FILTERED_CHARS && survey.whole.chars > MIN_FILTERED_CHARS * 2
+  const body = isStripped || filtered === '' ? renderPage(root, options) : filtered
+  if (body === '' && survey.hasScripts) throw new DocumentFailure({ code: 'needs-scripts' })
+
+  const title = survey.title ? textOf(survey.title).replace(/\s+/g, ' ').trim() : ''
+  const opening = title === '' || body.startsWith(`# ${title}\n`) ? [] : [`Title: ${title}`]
+  return { format: 'HTML', text: `${[...opening, body].filter(Boolean).join('\n\n')}\n` }
 }

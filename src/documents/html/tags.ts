@@ -1,13 +1,12 @@
-import { wordSet } from './tree.ts'
+export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/))
 
 export const HEADINGS = wordSet('h1 h2 h3 h4 h5 h6')
-export const CELLS = wordSet('td th')
-export const ROW_GROUPS = wordSet('thead tbody tfoot')
 export const LISTS = wordSet('ul ol menu dir')
 export const PREFORMATTED = wordSet('pre xmp listing plaintext')
-export const VOID = wordSet(
-  'area base basefont br col embed frame hr img input keygen link meta param source track wbr',
-)
+/** Their content is never shown as text. */
+export const UNSHOWN = wordSet('script style title iframe noembed datalist rp annotation annotation-xml desc defs')
+/** Set off by an empty line. */
+export const PARAGRAPHS = wordSet('p blockquote figure dl hr article section')
 
 /** Elements that a browser puts on lines of their own. */
 export const BLOCKS = wordSet(`

@@ -1,0 +1,16 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { convertDocument } from '../src/documents/convert.ts'
+import { assets } from '../test/support/assets.ts'
+import { generatedCases } from './generated-cases.ts'
+
+/** The cases of the corpus in `folder`, or without one a few generated files, each with its bytes. */
+export async function loadCases(folder) {
+  if (!folder) return generatedCases()
+  const cases = JSON.parse(await readFile(join(folder, 'cases.json'), 'utf8'))
+  return Promise.all(cases.map(async (each) => ({ ...each, bytes: await readFile(join(folder, each.file)) })))
+}
+
+export const ofKind = (cases, kind) => cases.filter(({ file }) => file.startsWith(`${kind}/`))
+
+export const convertCase = ({ bytes, file }, pages) => convertDocument({ bytes, name: file, links: false, pages }, assets)

@@ -1,0 +1,100 @@
+import type { Element } from 'domhandler'
+import { type Contents, contentsOf, Holds, isMain, proseOf, type Survey } from './survey.ts'
+import { BLOCKS, wordSet } from './tags.ts'
+import { textOf } from './tree.ts'
+
+const NAVIGATION_ROLES = wordSet('navigation menu menubar search toolbar')
+const CONTENT_CONTAINERS = wordSet('article blockquote figure table')
+const words = (alternatives: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${alternatives})(?![a-z])`)
+const NAVIGATION_NAME = words(
+  String.raw`\w*nav(?:i|bar|igation|box)?|\w*menu|side-?bar|\w*footer|foot|header|masthead|topbar|toolbar|breadcrumbs?|toc|shar(?:e|ing)|social|related|recommend\w*|popular|trending|promo|ads?|advert\w*|sponsor\w*|skip|dropdown|jumpbox|editsection`,
+)
+const SKIP_LINK_NAME = words('skip')
+const PERMALINK_SIGN = /[¶#§]/
+const CONSENT_NAME = /cookie|consent|gdpr|onetrust/
+const SIGN_UP_NAME = /newsletter|subscri|sign-?up|log-?in|modal|popup/
+const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i
+/** Hidden text longer than this is a closed tab or a folded answer, which a reader can open. */
+const MAX_HIDDEN_CHARS = 60
+const MAX_NOTICE_CHARS = 600
+
+/**
+ * Tells a page's furniture from its content, during one walk in document order. Losing content is worse than keeping
+ * clutter, so a name alone condemns nothing: what goes must also be mostly links, or small beside the page.
+ */
+export class ClutterFilter {
+  readonly #pageProse: number
+  readonly #hasMain: boolean
+  readonly #keepsLinks: boolean
+  #mainDepth = 0
+  #contentDepth = 0
+  #beforeTitle: boolean
+
+  constructor({ whole, mainProse }: Survey, keepsLinks: boolean) {
+    this.#pageProse = proseOf(whole)
+    this.#hasMain = mainProse > this.#pageProse * 0.25
+    this.#keepsLinks = keepsLinks
+    this.#beforeTitle = (whole.holds & Holds.title) !== 0
+  }
+
+  /** An element that is let in must be passed to `leave`. */
+  admits(element: Element): boolean {
+    if (this.#isClutter(element, contentsOf(element))) return false
+    if (element.name === 'h1') this.#beforeTitle = false
+    this.#count(element, 1)
+    return true
+  }
+
+  leave(element: Element): void {
+    this.#count(element, -1)
+  }
+
+  #count(element: Element, step: number): void {
+    if (isMain(element)) this.#mainDepth += step
+    if (CONTENT_CONTAINERS.has(element.name)) this.#contentDepth += step
+  }
+
+  #isClutter(element: Element, contents: Contents): boolean {
+    const prose = proseOf(contents)
+    if (contents.holds & (Holds.main | Holds.code) || prose > this.#pageProse * 0.4) return false
+    const { name, attribs } = element
+    if (name === 'noscript') return prose < 200
+    if (name === 'template') return attribs.shadowrootmode === undefined && prose < MAX_NOTICE_CHARS
+    if (isHidden(element) && (BLOCKS.has(name) ? prose <= MAX_HIDDEN_CHARS && this.#mainDepth + this.#contentDepth === 0 : contents.chars <= MAX_HIDDEN_CHARS)) {
+      return true
+    }
+    if (contents.chars === 0 || contents.holds & Holds.title || name === 'tr' || name === 'td' || name === 'th') return false
+    const label = `${attribs.class ?? ''} ${attribs.id ?? ''}`.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase()
+    if (this.#isNotice(element, label, contents)) return true
+    // Whoever asks for links may well be after the navigation.
+    return !this.#keepsLinks && this.#isNavigation(element, label, contents)
+  }
+
+  #isNotice(element: Element, label: string, contents: Contents): boolean {
+    if (!BLOCKS.has(element.name) || this.#mainDepth + this.#contentDepth > 0) return false
+    if (SIGN_UP_NAME.test(label) && contents.holds & Holds.field) return proseOf(contents) < MAX_NOTICE_CHARS
+    return CONSENT_NAME.test(label) && contents.linkChars > 0 && contents.chars < 20_000 && /cookie/i.test(textOf(element)) && element.name !== 'section'
+  }
+
+  #isNavigation(element: Element, label: string, contents: Contents): boolean {
+    const { name, attribs } = element
+    const linkShare = contents.linkChars / contents.chars
+    const prose = proseOf(contents)
+    const inContent = this.#mainDepth + this.#contentDepth > 0
+    // On a page that is all links, such as an index, the links are the content.
+    const isMostOfPage = contents.linkChars > this.#pageProse * 3 && contents.linkChars > 400
+    if (name === 'nav' || NAVIGATION_ROLES.has(attribs.role ?? '')) return linkShare > 0.3 || prose < 200
+    if (name === 'a') return (contents.chars === 1 && PERMALINK_SIGN.test(textOf(element))) || SKIP_LINK_NAME.test(label)
+    if (name === 'select') return !inContent || contents.chars > MAX_NOTICE_CHARS
+    const isFrame = name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
+    if (isFrame && !inContent && linkShare > 0.5 && prose < MAX_NOTICE_CHARS) return true
+    if (!BLOCKS.has(name) || isMostOfPage || prose > MAX_NOTICE_CHARS) return false
+    if (NAVIGATION_NAME.test(label) || name === 'aside') return linkShare > (inContent ? 0.7 : 0.55) && (!inContent || contents.blocks > 2)
+    if (this.#mainDepth > 0 || contents.blocks < 3) return false
+    return (this.#hasMain && linkShare > 0.6) || (this.#beforeTitle && linkShare > 0.8)
+  }
+}
+
+function isHidden({ attribs }: Element): boolean {
+  return attribs.hidden !== undefined || (attribs.style !== undefined && HIDING_STYLE.test(attribs.style))
+}

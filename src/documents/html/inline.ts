@@ -1,0 +1,66 @@
+import { type Element, isTag } from 'domhandler'
+import { contentsOf } from './survey.ts'
+import { BLOCKS, wordSet } from './tags.ts'
+import { textOf } from './tree.ts'
+
+const STANDS_APART = wordSet('button label option select textarea time text')
+const TYPED_INPUTS = wordSet('text number date email tel url search submit button')
+const MAX_SCRIPT_CHARS = 40
+
+/** The text for an element that is written whole, without visiting its children. Undefined for any other. */
+export function replacementFor(element: Element): string | undefined {
+  const { name, attribs } = element
+  switch (name) {
+    case 'img': {
+      const alt = attribs.alt?.trim() ?? ''
+      return /[\p{L}\p{N}]/u.test(alt) ? ` [image: ${alt}] ` : alt
+    }
+    case 'input': {
+      const type = attribs.type?.toLowerCase() ?? 'text'
+      if (type === 'checkbox' || type === 'radio') return attribs.checked === undefined ? '' : ' [x] '
+      return TYPED_INPUTS.has(type) ? ` ${attribs.value ?? ''} ` : ''
+    }
+    case 'math':
+      return attribs.alttext ?? texOf(element)
+    case 'svg':
+      // In a table, a tick or a cross is often an icon.
+      return contentsOf(element).chars === 0 ? iconName(element) : undefined
+    case 'sup':
+    case 'sub':
+      return contentsOf(element).chars <= MAX_SCRIPT_CHARS && element.children.length < 8 ? scriptOf(element) : undefined
+    default:
+      return undefined
+  }
+}
+
+/** Style sheets often set neighbours apart that the markup runs together. */
+export function needsSpaceBefore(element: Element): boolean {
+  const { name, attribs, prev } = element
+  if (STANDS_APART.has(name)) return true
+  if (!prev || !isTag(prev) || BLOCKS.has(prev.name)) return false
+  if (STANDS_APART.has(prev.name) || (name === 'a' && prev.name === 'a' && attribs.href !== prev.attribs.href)) return true
+  const isNamed = attribs.class !== undefined && prev.attribs.class !== undefined && attribs.class !== prev.attribs.class
+  return isNamed && contentsOf(prev).chars > 1 && contentsOf(element).chars > 1
+}
+
+/** 10<sup>6</sup> must not read as 106. Footnote marks, ordinals and signs such as ® need no caret. */
+function scriptOf(element: Element): string {
+  const raw = textOf(element)
+  const text = raw.trim()
+  const after = /\s$/.test(raw) ? ' ' : ''
+  if (!/^[-−+]?[\p{L}\p{N}]/u.test(text) || /^(?:st|nd|rd|th|er|re|e|TM)$/.test(text)) return raw
+  if (element.name === 'sub' && /^\d+$/.test(text)) return text.replace(/\d/g, (digit) => '₀₁₂₃₄₅₆₇₈₉'.charAt(Number(digit))) + after
+  return `${element.name === 'sup' ? '^' : '_'}${/^[-−+]?[\p{L}\p{N}.]+$/u.test(text) ? text : `(${text})`}${after}`
+}
+
+function texOf(math: Element): string | undefined {
+  const semantics = math.children.find(isTag)
+  const annotation = semantics?.children.filter(isTag).find(({ name }) => name === 'annotation')
+  return annotation && textOf(annotation)
+}
+
+function iconName(svg: Element): string {
+  const title = svg.children.filter(isTag).find(({ name }) => name === 'title')
+  const name = svg.attribs['aria-label'] ?? (title && textOf(title))
+  return name && svg.attribs['aria-hidden'] !== 'true' ? ` ${name} ` : ''
+}

@@ -1,0 +1,86 @@
+import type { Element, ParentNode } from 'domhandler'
+import { BLOCKS, PREFORMATTED, UNSHOWN } from './tags.ts'
+import { walk } from './tree.ts'
+
+export const Holds = { title: 1, main: 2, table: 4, code: 8, headerCell: 16, field: 32 } as const
+
+/** What an element contains, itself included. */
+export interface Contents {
+  /** Characters other than white space. */
+  chars: number
+  linkChars: number
+  blocks: number
+  /** Cells that are not in a table further in. */
+  cells: number
+  /** Flags from `Holds`. */
+  holds: number
+}
+
+export interface Survey {
+  whole: Contents
+  title?: Element
+  base?: string
+  hasScripts: boolean
+  /** Text outside links in the page's `<main>`. */
+  mainProse: number
+}
+
+type Surveyed = Element & { contents?: Contents }
+
+const emptyContents = (): Contents => ({ chars: 0, linkChars: 0, blocks: 0, cells: 0, holds: 0 })
+const NOTHING = emptyContents()
+
+/** Kept on the element, because a map of millions of them costs more than the parse. */
+export const contentsOf = (element: Element): Contents => (element as Surveyed).contents ?? NOTHING
+
+export const proseOf = ({ chars, linkChars }: Contents): number => chars - linkChars
+
+export const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main'
+
+export function surveyPage(root: ParentNode): Survey {
+  const survey: Survey = { whole: emptyContents(), hasScripts: false, mainProse: 0 }
+  const open = [survey.whole]
+  let current = survey.whole
+  walk(root, {
+    enter(element) {
+      const { name } = element
+      if (name === 'title' && (element.parent as Element).name !== 'svg') survey.title ??= element
+      else if (name === 'base') survey.base ??= element.attribs.href
+      else if (name === 'script') survey.hasScripts = true
+      if (UNSHOWN.has(name)) return false
+      current = emptyContents()
+      open.push(current)
+      ;(element as Surveyed).contents = current
+      return true
+    },
+    text(text) {
+      for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 32) current.chars++
+    },
+    leave(element) {
+      const { name } = element
+      const own = open.pop() as Contents
+      current = open.at(-1) as Contents
+      // An anchor that was never closed holds the rest of the page, which does not make that a link.
+      if ((name === 'a' && element.attribs.href !== undefined && own.blocks < 12) || name === 'button' || name === 'select') own.linkChars = own.chars
+      own.holds |= flagOf(element)
+      if (isMain(element)) survey.mainProse = Math.max(survey.mainProse, proseOf(own))
+      const isCell = name === 'td' || name === 'th'
+      current.chars += own.chars
+      current.linkChars += own.linkChars
+      current.blocks += own.blocks + Number(name === 'br' || (BLOCKS.has(name) && !isCell && name !== 'tr'))
+      current.cells += name === 'table' ? 0 : own.cells + Number(isCell)
+      current.holds |= own.holds
+    },
+  })
+  return survey
+}
+
+function flagOf(element: Element): number {
+  const { name } = element
+  if (name === 'h1') return Holds.title
+  if (name === 'table') return Holds.table
+  if (name === 'th') return Holds.headerCell
+  if (name === 'input' || name === 'select') return Holds.field
+  if (PREFORMATTED.has(name)) return Holds.code
+  return isMain(element) ? Holds.main : 0
+}

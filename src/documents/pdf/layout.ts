@@ -1,0 +1,67 @@
+import { splitColumns } from './columns.ts'
+import { groupRows, isRightToLeft, joinCells, joinDrawnTogether, type Piece, type Row } from './rows.ts'
+import { joinWrappedCells } from './wrapped-cells.ts'
+
+const HEADING_SIZE = 1.17
+const MAX_HEADING_CHARS = 120
+const MAX_ALIGNED_COLUMNS = 64
+
+/** Text in reading order, with a table's row on one line and tabs between its cells. */
+export function layOut(pieces: Piece[]): string {
+  const bodySize = commonSize(pieces)
+  const blocks = splitColumns(joinDrawnTogether(pieces))
+  return blocks
+    .map((block) => {
+      const cells = groupRows(block).flatMap(joinCells)
+      return writeRows(groupRows(joinWrappedCells(cells)), bodySize)
+    })
+    .join('\n')
+}
+
+function commonSize(pieces: Piece[]): number {
+  const charsBySize = new Map<number, number>()
+  for (const { size, text } of pieces) charsBySize.set(Math.round(size), (charsBySize.get(Math.round(size)) ?? 0) + text.length)
+  return [...charsBySize].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0
+}
+
+function writeRows(rows: Row[], bodySize: number): string {
+  const lines: string[] = []
+  const isHeading = (row: Row | undefined): boolean => {
+    const { size = 0, text = '' } = row?.at(-1) ?? {}
+    const isNumbered = row?.length === 2 && /^[\dA-Z][\d.]*$/.test(row[0]?.text ?? '')
+    return (row?.length === 1 || isNumbered) && size > Math.max(bodySize, 9) * HEADING_SIZE && text.length < MAX_HEADING_CHARS && /\p{L}{2}/u.test(text)
+  }
+  for (let start = 0; start < rows.length; ) {
+    const row = rows[start] as Row
+    let end = start + 1
+    while (row.length > 1 && (rows[end]?.length ?? 0) > 1) end++
+    if (isHeading(row) && !isHeading(rows[start - 1])) {
+      lines.push(`## ${row.map(({ text }) => text).join(' ')}`)
+      end = start + 1
+    } else for (const line of writeTable(rows.slice(start, end))) lines.push(line)
+    start = end
+  }
+  return lines.join('\n')
+}
+
+/** An empty cell keeps its tab, so that the figures after it stay under their headings. */
+function writeTable(rows: Row[]): string[] {
+  const columns = rows.reduce((fullest, row) => (row.length >= fullest.length ? row : fullest))
+  const isRegular = columns.length <= MAX_ALIGNED_COLUMNS && rows.length > 2 && columns.length > 2
+  return rows.map((row) => {
+    const cells = (isRegular && row.length < columns.length && alignCells(row, columns)) || row.map(({ text }) => text)
+    return (isRightToLeft(row) ? cells.reverse() : cells).join('\t').trimEnd()
+  })
+}
+
+function alignCells(row: Row, columns: Row): string[] | undefined {
+  const cells = columns.map(() => '')
+  let previous = -1
+  for (const { text, left, right } of row) {
+    const index = columns.findIndex((column) => column.left < right && column.right > left)
+    if (index <= previous) return undefined
+    cells[index] = text
+    previous = index
+  }
+  return cells
+}
