@@ -1,1 +1,21 @@
-export const inject = []; export function apply(){}
+import { type BrowserContext, fillSlot, guarded } from './src/host/browser/context.ts'
+import { addSettingsCard } from './src/host/browser/line-0-1.ts'
+import { addConfigurePage } from './src/host/browser/line-0-2.ts'
+import { addStyles } from './src/page/styles.ts'
+import { ToolCard } from './src/page/tool-card.tsx'
+import { en } from './src/page/words/en.ts'
+import { zh } from './src/page/words/zh.ts'
+import { PLUGIN_ID } from './src/settings/fields.ts'
+
+/** Only what both lines of DSH have: a missing service here would stop the web app from booting. */
+export const inject = ['slots', 'locale']
+
+export function apply(ctx: BrowserContext): void {
+  guarded('its part of the web app', () => {
+    ctx.effect(() => ctx.locale.register(PLUGIN_ID, { en, zh }))
+    ctx.effect(addStyles)
+    fillSlot(ctx, 'tool.call.toolview', 'squeeze', ToolCard)
+    addSettingsCard(ctx)
+    addConfigurePage(ctx)
+  })
+}

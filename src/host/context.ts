@@ -20,7 +20,6 @@ export interface ToolDefinition<Value> {
   output: {
     schema: object
     render(args: unknown, value: Value): ContentBlock[]
-    presentationMeta?(args: unknown, value: Value): object
   }
   isConcurrencySafe(): boolean
   execute(args: unknown, execution: Execution): Promise<Value>

@@ -36,7 +36,6 @@ export function squeezeTool(kit: Toolkit): ToolDefinition<SqueezeResult> {
     output: {
       schema: OUTPUT_SCHEMA,
       render: (_args, result) => [{ type: 'text', text: renderResult(result) }],
-      presentationMeta: (_args, result) => result,
     },
     isConcurrencySafe: () => true,
     execute: (args, execution) =>

@@ -1,4 +1,4 @@
-import type { Element } from 'domhandler'
+import { type Element, isTag } from 'domhandler'
 import { type Contents, contentsOf, Holds, isMain, proseOf, type Survey } from './survey.ts'
 import { BLOCKS, wordSet } from './tags.ts'
 import { textOf } from './tree.ts'
@@ -7,7 +7,7 @@ const NAVIGATION_ROLES = wordSet('navigation menu menubar search toolbar')
 const CONTENT_CONTAINERS = wordSet('article blockquote figure table')
 const words = (alternatives: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${alternatives})(?![a-z])`)
 const NAVIGATION_NAME = words(
-  String.raw`\w*nav(?:i|bar|igation|box)?|\w*menu|side-?bar|\w*footer|foot|header|masthead|topbar|toolbar|breadcrumbs?|toc|shar(?:e|ing)|social|related|recommend\w*|popular|trending|promo|ads?|advert\w*|sponsor\w*|skip|dropdown|jumpbox|editsection`,
+  String.raw`\w*nav(?:i|bar|igation|box)?|\w*menu|side-?bar|\w*footer|foot|header|masthead|banner|topbar|toolbar|breadcrumbs?|toc|shar(?:e|ing)|social|related|recommend\w*|popular|trending|promo|ads?|advert\w*|sponsor\w*|skip|dropdown|jumpbox|editsection`,
 )
 const SKIP_LINK_NAME = words('skip')
 const PERMALINK_SIGN = /[¶#§]/
@@ -17,6 +17,7 @@ const HIDING_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i
 /** Hidden text longer than this is a closed tab or a folded answer, which a reader can open. */
 const MAX_HIDDEN_CHARS = 60
 const MAX_NOTICE_CHARS = 600
+const MAX_CONSENT_CHARS = 20_000
 
 /**
  * Tells a page's furniture from its content, during one walk in document order. Losing content is worse than keeping
@@ -29,9 +30,12 @@ export class ClutterFilter {
   #mainDepth = 0
   #contentDepth = 0
   #beforeTitle: boolean
+  /** Text outside links that the walk has yet to reach. */
+  #proseAhead: number
 
   constructor({ whole, mainProse }: Survey, keepsLinks: boolean) {
     this.#pageProse = proseOf(whole)
+    this.#proseAhead = this.#pageProse
     this.#hasMain = mainProse > this.#pageProse * 0.25
     this.#keepsLinks = keepsLinks
     this.#beforeTitle = (whole.holds & Holds.title) !== 0
@@ -39,7 +43,11 @@ export class ClutterFilter {
 
   /** An element that is let in must be passed to `leave`. */
   admits(element: Element): boolean {
-    if (this.#isClutter(element, contentsOf(element))) return false
+    const contents = contentsOf(element)
+    if (this.#isClutter(element, contents)) {
+      this.#proseAhead -= proseOf(contents)
+      return false
+    }
     if (element.name === 'h1') this.#beforeTitle = false
     this.#count(element, 1)
     return true
@@ -47,6 +55,8 @@ export class ClutterFilter {
 
   leave(element: Element): void {
     this.#count(element, -1)
+    // Its children have taken off their share already.
+    this.#proseAhead -= element.children.reduce((own, child) => own - (isTag(child) ? proseOf(contentsOf(child)) : 0), proseOf(contentsOf(element)))
   }
 
   #count(element: Element, step: number): void {
@@ -73,7 +83,9 @@ export class ClutterFilter {
   #isNotice(element: Element, label: string, contents: Contents): boolean {
     if (!BLOCKS.has(element.name) || this.#mainDepth + this.#contentDepth > 0) return false
     if (SIGN_UP_NAME.test(label) && contents.holds & Holds.field) return proseOf(contents) < MAX_NOTICE_CHARS
-    return CONSENT_NAME.test(label) && contents.linkChars > 0 && contents.chars < 20_000 && /cookie/i.test(textOf(element)) && element.name !== 'section'
+    // A manual's section on cookies has the word in its id too.
+    const maxChars = element.name === 'section' ? MAX_NOTICE_CHARS / 2 : MAX_CONSENT_CHARS
+    return CONSENT_NAME.test(label) && contents.linkChars > 0 && contents.chars < maxChars && /cookie/i.test(textOf(element))
   }
 
   #isNavigation(element: Element, label: string, contents: Contents): boolean {
@@ -83,14 +95,20 @@ export class ClutterFilter {
     const inContent = this.#mainDepth + this.#contentDepth > 0
     // On a page that is all links, such as an index, the links are the content.
     const isMostOfPage = contents.linkChars > this.#pageProse * 3 && contents.linkChars > 400
-    if (name === 'nav' || NAVIGATION_ROLES.has(attribs.role ?? '')) return linkShare > 0.3 || prose < 200
+    if (name === 'nav' || NAVIGATION_ROLES.has(attribs.role ?? '')) return linkShare > (inContent ? 0.3 : 0.15) || prose < 200
     if (name === 'a') return (contents.chars === 1 && PERMALINK_SIGN.test(textOf(element))) || SKIP_LINK_NAME.test(label)
     if (name === 'select') return !inContent || contents.chars > MAX_NOTICE_CHARS
     const isFrame = name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
     if (isFrame && !inContent && linkShare > 0.5 && prose < MAX_NOTICE_CHARS) return true
     if (!BLOCKS.has(name) || isMostOfPage || prose > MAX_NOTICE_CHARS) return false
-    if (NAVIGATION_NAME.test(label) || name === 'aside') return linkShare > (inContent ? 0.7 : 0.55) && (!inContent || contents.blocks > 2)
-    if (this.#mainDepth > 0 || contents.blocks < 3) return false
+    if (NAVIGATION_NAME.test(label) || name === 'aside') {
+      const isSiteStrip = (element.parent as Element).name === 'body' && contents.links > 0 && prose < 100
+      return inContent ? linkShare > 0.7 && contents.blocks > 2 : linkShare > 0.55 || isSiteStrip
+    }
+    if (this.#mainDepth > 0 || contents.holds & Holds.download) return false
+    const isPastText = !inContent && this.#pageProse > MAX_NOTICE_CHARS && this.#proseAhead < this.#pageProse * 0.1
+    if (isPastText && contents.links >= 5 && linkShare > 0.8) return true
+    if (contents.blocks < 3) return false
     return (this.#hasMain && linkShare > 0.6) || (this.#beforeTitle && linkShare > 0.8)
   }
 }

@@ -39,6 +39,7 @@ export function needsSpaceBefore(element: Element): boolean {
   if (STANDS_APART.has(name)) return true
   if (!prev || !isTag(prev) || BLOCKS.has(prev.name)) return false
   if (STANDS_APART.has(prev.name) || (name === 'a' && prev.name === 'a' && attribs.href !== prev.attribs.href)) return true
+  if (attribs.title !== prev.attribs.title || attribs['aria-hidden'] !== prev.attribs['aria-hidden']) return name === prev.name
   const isNamed = attribs.class !== undefined && prev.attribs.class !== undefined && attribs.class !== prev.attribs.class
   return isNamed && contentsOf(prev).chars > 1 && contentsOf(element).chars > 1
 }

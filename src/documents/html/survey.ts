@@ -2,13 +2,14 @@ import type { Element, ParentNode } from 'domhandler'
 import { BLOCKS, PREFORMATTED, UNSHOWN } from './tags.ts'
 import { walk } from './tree.ts'
 
-export const Holds = { title: 1, main: 2, table: 4, code: 8, headerCell: 16, field: 32 } as const
+export const Holds = { title: 1, main: 2, table: 4, code: 8, headerCell: 16, field: 32, download: 64 } as const
 
 /** What an element contains, itself included. */
 export interface Contents {
   /** Characters other than white space. */
   chars: number
   linkChars: number
+  links: number
   blocks: number
   /** Cells that are not in a table further in. */
   cells: number
@@ -25,9 +26,11 @@ export interface Survey {
   mainProse: number
 }
 
+const DOWNLOAD = /\.(?:pdf|docx?|xlsx?|pptx?|csv|zip|gz|xz|exe|msi|dmg|deb|rpm)$/i
+
 type Surveyed = Element & { contents?: Contents }
 
-const emptyContents = (): Contents => ({ chars: 0, linkChars: 0, blocks: 0, cells: 0, holds: 0 })
+const emptyContents = (): Contents => ({ chars: 0, linkChars: 0, links: 0, blocks: 0, cells: 0, holds: 0 })
 const NOTHING = emptyContents()
 
 /** Kept on the element, because a map of millions of them costs more than the parse. */
@@ -62,11 +65,12 @@ export function surveyPage(root: ParentNode): Survey {
       current = open.at(-1) as Contents
       // An anchor that was never closed holds the rest of the page, which does not make that a link.
       if ((name === 'a' && element.attribs.href !== undefined && own.blocks < 12) || name === 'button' || name === 'select') own.linkChars = own.chars
-      own.holds |= flagOf(element)
+      own.holds |= flagOf(element, own)
       if (isMain(element)) survey.mainProse = Math.max(survey.mainProse, proseOf(own))
       const isCell = name === 'td' || name === 'th'
       current.chars += own.chars
       current.linkChars += own.linkChars
+      current.links += own.links + Number(name === 'a')
       current.blocks += own.blocks + Number(name === 'br' || (BLOCKS.has(name) && !isCell && name !== 'tr'))
       current.cells += name === 'table' ? 0 : own.cells + Number(isCell)
       current.holds |= own.holds
@@ -75,12 +79,13 @@ export function surveyPage(root: ParentNode): Survey {
   return survey
 }
 
-function flagOf(element: Element): number {
+function flagOf(element: Element, contents: Contents): number {
   const { name } = element
   if (name === 'h1') return Holds.title
   if (name === 'table') return Holds.table
   if (name === 'th') return Holds.headerCell
   if (name === 'input' || name === 'select') return Holds.field
-  if (PREFORMATTED.has(name)) return Holds.code
+  if (name === 'a') return DOWNLOAD.test(element.attribs.href ?? '') ? Holds.download : 0
+  if (PREFORMATTED.has(name) && proseOf(contents) > 0) return Holds.code
   return isMain(element) ? Holds.main : 0
 }

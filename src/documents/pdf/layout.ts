@@ -5,6 +5,9 @@ import { joinWrappedCells } from './wrapped-cells.ts'
 const HEADING_SIZE = 1.17
 const MAX_HEADING_CHARS = 120
 const MAX_ALIGNED_COLUMNS = 64
+const DOT_LEADER = /\.(?: {0,2}\.){4,}/g
+/** pdf.js turns this ligature's letters round. After the article's own alef, the result is no Arabic at all. */
+const REVERSED_LAM_ALEF = /ا([اأإآ])ل/g
 
 /** Text in reading order, with a table's row on one line and tabs between its cells. */
 export function layOut(pieces: Piece[]): string {
@@ -16,6 +19,8 @@ export function layOut(pieces: Piece[]): string {
       return writeRows(groupRows(joinWrappedCells(cells)), bodySize)
     })
     .join('\n')
+    .replace(DOT_LEADER, '...')
+    .replace(REVERSED_LAM_ALEF, 'ال$1')
 }
 
 function commonSize(pieces: Piece[]): number {
@@ -33,8 +38,7 @@ function writeRows(rows: Row[], bodySize: number): string {
   }
   for (let start = 0; start < rows.length; ) {
     const row = rows[start] as Row
-    let end = start + 1
-    while (row.length > 1 && (rows[end]?.length ?? 0) > 1) end++
+    let end = row.length > 1 ? tableEnd(rows, start) : start + 1
     if (isHeading(row) && !isHeading(rows[start - 1])) {
       lines.push(`## ${row.map(({ text }) => text).join(' ')}`)
       end = start + 1
@@ -44,12 +48,19 @@ function writeRows(rows: Row[], bodySize: number): string {
   return lines.join('\n')
 }
 
+/** A table goes on past a line or two that hold only a label. */
+function tableEnd(rows: Row[], start: number): number {
+  let end = start + 1
+  for (let next = end; next < rows.length && next < end + 3; next++) if ((rows[next] as Row).length > 1) end = next + 1
+  return end
+}
+
 /** An empty cell keeps its tab, so that the figures after it stay under their headings. */
 function writeTable(rows: Row[]): string[] {
   const columns = rows.reduce((fullest, row) => (row.length >= fullest.length ? row : fullest))
   const isRegular = columns.length <= MAX_ALIGNED_COLUMNS && rows.length > 2 && columns.length > 2
   return rows.map((row) => {
-    const cells = (isRegular && row.length < columns.length && alignCells(row, columns)) || row.map(({ text }) => text)
+    const cells = (isRegular && row.length > 1 && row.length < columns.length && alignCells(row, columns)) || row.map(({ text }) => text)
     return (isRightToLeft(row) ? cells.reverse() : cells).join('\t').trimEnd()
   })
 }
@@ -58,7 +69,8 @@ function alignCells(row: Row, columns: Row): string[] | undefined {
   const cells = columns.map(() => '')
   let previous = -1
   for (const { text, left, right } of row) {
-    const index = columns.findIndex((column) => column.left < right && column.right > left)
+    const distances = columns.map((column) => Math.max(column.left, left) - Math.min(column.right, right))
+    const index = left < (columns[0] as Piece).right ? 0 : distances.indexOf(Math.min(...distances))
     if (index <= previous) return undefined
     cells[index] = text
     previous = index

@@ -2,7 +2,8 @@ import { countUpTo } from '../../documents/lines.ts'
 import { westernDigits } from './claims.ts'
 
 const KEPT = /[\p{L}\p{N}\p{Mc}\p{Sc}%<>=+≤≥≠±]|(?![\u0300-\u036f\u064b-\u065f\ufe00-\ufe0f])\p{Mn}/gu
-const PAGE_MARK = /\[page \d+\]\n/y
+/** What our converters add: a page's mark, and a line break in a table's cell. */
+const LAYOUT_MARKS = /(?:\[page \d+\]\n|<br>)+/y
 const CHECKPOINT_CHARS = 256
 
 /** Caches what each UTF-16 unit contributes to a skeleton. */
@@ -39,7 +40,7 @@ export class Skeleton {
     let bones = new Uint16Array(text.length + 32)
     let length = 0
     let checkpoint = 0
-    for (let offset = 0; offset < text.length; offset = this.#after(offset)) {
+    for (let offset = this.#pastMarks(0); offset < text.length; offset = this.#pastMarks(offset + 1)) {
       if (offset >= checkpoint) {
         this.#textOffsets.push(offset)
         this.#boneOffsets.push(length)
@@ -57,17 +58,18 @@ export class Skeleton {
     const checkpoint = countUpTo(this.#boneOffsets, index) - 1
     let length = this.#boneOffsets[checkpoint] as number
     let offset = this.#textOffsets[checkpoint] as number
-    for (; offset < this.#text.length; offset = this.#after(offset)) {
+    for (; offset < this.#text.length; offset = this.#pastMarks(offset + 1)) {
       length += this.#folder.fold(this.#text.charCodeAt(offset)).length
       if (length > index) break
     }
     return offset
   }
 
-  #after(offset: number): number {
-    if (this.#text[offset] !== '[') return offset + 1
-    PAGE_MARK.lastIndex = offset
-    return PAGE_MARK.test(this.#text) ? PAGE_MARK.lastIndex : offset + 1
+  #pastMarks(offset: number): number {
+    const character = this.#text[offset]
+    if (character !== '[' && character !== '<') return offset
+    LAYOUT_MARKS.lastIndex = offset
+    return LAYOUT_MARKS.test(this.#text) ? LAYOUT_MARKS.lastIndex : offset
   }
 }
 

@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe']
+const QUIET = ['gpu', 'quic', 'background-networking', 'component-update', 'sync'].map((feature) => `--disable-${feature}`)
+
+const DSH_WORDS = {
+  en: { go: 'Continue', workspace: 'Choose workspace', open: 'Open', settings: 'Settings', plugins: 'Plugins', send: 'Send message' },
+  zh: { go: '继续', workspace: '选择工作区', open: '打开', settings: '设置', plugins: '插件', send: '发送消息' },
+}
+
+export function launchBrowser(): Promise<Browser> {
+  const folders = (process.env.PATH ?? '').split(delimiter)
+  const executablePath = process.env.CHROMIUM_PATH ?? folders.flatMap((folder) => NAMES.map((name) => join(folder, name))).find(existsSync)
+  if (!executablePath) throw new Error('No Chromium found. Install it, or set CHROMIUM_PATH to Chromium, Chrome or Edge.')
+  return chromium.launch({ executablePath, args: [...QUIET, '--no-first-run'] })
+}
+
+/** DSH 0.1's web app, driven as a user would. */
+export class WebApp {
+  readonly page: Page
+  readonly #words: (typeof DSH_WORDS)['en']
+
+  constructor(page: Page, language: keyof typeof DSH_WORDS = 'en') {
+    this.page = page
+    this.#words = DSH_WORDS[language]
+  }
+
+  /** Only a new DSH home asks for these. */
+  async passFirstRun(): Promise<void> {
+    await this.#button(this.#words.go).click()
+    await this.#button(this.#words.workspace).first().click()
+    await this.page.getByRole('dialog').getByText('workspace', { exact: true }).click()
+    await this.#button(this.#words.open).click()
+  }
+
+  async openCard(): Promise<Locator> {
+    await this.#button(this.#words.settings).click()
+    await this.#button(this.#words.plugins).click()
+    const card = this.page.locator('.squeeze-card')
+    await card.getByRole('button', { name: /^squeeze/ }).click()
+    return card
+  }
+
+  async closeSettings(): Promise<void> {
+    await this.page.keyboard.press('Escape')
+  }
+
+  async send(message: string): Promise<void> {
+    await this.page.locator('textarea').fill(message)
+    await this.#button(this.#words.send).click()
+  }
+
+  #button(name: string): Locator {
+    return this.page.getByRole('button', { name, exact: true })
+  }
+}

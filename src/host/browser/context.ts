@@ -1,0 +1,70 @@
+import type { ComponentType } from 'react'
+import type { Catalog, Change, Form, PageHost } from '../../page/page-host.ts'
+import { PLUGIN_ID } from '../../settings/fields.ts'
+
+export type Reply<Value> = { ok: true; value: Value } | { ok: false; error?: { code?: string; message?: string } }
+
+/** A service may be read only inside an `inject` that names it. */
+export interface BrowserContext {
+  slots: {
+    inject(name: string, register: () => unknown): unknown
+    register(options: { name: string; key: string; locale: string }, component: ComponentType<never>): unknown
+  }
+  locale: { register(namespace: string, dictionaries: object): () => void }
+  connection: {
+    rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<Reply<{ result?: unknown; error?: string }>> }
+    /** DSH 0.1. */
+    api: {
+      settings: { mutate(request: object): Promise<{ result: Reply<unknown> }> }
+      llm: { models(request: object): Promise<{ result: Reply<Catalog> }> }
+    }
+  }
+  remote: {
+    $on(event: string, listener: () => void): () => void
+    /** DSH 0.2. */
+    session: { modelCatalog(): Promise<Reply<Catalog>> }
+  }
+  /** DSH 0.1. */
+  settingsScope: { bind(options: { namespace: string }): Form }
+  /** DSH 0.2. */
+  configForms: { get(rowId: string): Form & { mutate(changes: Change[], revision?: number): Promise<boolean> } }
+  inject(names: string[], use: (child: BrowserContext) => void): unknown
+  effect(start: () => () => void): unknown
+  on(event: string, listener: () => void): () => void
+}
+
+export function unwrap<Value>(reply: Reply<Value>): Value {
+  if (reply.ok) return reply.value
+  throw new Error(reply.error?.message ?? reply.error?.code ?? 'DSH refused the request')
+}
+
+/** A slot that this line of DSH does not declare simply never fires. */
+export function fillSlot(ctx: BrowserContext, name: string, key: string, component: ComponentType<never>): void {
+  ctx.slots.inject(name, () => ctx.slots.register({ name, key, locale: PLUGIN_ID }, component))
+}
+
+/** A plugin that throws while it starts stops the whole web app from booting. */
+export function guarded(feature: string, start: () => void): void {
+  try {
+    start()
+  } catch (error) {
+    console.warn(`dsh-squeeze: ${feature} is off: ${String(error)}`)
+  }
+}
+
+/** The part of an adapter in which the lines differ only by an address. */
+export function commonPageHost(ctx: BrowserContext, channel: string, endpointPrefix: string): Pick<PageHost, 'call' | 'onCatalogChanged'> {
+  return {
+    async call(name, payload) {
+      const { result, error } = unwrap(await ctx.connection.rpc.call(channel, endpointPrefix + name, payload))
+      if (error !== undefined) throw new Error(error)
+      return result as never
+    },
+    onCatalogChanged(listener) {
+      const stops = [ctx.remote.$on('llm/adapters-updated', listener), ctx.on('connection/reset', listener)]
+      return () => {
+        for (const stop of stops) stop()
+      }
+    },
+  }
+}

@@ -1,0 +1,26 @@
+import { settingsCard } from '../../page/entry-points.tsx'
+import type { PageHost } from '../../page/page-host.ts'
+import { PLUGIN_ID } from '../../settings/fields.ts'
+import { type BrowserContext, commonPageHost, fillSlot, guarded, unwrap } from './context.ts'
+
+/** DSH 0.1: a card under Settings → Plugins. On 0.2 there is no `settingsScope`, and this waits for ever. */
+export function addSettingsCard(root: BrowserContext): void {
+  root.inject(['settingsScope', 'connection', 'remote'], (ctx) =>
+    guarded('the settings card', () => fillSlot(ctx, 'settings.plugin.item', PLUGIN_ID, settingsCard(pageHost(ctx)))),
+  )
+}
+
+function pageHost(ctx: BrowserContext): PageHost {
+  const { api } = ctx.connection
+  return {
+    ...commonPageHost(ctx, `/${PLUGIN_ID}`, ''),
+    form: ctx.settingsScope.bind({ namespace: PLUGIN_ID }),
+    loadCatalog: async () => unwrap((await api.llm.models({})).result),
+    // The scope's own `set` writes one key at a time, and hides a refusal.
+    async save(ops, expectedRevision) {
+      const { result } = await api.settings.mutate({ ns: PLUGIN_ID, ops, expectedRevision })
+      if (result.ok) return { kind: 'saved' }
+      return result.error?.code === 'settings-conflict' ? { kind: 'conflict' } : { kind: 'refused', reason: result.error?.message ?? '' }
+    },
+  }
+}

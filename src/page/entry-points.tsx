@@ -1,0 +1,42 @@
+import { type ReactElement, useState, useSyncExternalStore } from 'react'
+import { Editor } from './editor.ts'
+import type { PageHost } from './page-host.ts'
+import { SettingsForm } from './settings-form.tsx'
+import { SayContext, sayWith, type Translate } from './words/say.ts'
+
+interface SlotProps {
+  t: Translate
+  view?: 'summary' | 'page'
+}
+
+/** For a host that draws the title and the frame itself. */
+export function configurePage(host: PageHost): (props: SlotProps) => ReactElement {
+  const editor = new Editor(host)
+  return ({ t, view }) => (
+    <SayContext.Provider value={sayWith(t)}>{view === 'summary' ? t('summary') : <SettingsForm editor={editor} />}</SayContext.Provider>
+  )
+}
+
+/** For a host that lists collapsible cards and leaves all of each to its plugin. */
+export function settingsCard(host: PageHost): (props: SlotProps) => ReactElement {
+  const editor = new Editor(host)
+  return function SettingsCard({ t }) {
+    const [open, setOpen] = useState(false)
+    useSyncExternalStore(editor.subscribe, editor.getState)
+    return (
+      <li className="squeeze-card" data-open={open}>
+        <button type="button" className="squeeze-card-head" aria-expanded={open} onClick={() => setOpen(!open)}>
+          <span>
+            <strong>squeeze</strong>
+            <small>{t('summary')}</small>
+          </span>
+          {editor.changes.length > 0 && <span className="squeeze-badge">{t('unsaved')}</span>}
+          <svg viewBox="0 0 14 14" width="14" height="14" aria-hidden="true">
+            <path d="M2.5 5 7 9.5 11.5 5" fill="none" stroke="currentColor" strokeWidth="1.2" />
+          </svg>
+        </button>
+        <SayContext.Provider value={sayWith(t)}>{open && <SettingsForm editor={editor} />}</SayContext.Provider>
+      </li>
+    )
+  }
+}

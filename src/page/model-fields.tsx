@@ -1,0 +1,95 @@
+import type { ReactElement } from 'react'
+import { routeKey } from '../settings/clashes.ts'
+import { MAX_NOTE_CHARS } from '../settings/fields.ts'
+import { type ModelDraft, type ModelErrors, suggestNickname } from './draft.ts'
+import { type ControlProps, Labelled } from './labelled.tsx'
+import type { Catalog, CatalogModel } from './page-host.ts'
+import { useSay } from './words/say.ts'
+
+interface ModelFieldsProps {
+  draft: ModelDraft
+  errors: ModelErrors
+  /** Undefined while loading, and when loading failed. */
+  catalog: Catalog | undefined
+  otherNicknames: string[]
+  onChange(patch: Partial<ModelDraft>): void
+}
+
+const findModel = (catalog: Catalog | undefined, provider: string, model: string): CatalogModel | undefined =>
+  catalog?.groups.find(({ id }) => id === provider)?.models.find(({ id }) => id === model)
+
+export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }: ModelFieldsProps): ReactElement {
+  const say = useSay()
+  const listed = findModel(catalog, draft.provider, draft.model)
+  const efforts = listed?.reasoning?.efforts ?? []
+  const savedName = `${draft.provider} / ${draft.model}`
+  const isGone = catalog && !catalog.failures?.some(({ id }) => id === draft.provider)
+
+  const choose = (key: string): void => {
+    const [provider, model] = JSON.parse(key) as [string, string]
+    const keepsEffort = findModel(catalog, provider, model)?.reasoning?.efforts.some(({ id }) => id === draft.reasoningEffort)
+    const isOwnNickname = draft.nickname !== '' && draft.nickname !== suggestNickname(draft.model, otherNicknames)
+    onChange({
+      provider,
+      model,
+      nickname: isOwnNickname ? draft.nickname : suggestNickname(model, otherNicknames),
+      reasoningEffort: keepsEffort ? draft.reasoningEffort : '',
+    })
+  }
+  const textInput = (name: 'nickname' | 'whenToUse' | 'contextWindow', placeholder?: string) => (props: ControlProps) => (
+    <input {...props} spellCheck={false} placeholder={placeholder} value={draft[name]} onChange={({ target }) => onChange({ [name]: target.value })} />
+  )
+
+  return (
+    <div className="squeeze-grid">
+      <Labelled label={say('model.model')} error={errors.model}>
+        {(props) => (
+          <select {...props} value={routeKey(draft)} onChange={({ target }) => choose(target.value)}>
+            {!listed && (
+              <option value={routeKey(draft)} disabled={draft.model === ''}>
+                {draft.model === '' ? say('model.choose') : isGone ? say('model.gone', { name: savedName }) : savedName}
+              </option>
+            )}
+            {catalog?.groups.map((group) => (
+              <optgroup key={group.id} label={group.name}>
+                {group.models.map(({ id, name }) => (
+                  <option key={id} value={routeKey({ provider: group.id, model: id })}>
+                    {name}
+                  </option>
+                ))}
+              </optgroup>
+            ))}
+          </select>
+        )}
+      </Labelled>
+      <Labelled label={say('model.nickname')} error={errors.nickname}>
+        {textInput('nickname')}
+      </Labelled>
+      <Labelled label={say('model.thinking')}>
+        {(props) => (
+          <select {...props} value={draft.reasoningEffort} onChange={({ target }) => onChange({ reasoningEffort: target.value })}>
+            <option value="">{say('model.thinkingDefault')}</option>
+            {efforts.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+            {draft.reasoningEffort !== '' && !efforts.some(({ id }) => id === draft.reasoningEffort) && (
+              <option value={draft.reasoningEffort}>{listed ? say('model.thinkingGone', { name: draft.reasoningEffort }) : draft.reasoningEffort}</option>
+            )}
+          </select>
+        )}
+      </Labelled>
+      <Labelled label={say('model.contextWindow')} error={errors.contextWindow}>
+        {textInput('contextWindow', say('model.contextWindowEmpty'))}
+      </Labelled>
+      <Labelled
+        label={say('model.whenToUse')}
+        hint={draft.whenToUse.length > MAX_NOTE_CHARS ? say('model.noteLong', { max: MAX_NOTE_CHARS }) : undefined}
+        className="squeeze-wide"
+      >
+        {textInput('whenToUse', say('model.whenToUseExample'))}
+      </Labelled>
+    </div>
+  )
+}

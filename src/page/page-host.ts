@@ -1,0 +1,47 @@
+import type { SettingKey } from '../settings/fields.ts'
+import type { PageApi } from '../settings/page-api.ts'
+
+export type Values = Partial<Record<SettingKey, unknown>>
+
+export interface Snapshot {
+  status: 'loading' | 'ready' | 'unavailable'
+  value?: Values
+  /** What a setting returns to when it is reset. */
+  base?: Values
+  /** The settings that the user has changed. */
+  user?: Values
+  revision?: number
+  writable: boolean
+}
+
+export interface Form {
+  getSnapshot(): Snapshot
+  subscribe(listener: () => void): () => void
+}
+
+export type Change = { op: 'set'; path: [SettingKey]; value: unknown } | { op: 'unset'; path: [SettingKey] }
+
+export type SaveOutcome = { kind: 'saved' | 'conflict' } | { kind: 'refused'; reason: string }
+
+export interface CatalogModel {
+  id: string
+  name: string
+  reasoning?: { efforts: { id: string; name: string }[] }
+}
+
+export interface Catalog {
+  groups: { id: string; name: string; models: CatalogModel[] }[]
+  /** Providers whose models could not be listed. */
+  failures?: { id?: string; name?: string }[]
+}
+
+/** All that the page needs of DSH, the same on both lines. */
+export interface PageHost {
+  form: Form
+  /** Applies all of the changes or none. */
+  save(changes: Change[], revision: number | undefined): Promise<SaveOutcome>
+  loadCatalog(): Promise<Catalog>
+  onCatalogChanged(listener: () => void): () => void
+  /** Rejects where the host half cannot be reached. */
+  call<Name extends keyof PageApi>(name: Name, payload: PageApi[Name]['payload']): Promise<PageApi[Name]['result']>
+}

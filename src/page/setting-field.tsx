@@ -1,0 +1,54 @@
+import type { ReactElement } from 'react'
+import { FIELDS, type SettingKey } from '../settings/fields.ts'
+import type { Editor } from './editor.ts'
+import { type ControlProps, Labelled } from './labelled.tsx'
+import { useSay } from './words/say.ts'
+
+export type PlainKey = Exclude<SettingKey, 'models'>
+
+export function ResetButton({ editor, name }: { editor: Editor; name: SettingKey }): ReactElement | null {
+  const say = useSay()
+  if (editor.isDefault(name)) return null
+  return (
+    <button type="button" className="squeeze-link" aria-label={say('resetField', { label: say(name) })} onClick={() => editor.reset(name)}>
+      {say('reset')}
+    </button>
+  )
+}
+
+export function SettingField({ editor, name }: { editor: Editor; name: PlainKey }): ReactElement {
+  const say = useSay()
+  const field = FIELDS[name]
+  const value = editor.valueOf(name)
+  const edit = ({ target }: { target: { value: string } }): void => editor.edit(name, target.value)
+
+  const control = (props: ControlProps): ReactElement => {
+    if (field.kind === 'switch') {
+      return <input {...props} type="checkbox" checked={value === true} onChange={({ target }) => editor.edit(name, target.checked)} />
+    }
+    if (field.kind !== 'choice') {
+      return <input {...props} inputMode={field.kind === 'number' ? 'numeric' : 'text'} spellCheck={false} value={String(value)} onChange={edit} />
+    }
+    return (
+      <select {...props} value={String(value)} onChange={edit}>
+        {field.choices.map((choice) => (
+          <option key={choice} value={choice}>
+            {say(`choice.${choice}`)}
+          </option>
+        ))}
+      </select>
+    )
+  }
+
+  return (
+    <Labelled
+      label={say(name)}
+      hint={say(`${name}.hint`)}
+      error={editor.errorOf(name)}
+      action={<ResetButton editor={editor} name={name} />}
+      className={field.kind === 'switch' ? 'squeeze-switch' : ''}
+    >
+      {control}
+    </Labelled>
+  )
+}

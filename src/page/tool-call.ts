@@ -1,0 +1,64 @@
+/** A call as both lines of DSH hand it to its card: running, or with `kind` once it has ended. */
+export interface CallBlock {
+  kind?: string
+  argsRaw?: string
+  call?: { argsRaw?: string } | null
+  content?: readonly { text?: string }[]
+  isError?: boolean
+}
+
+export interface CallSummary {
+  sources: string[]
+  question: string
+  state: 'running' | 'failed' | 'done'
+  /** The answer, or the error. */
+  body: string
+  model?: string
+  seconds?: string
+  readChars?: number
+  returnedChars?: number
+  /** What stands in the status in place of "ok". */
+  caveat?: string
+  statusLines: string[]
+}
+
+const SOURCE_ARGUMENTS = ['file', 'file_path', 'path', 'filePath', 'files', 'url', 'urls']
+const STATUS_OPENING = '\n\nsqueeze: '
+
+/** Reads the result's text, which is there for a call made in code mode too, where `meta` is not. */
+export function summariseCall(block: CallBlock): CallSummary {
+  const args = parseArguments(block.argsRaw ?? block.call?.argsRaw)
+  const asked = {
+    sources: SOURCE_ARGUMENTS.flatMap((name) => args[name] ?? []).filter((source): source is string => typeof source === 'string' && source !== ''),
+    question: typeof args.prompt === 'string' ? args.prompt : '',
+    statusLines: [],
+  }
+  if (block.kind !== 'tool-result') return { ...asked, state: 'running', body: '' }
+  const text = (block.content ?? []).map((part) => part.text ?? '').join('')
+  if (block.isError) return { ...asked, state: 'failed', body: text.replace(/^Error: (?:squeeze )?/, '') }
+  const at = text.lastIndexOf(STATUS_OPENING)
+  if (at < 0) return { ...asked, state: 'done', body: text }
+
+  const [headline = '', ...statusLines] = text.slice(at + STATUS_OPENING.length).split('\n')
+  const [, caveat, model, seconds, chars = ''] = /^(.*?)(?: \| model (.*) \| ([\d.]+s))? \| source ([\d,]+) chars/.exec(headline) ?? []
+  return {
+    ...asked,
+    state: 'done',
+    body: text.slice(0, at),
+    model,
+    seconds,
+    readChars: Number(chars.replaceAll(',', '')),
+    returnedChars: text.length,
+    caveat: caveat === 'ok' ? undefined : caveat,
+    statusLines,
+  }
+}
+
+function parseArguments(raw: string | undefined): Record<string, unknown> {
+  try {
+    return JSON.parse(raw ?? '{}') ?? {}
+  } catch {
+    // The model is still writing them, or wrote them wrongly.
+    return {}
+  }
+}
