@@ -1,13 +1,12 @@
 import { defineConfig } from 'vitest/config'
 
-const packed = { globalSetup: 'test/support/pack-once.ts', testTimeout: 120_000, hookTimeout: 120_000 }
-
 export default defineConfig({
   test: {
-    projects: [
-      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 } },
-      { test: { name: 'bundle', include: ['test/bundle/**/*.test.ts'], ...packed } },
-      { test: { name: 'real-host', include: ['test/real-host/**/*.test.ts'], ...packed } },
-    ],
+    include: ['test/{unit,bundle,real-host}/**/*.test.ts'],
+    globalSetup: 'test/support/pack-once.ts',
+    maxWorkers: 2,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 20_000 } },
   },
 })

@@ -10,7 +10,7 @@ export function ResetButton({ editor, name }: { editor: Editor; name: SettingKey
   const say = useSay()
   if (editor.isDefault(name)) return null
   return (
-    <button type="button" className="squeeze-link" aria-label={say('resetField', { label: say(name) })} onClick={() => editor.reset(name)}>
+    <button type="button" className="squeeze-link" title={say('resetField', { label: say(name) })} onClick={() => editor.reset(name)}>
       {say('reset')}
     </button>
   )

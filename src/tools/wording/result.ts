@@ -69,21 +69,21 @@ function statusWords(outcome: Outcome): string[] {
   if (parts && parts.share < 1) {
     const which = parts.ranked ? ', the passages that best match the question' : ''
     const next = parts.ranked ? 'for the rest, use `find`, `pages` or `lines`' : 'ask again for the unread pages or lines'
-    words.push(`PARTIAL READ [${describeShare(parts.share)} of the material was read${which}; ${next}]`)
+    words.push(`PARTIAL READ (${describeShare(parts.share)} of the material was read${which}; ${next})`)
   }
   if (answer.dropped) {
     const counts = `counted ${formatCount(answer.dropped.reportedTokens)} input tokens of about ${formatCount(answer.dropped.sentTokens)}`
-    words.push(`PARTIAL READ [the provider ${counts} and seems to have dropped the rest; ask the user to set this model's Context window in ${SETTINGS_PAGE}]`)
+    words.push(`PARTIAL READ (the provider ${counts} and seems to have dropped the rest; ask the user to set this model's Context window in ${SETTINGS_PAGE})`)
   }
   if (parts?.uncombined) {
     const why = parts.uncombined === 'too-many-notes' ? 'they are too many for the model' : `the model ${describeModelProblem(parts.uncombined)}`
-    words.push(`ANSWER INCOMPLETE [these are the raw notes from the parts, because ${why}; use them, or ask a narrower question]`)
+    words.push(`ANSWER INCOMPLETE (these are the raw notes from the parts, because ${why}; use them, or ask a narrower question)`)
   } else if (answer.outOfBudget || parts?.notesCut) {
-    words.push(`ANSWER INCOMPLETE [the model ran out of output budget${answer.outOfBudget ? '' : ' in its notes on a part'}; ask a narrower question]`)
+    words.push(`ANSWER INCOMPLETE (the model ran out of output budget${answer.outOfBudget ? '' : ' in its notes on a part'}; ask a narrower question)`)
   }
   if (isCut(outcome)) {
     const sizes = `${formatCount(answer.text.length)} characters are over the limit of ${formatCount(outcome.settings.maxAnswerChars)}`
-    words.push(`ANSWER CUT [${sizes}; ask a narrower question, or for the rest]`)
+    words.push(`ANSWER CUT (${sizes}; ask a narrower question, or for the rest)`)
   }
   return words
 }

@@ -1,0 +1,106 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { expect, inject, test } from 'vitest'
+import { errorOf, hasten, never, startPlugin, startSite } from '../support/fixtures.ts'
+
+/** Takes the HTML parser minutes. */
+const SLOW_PAGE = '<div>'.repeat(2_000_000)
+const files = { 'a.txt': 'Apples are red.', 'slow.html': SLOW_PAGE }
+
+async function cancelWhen(host, args, isThere) {
+  const controller = new AbortController()
+  const call = host.squeeze(args, controller.signal)
+  await expect.poll(isThere).toBeTruthy()
+  controller.abort()
+  await expect(call).rejects.toThrow(errorOf('CANCELLED'))
+}
+
+test('cancels before starting', async () => {
+  const host = await startPlugin({ files })
+  await expect(host.squeeze({ file: 'a.txt' }, AbortSignal.abort())).rejects.toThrow(errorOf('CANCELLED'))
+  expect(host.converters).toEqual([])
+})
+
+test('cancels while queued, and the model never sees the call', async () => {
+  const first = Promise.withResolvers()
+  const host = await startPlugin({ files, reply: () => first.promise })
+  const running = host.squeeze({ file: 'a.txt' })
+  const controller = new AbortController()
+  const queued = host.squeeze({ file: 'a.txt', prompt: 'Cancelled?' }, controller.signal)
+  // Calls pass through the converter in order, so this one fails only once the other is waiting for the model.
+  await expect.poll(() => host.requests.length).toBe(1)
+  await expect(host.squeeze({ file: 'a.txt', find: 'pears' })).rejects.toThrow('no match')
+  controller.abort()
+  await expect(queued).rejects.toThrow(errorOf('CANCELLED'))
+  first.resolve('Red.')
+  await running
+  await host.squeeze({ file: 'a.txt' })
+  expect(host.requests.map(({ text }) => text.includes('Cancelled?'))).toEqual([false, false])
+})
+
+test('cancels while downloading, and hangs up', async () => {
+  const site = await startSite({ '/': () => {} })
+  await cancelWhen(await startPlugin(), { url: site.origin }, () => site.requests[0])
+  await expect.poll(() => site.requests[0].socket.destroyed).toBe(true)
+})
+
+test('cancels while converting, and ends the converter', async () => {
+  const host = await startPlugin({ files })
+  await cancelWhen(host, { file: 'slow.html' }, () => host.converters[0])
+  await expect.poll(host.liveConverters).toEqual([])
+})
+
+test('cancels while streaming, even if the model does not listen, and frees its provider', async () => {
+  const host = await startPlugin({ files, reply: never })
+  await cancelWhen(host, { file: 'a.txt' }, () => host.requests[0])
+  expect(host.requests[0].signal.aborted).toBe(true)
+  host.reply = () => 'Red.'
+  expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('Red.')
+})
+
+test('ends a conversion that passes its time limit, and the next call works', async () => {
+  const host = await startPlugin({ files })
+  hasten(60, 3000)
+  await expect(host.squeeze({ file: 'slow.html' })).rejects.toThrow(errorOf('TOO BIG', '60 s'))
+  expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
+})
+
+test('serves another call beside a slow conversion, and names a killed converter', async () => {
+  const host = await startPlugin({ files })
+  const slow = host.squeeze({ file: 'slow.html' })
+  await expect.poll(() => host.converters.length).toBe(1)
+  expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
+  host.converters[0].kill('SIGKILL')
+  await expect(slow).rejects.toThrow(errorOf('SOURCE PROBLEM', 'converter crashed'))
+})
+
+test('unloading cancels every call and leaves no tool or process', async () => {
+  const host = await startPlugin({ files, reply: never })
+  const calls = Promise.allSettled([host.squeeze({ file: 'a.txt' }), host.squeeze({ file: 'slow.html' })])
+  await expect.poll(() => host.requests.length).toBe(1)
+  await host.unload()
+  for (const { reason } of await calls) expect(reason.message).toMatch(errorOf('CANCELLED', 'unloaded'))
+  expect(host.tools.size + host.commands.size).toBe(0)
+  await expect.poll(host.liveConverters).toEqual([])
+})
+
+test('a killed host leaves no converter behind, even a busy one', async () => {
+  const script = `
+    const { loadPlugin } = await import(${JSON.stringify(new URL('../support/plugin-host.ts', import.meta.url))})
+    const host = await loadPlugin(process.argv[1], { files: { 'a.txt': 'a', 'slow.html': '<div>'.repeat(2e6) } })
+    await host.squeeze({ file: 'a.txt' })
+    host.squeeze({ file: 'slow.html' })
+    setTimeout(() => console.log(String(host.converters[0].pid)), 500)`
+  const host = spawn(process.execPath, ['--input-type=module', '-e', script, inject('packed').folder])
+  const pid = Number(String(await once(host.stdout, 'data')))
+  const isAlive = () => {
+    try {
+      return process.kill(pid, 0)
+    } catch {
+      return false
+    }
+  }
+  expect(isAlive()).toBe(true)
+  host.kill('SIGKILL')
+  await expect.poll(isAlive).toBe(false)
+})

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest'
+import { startPlugin } from '../support/fixtures.ts'
+import { logLines } from '../support/material.ts'
+
+const LONG = logLines(20_000).join('\n')
+const textResult = (text) => ({ isError: false, content: [{ type: 'text', text }] })
+
+async function startTrimming({ config, services } = {}) {
+  const files = {}
+  const spillStore = {
+    async saveText({ content }) {
+      const locator = `spill-${Object.keys(files).length}.txt`
+      files[locator] = content
+      return { locator }
+    },
+  }
+  const host = await startPlugin({ files, config: { trimToolOutput: true, ...config }, services: { spillStore, ...services } })
+  /** The text that replaces the result, if any does. */
+  host.finish = async (name, result, { decision = { kind: 'accept' }, ...extras } = {}) => {
+    const outcome = await host.root.waterfall('tools/post-execute', { ...host.execution(name), ...extras }, result, async () => decision)
+    return outcome === decision ? undefined : outcome.content[0].text
+  }
+  return host
+}
+
+test('saves long output once and whole, at any size, and squeeze reads it from the receipt', async () => {
+  const host = await startTrimming()
+  for (const text of [LONG, logLines(2_000_000).join('\r\n')]) {
+    const before = Object.keys(host.files).length
+    const receipt = await host.finish('bash', textResult(text))
+    const [, path] = receipt.split('\n')
+    expect(receipt.length).toBeLessThan(4000)
+    expect(host.files[path] === text).toBe(true)
+    expect(Object.keys(host.files)).toHaveLength(before + 1)
+    expect((await host.squeeze({ file: path, lines: '1-50' })).status).toMatch(/^squeeze: ok/)
+  }
+})
+
+test('trims from one character past the threshold', async () => {
+  const host = await startTrimming({ config: { trimAboveChars: 1000 } })
+  expect(await host.finish('bash', textResult(LONG.slice(0, 1000)))).toBeUndefined()
+  expect((await host.finish('bash', textResult(LONG.slice(0, 1001)))).length).toBeLessThan(1000)
+})
+
+test('lets everything else pass untouched and unsaved', async () => {
+  const host = await startTrimming({ config: { trimExcludeTools: ['Mine'] } })
+  const long = textResult(LONG)
+  for (const [name, result, options] of [
+    ...['read', 'squeeze', 'squeeze_read', 'mine'].map((tool) => [tool, long]),
+    ['bash', { ...long, isError: true }],
+    ['bash', { isError: false, content: [...long.content, { type: 'image' }] }],
+    ['bash', long, { parent: {} }],
+    ['bash', long, { decision: { kind: 'block', feedback: [] } }],
+    ['bash', long, { decision: { kind: 'accept', value: {} } }],
+    ['bash', textResult(`[squeeze trimmed this bash output: ${LONG}`)],
+  ]) {
+    expect(await host.finish(name, result, options)).toBeUndefined()
+  }
+  expect(host.files).toEqual({})
+})
+
+test.each([
+  ['saving fails', { spillStore: { saveText: () => Promise.reject(new Error('disk full')) } }],
+  ['there is no spill store', { spillStore: null }],
+  ['the filesystem cannot resolve the locator', { spillStore: { saveText: async () => ({ locator: 'blob:17' }) } }],
+  ['there is no filesystem', { fs: null }],
+])('lets the original through when %s, with one log line', async (_name, services) => {
+  const host = await startTrimming({ services })
+  expect(await host.finish('bash', textResult(LONG))).toBeUndefined()
+  expect(await host.finish('bash', textResult(LONG))).toBeUndefined()
+  expect(host.warnings.filter((line) => line.includes('left untrimmed'))).toHaveLength(1)
+})
+
+test('/squeeze switches trimming and counts what it took off', async () => {
+  const host = await startTrimming({ config: { trimToolOutput: false } })
+  const command = (rawInput) => host.commands.get('squeeze').handler({ rawInput })
+  expect(await host.finish('bash', textResult(LONG))).toBeUndefined()
+  expect(await command(' Trim  ON ')).toMatchObject({ kind: 'success', text: expect.stringContaining('written to disk') })
+  const receipt = await host.finish('bash', textResult(LONG))
+  const kept = (LONG.length - receipt.length).toLocaleString('en-US')
+  expect((await command('')).text).toMatch(new RegExp(`^${kept} characters kept out[\\s\\S]*Trimming is on[\\s\\S]*- quick: up to`))
+  await command('trim off')
+  expect(await host.finish('bash', textResult(LONG))).toBeUndefined()
+  expect(await command('trim maybe')).toMatchObject({ kind: 'error' })
+})
