@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { expect, inject, test } from 'vitest'
 import { errorOf, hasten, never, startPlugin, startSite } from '../support/fixtures.ts'
 
@@ -47,7 +48,7 @@ test('cancels while downloading, and hangs up', async () => {
 test('cancels while converting, and ends the converter', async () => {
   const host = await startPlugin({ files })
   await cancelWhen(host, { file: 'slow.html' }, () => host.converters[0])
-  await expect.poll(host.liveConverters).toEqual([])
+  await expect.poll(() => host.liveConverters().length).toBe(0)
 })
 
 test('cancels while streaming, even if the model does not listen, and frees its provider', async () => {
@@ -81,7 +82,7 @@ test('unloading cancels every call and leaves no tool or process', async () => {
   await host.unload()
   for (const { reason } of await calls) expect(reason.message).toMatch(errorOf('CANCELLED', 'unloaded'))
   expect(host.tools.size + host.commands.size).toBe(0)
-  await expect.poll(host.liveConverters).toEqual([])
+  await expect.poll(() => host.liveConverters().length).toBe(0)
 })
 
 test('a killed host leaves no converter behind, even a busy one', async () => {
@@ -95,7 +96,8 @@ test('a killed host leaves no converter behind, even a busy one', async () => {
   const pid = Number(String(await once(host.stdout, 'data')))
   const isAlive = () => {
     try {
-      return process.kill(pid, 0)
+      // In a container, nobody may reap an orphan that has ended.
+      return process.kill(pid, 0) && !(process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')))
     } catch {
       return false
     }

@@ -8,6 +8,10 @@ import { hostError, memoryFs } from '../support/plugin-host.ts'
 import { pageSaying, respond } from '../support/site.ts'
 
 const MIB = 2 ** 20
+const dispatchers = () => [1, 2].map((version) => globalThis[Symbol.for(`undici.globalDispatcher.${version}`)])
+// Node sets its own when `fetch` is first used.
+await fetch('data:,')
+const DISPATCHERS_AT_START = dispatchers()
 
 test('names why a file cannot be read, and asks no model', async () => {
   const pdf = await makePdf(['Some text'])
@@ -140,7 +144,6 @@ test('with private addresses refused, denies a lone one and lists it in a batch'
 test("leaves the host's global dispatcher alone", async () => {
   const site = await startSite({ '/': pageSaying('Here.') })
   const host = await startPlugin()
-  const dispatchers = () => [1, 2].map((version) => globalThis[Symbol.for(`undici.globalDispatcher.${version}`)])
   await host.squeeze({ url: site.origin })
-  expect(dispatchers()).toEqual([undefined, undefined])
+  expect(dispatchers().map((dispatcher, index) => dispatcher === DISPATCHERS_AT_START[index])).toEqual([true, true])
 })

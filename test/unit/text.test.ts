@@ -1,0 +1,60 @@
+import iconv from 'iconv-lite'
+import { expect, test } from 'vitest'
+import { convert, textOf } from '../support/convert.ts'
+
+const CHINESE = '今天的渡轮因为大雾停航，乘客可以在码头的售票处办理退票，也可以改乘明天上午的班次。\n'
+const JAPANESE = '本日のフェリーは濃霧のため欠航となりました。お客様は港の窓口で払い戻しを受けることができます。\n'
+const FRENCH = 'Le café coûte 3 € près de la gare, et “la crème brûlée” est déjà épuisée à midi.\r\n'
+
+test.each([
+  ['utf-8', CHINESE, true],
+  ['utf-16le', CHINESE, true],
+  ['utf-16be', FRENCH, true],
+  ['gbk', CHINESE, false],
+  ['shift_jis', JAPANESE, false],
+  ['windows-1252', FRENCH, false],
+  ['utf-8', `${'plain log line\n'.repeat(80_000)}naïve`, false],
+  ['gbk', 'plain log line\n'.repeat(80_000) + CHINESE, false],
+])('decodes %s, case %#', async (encoding, text, addBOM) => {
+  expect((await textOf(iconv.encode(text, encoding, { addBOM }), 'a.txt')) === text).toBe(true)
+})
+
+test.each([
+  ['only in the header', '<p>', 'text/html; charset=GBK'],
+  ['only in a late meta', `<!doctype html><!--${' '.repeat(5000)}--><meta charset="gb2312"><p>`, 'text/html'],
+  ['nowhere', '<p>', 'text/html'],
+])('finds a charset given %s', async (_name, opening, contentType) => {
+  expect(await textOf(iconv.encode(opening + CHINESE, 'gbk'), '/', { contentType })).toBe(CHINESE)
+})
+
+test.each([
+  ['App.vue', '<template><p>Hi</p></template>', undefined, 'text'],
+  ['App.jsx', '<div>Hi</div>', undefined, 'text'],
+  ['feed.xml', '<?xml version="1.0"?><p>Hi</p>', undefined, 'text'],
+  ['notes.md', 'A PDF begins with %PDF-1.7 and <b>more</b>', undefined, 'text'],
+  ['build.log', '\x1b[31mred\x1b[0m\0\n', undefined, 'text'],
+  ['/api', '{"html": "<p>Hi</p>"}', 'text/html', 'text'],
+  ['PAGE.HTM', '<p>Hi</p>', undefined, 'HTML'],
+  ['saved', '\n<!DOCTYPE html><p>Hi</p>', undefined, 'HTML'],
+  ['/index.php', '<p>Hi</p>', 'text/html', 'HTML'],
+])('knows what %s is', async (name, content, contentType, format) => {
+  expect(await convert(content, name, { contentType })).toMatchObject({ format, text: format === 'text' ? content : 'Hi\n' })
+})
+
+test('treats Markdown sent for a page as a page, and a Markdown file as text', async () => {
+  const markdown = 'See [the docs](../x) and `a[0](b)`.\n```\n[keep](this)\n```\n'
+  const options = { contentType: 'text/markdown', baseUrl: 'https://example.com/a/b/' }
+  expect(await textOf(markdown, '/a/b/', options)).toBe(markdown.replace('[the docs](../x)', 'the docs'))
+  expect(await textOf(markdown, '/a/b/', { ...options, links: true })).toBe(markdown.replace('../x', 'https://example.com/a/x'))
+  expect(await textOf(markdown, '/a/README.md', options)).toBe(markdown)
+})
+
+test.each([
+  ['a.csv', 'id,2023,2024\n', '1,"two,\nlines",3\n'],
+  ['A.CSV', 'sep=;\r\nStock list;;\r\n;;\r\nid;name;count\r\n', '1;a;2,5\r\n'],
+  ['a.txt', 'id\tname\r', '1\ta\r'],
+  ['a.log', '', '12:00:01,5 INFO started\n'],
+])("finds the header of %s's table", async (name, header, row) => {
+  const document = await convert(header + row.repeat(20), name)
+  expect(document.text.slice(0, document.header?.end ?? 0)).toBe(header)
+})
