@@ -1,5 +1,6 @@
 import { inject, onTestFinished, vi } from 'vitest'
 import { loadPlugin } from './plugin-host.ts'
+import { startDsh } from './real-host.ts'
 import { serveSite } from './site.ts'
 
 export async function startPlugin(options) {
@@ -26,3 +27,12 @@ export function hasten(seconds, ms) {
 export const errorOf = (kind, pattern = '') => new RegExp(`^squeeze ${kind}: (?=.*${pattern}).+\\. [A-Z\`].+\\.$`)
 
 export const never = () => new Promise(() => {})
+
+/** The real DSH with the packed tarball installed. */
+export async function startInstalled(settings, { profile = 'headless', ...options } = {}) {
+  const dsh = await startDsh(options)
+  onTestFinished(() => dsh.close())
+  await dsh.host.install(profile, inject('packed').tarball)
+  await dsh.configure(settings)
+  return dsh
+}

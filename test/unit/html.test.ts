@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { convertHtml } from '../../src/documents/html/convert-html.ts'
 import { proseLines } from '../support/material.ts'
@@ -19,7 +19,7 @@ test.each([
   ['struck text', '<del>$20</del> $15', '~~$20~~ $15'],
   ['quotations', '<blockquote><p>Said</p></blockquote>', '> Said'],
   ['formulas', '<math><semantics><mi>x</mi><annotation>x^2</annotation></semantics></math>', 'x^2'],
-  ['what is never shown', '<style>p{}</style><script>a<b</script><!-- c --><p>Text<span hidden>key</span>', 'Text'],
+  ['what is never shown', '<style>p{}</style><script>a<b</script><!-- c --><p>Some text<span hidden>key</span>', 'Some text'],
   [
     'merged cells',
     '<table><tr><th rowspan=2>Town<th colspan=2>Year<tr><th>1<th>2</tr><tr><td>A|B<td><td>x<br>y</table>',

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { layOut } from '../../src/documents/pdf/layout.ts'
 import { convert, problemOf, textOf } from '../support/convert.ts'

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { makeReceipt } from '../../src/trimming/receipt.ts'
 import { proseLines } from '../support/material.ts'

@@ -15,7 +15,7 @@ export type Row = Piece[]
 /** All in ems. */
 const WORD_GAP = 0.12
 const CELL_GAP = 0.8
-const SAME_LINE = 0.5
+const SAME_LINE = 0.53
 
 export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/
 const UNSPACED_SCRIPT = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/
@@ -38,7 +38,8 @@ export function groupRows(pieces: Piece[]): Row[] {
 }
 
 function isOnLine(a: Piece, b: Piece): boolean {
-  const size = Math.min(Math.max(a.size, b.size), Math.min(a.size, b.size) * 1.6)
+  // A superscript rises by half of the larger size, but a drop capital must not gather the lines beside it.
+  const size = Math.min(Math.max(a.size, b.size), Math.min(a.size, b.size) * 1.9)
   return Math.abs(a.baseline - b.baseline) <= SAME_LINE * size
 }
 

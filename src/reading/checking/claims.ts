@@ -24,12 +24,15 @@ const QUOTE = new RegExp(
 const CODE_BLOCK = /^[ \t]*```[\s\S]*?^[ \t]*```/gm
 const ATTRIBUTION = /\s*[([（][^()[\]（）]{0,60}\d[)\]）]\.?\s*$/
 
-const NUMBER_LIST = String.raw`\d+(?:\.\d+)*(?:\s*(?:[-–—~]|to|and|&|,(?!\d{3})|、|和|至|到)\s*\d+(?:\.\d+)*(?![\d%]|,\d{3})){0,20}`
-const PLACE_WORDS =
-  'pages?|pp?\\.|pg\\.?|lines?|rows?|sources?|slides?|sheets?|parts?|seiten?|zeilen?|lignes?|p[aá]ginas?|l[ií]neas?|стр\\.|страниц\\p{L}*|строк\\p{L}*'
+const numbersJoinedBy = (joiner: string): string =>
+  String.raw`\d+(?:[.,]\d+)*(?:\s*(?:${joiner})\s*\d+(?:[.,]\d+)*(?![\d%])){0,20}`
+const NUMBER_RANGE = numbersJoinedBy('[-–—~]')
+const NUMBER_LIST = numbersJoinedBy('[-–—~,&、和至到]|to|,? ?and')
+const PLACES = String.raw`pages|pp\.?|lines|rows|sources|slides|sheets|parts|seiten|zeilen|lignes|p[aá]ginas|l[ií]neas`
+const PLACE = String.raw`page|pg?\.|line|row|source|slide|sheet|part|seite|zeile|ligne|p[aá]gina|l[ií]nea|стр\.|страниц\p{L}*|строк\p{L}*`
 const NOT_A_CLAIM = new RegExp(
   [
-    String.raw`(?<!\p{L})(?:${PLACE_WORDS})[\s*:#]*${NUMBER_LIST}`,
+    String.raw`(?<!\p{L})(?:(?:${PLACES})[ *#]*${NUMBER_LIST}|(?:${PLACE})[ *#]*${NUMBER_RANGE})`,
     String.raw`(?:第|来源)\s*${NUMBER_LIST}\s*(?:[页頁行]|部分|(?<=来源\s*\d+))`,
     String.raw`\d+\s*(?:ページ|行目)|\bL\d+(?:-L?\d+)?\b|\[\^?\d{1,2}\]`,
     String.raw`^[ \t>#*|-]*\(?\d{1,3}(?:[.)](?=[\s*])|[、）])|(?<![^\s：；，。])[(（]\d{1,2}[)）]`,

@@ -1,0 +1,115 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
+import { parse } from 'yaml'
+import { launchBrowser, WebApp } from '../../scripts/dsh/browser.ts'
+import { filesHolding } from '../support/disk.ts'
+import { startInstalled } from '../support/fixtures.ts'
+import { logLines } from '../support/material.ts'
+import { addModel, press, SCENARIOS, save, shows } from '../support/page-scenarios.ts'
+import { bash, squeeze, startDsh } from '../support/real-host.ts'
+
+let browser
+beforeAll(async () => {
+  browser = await launchBrowser()
+})
+afterAll(() => browser.close())
+
+async function openApp({ host }, isFirstRun) {
+  const page = await browser.newPage({ locale: 'en-US' })
+  await page.goto(await host.startWeb('--no-open'))
+  const app = new WebApp(page)
+  if (isFirstRun) await app.passFirstRun()
+  return app
+}
+
+test('a model picked in the browser answers the next message, and is still there after a restart', async () => {
+  const answer = Promise.withResolvers()
+  const files = { 'a.txt': 'Apples are red. '.repeat(500), 'a.log': logLines(20_000).join('\n') }
+  const dsh = await startInstalled({}, { profile: 'web', files, helper: () => answer.promise })
+  const app = await openApp(dsh, true)
+  const card = await app.openCard()
+  await addModel(card, 'two', 'reader')
+  await card.getByLabel('Nickname').fill('picked')
+  await card.getByLabel('Exact reading tool').check()
+  await card.getByLabel('Trim long tool output').check()
+  await save(card)
+  await app.closeSettings()
+
+  dsh.steps = [squeeze({ file: 'a.txt', prompt: 'What <i>colour</i>?' }), squeeze({ file: 'none.txt' }), bash('cat a.log')]
+  await app.send('Read it.')
+  const [call, failed] = ['c1', 'c2'].map((id) => app.page.locator(`[data-chat-call-id="${id}"]`))
+  for (const text of ['a.txt', 'What <i>colour</i>?', 'Reading…']) await shows(call, text)
+  answer.resolve({ text: 'Red. <img src=x> **plain**', usage: { prompt_tokens: 2100, completion_tokens: 9 } })
+  await shows(call, 'Red. <img src=x> **plain**')
+  await shows(call, /picked \(Reader\) · [\d.]+s · 8,000 characters read → \d+ returned/)
+  for (const text of ['Failed', 'SOURCE PROBLEM: none.txt does not exist']) await shows(failed, text)
+  await shows(app.page, 'All done.')
+  expect(dsh.helperRequests().map(({ provider }) => provider)).toEqual(['two'])
+  expect(dsh.agentRequests()[0].raw).toMatch(/- picked: up to about.*"squeeze_read"/)
+  expect(dsh.results[2]).toContain('[squeeze trimmed this bash output')
+
+  await app.send('/squeeze trim off')
+  await shows(app.page, 'Trimming is off.')
+  dsh.steps = [bash('cat a.log')]
+  await app.send('Again.')
+  await expect.poll(() => dsh.results[3]).toBe(files['a.log'])
+  await app.send('/squeeze')
+  await shows(app.page, /[\d,]+ characters kept out of the conversation since/)
+
+  await expect.poll(() => filesHolding(dsh.host.dshHome, '"charsTrimmed"')).toContainEqual(expect.stringContaining('dsh_squeeze'))
+  await dsh.host.stop()
+  const again = await (await openApp(dsh, false)).openCard()
+  expect(await again.getByLabel('Nickname').inputValue()).toBe('picked')
+  expect(await again.getByLabel('Trim long tool output').isChecked()).toBe(false)
+  await shows(again, /^2\d,\d{3} characters kept out/)
+  await shows(again, '2,100 tokens in, 9 out')
+  await press(again, 'Reset counts')
+  await press(again, 'Yes, erase the counts')
+  await shows(again, /^0 characters kept out/)
+})
+
+test('a damaged savings file never affects a call', async () => {
+  const dsh = await startInstalled({}, { profile: 'web', files: { 'a.txt': 'Apples' } })
+  await mkdir(join(dsh.host.dshHome, 'storages'))
+  await writeFile(join(dsh.host.dshHome, 'storages/dsh_squeeze.json'), '{"cut sho')
+  const app = await openApp(dsh, true)
+  dsh.steps = [squeeze({ file: 'a.txt' })]
+  await app.send('Read it.')
+  await expect.poll(() => dsh.results[0]).toContain('squeeze: ok')
+  await shows(await app.openCard(), 'These counts are not being stored')
+})
+
+describe('the settings card', () => {
+  let dsh
+  let app
+  const settingsPath = () => join(dsh.host.dshHome, 'settings.yaml')
+  const allStored = async () => parse(await readFile(settingsPath(), 'utf8'))
+  const store = async (section) => writeFile(settingsPath(), JSON.stringify({ ...(await allStored()), 'dsh-squeeze': section }))
+  const host = {
+    stored: async () => (await allStored())['dsh-squeeze'] ?? {},
+    changeElsewhere: async (patch) => store({ ...(await host.stored()), ...patch }),
+    cutOff(what, isCut) {
+      const pattern = what === 'save' ? '**/settings.mutate' : '**/llm.models'
+      return isCut ? app.page.route(pattern, (route) => route.abort()) : app.page.unroute(pattern)
+    },
+  }
+
+  beforeAll(async () => {
+    dsh = await startDsh({ helper: ({ provider }) => (provider === 'one' ? { text: 'OK' } : { status: 401, text: 'Wrong key' }) })
+    await dsh.host.install('web', inject('packed').tarball)
+    await dsh.configure({})
+    app = await openApp(dsh, true)
+  })
+  afterAll(() => dsh.close())
+
+  test.each(Object.keys(SCENARIOS))('%s', async (name) => {
+    await store({})
+    await app.page.reload()
+    const card = await app.openCard()
+    const form = card.locator('form')
+    await expect.poll(() => form.getByTitle('Reset to default').count()).toBe(0)
+    const toggle = () => card.getByRole('button', { name: /^squeeze/ }).click()
+    await SCENARIOS[name](form, host, () => toggle().then(toggle))
+  })
+})

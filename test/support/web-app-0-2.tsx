@@ -1,0 +1,97 @@
+import { Context } from '@deepseek-ai/cordis'
+import * as React from 'react'
+import * as jsxRuntime from 'react/jsx-runtime'
+import { createRoot } from 'react-dom/client'
+
+/**
+ * Runs in the browser, and stands in for the parts of DSH 0.2's web app that the plugin touches, as its source
+ * describes them. Cordis is the real one, so reading a service that was not injected throws as it does there.
+ */
+const efforts = [{ id: 'off', name: 'Off' }, { id: 'high', name: 'High' }]
+const models = [{ id: 'reader', name: 'Reader' }, { id: 'thinker', name: 'Thinker', reasoning: { efforts } }, { id: 'undescribed', name: 'Undescribed' }]
+const DECLARED_SLOTS = ['plugins.bundle.config', 'plugins.row.config', 'tool.call.toolview']
+
+const listeners = new Set()
+const slots = new Map()
+const dictionaries = {}
+const state = { user: {}, revision: 1, writable: true, language: 'en', cut: {} }
+let snapshot
+
+function publish(patch) {
+  Object.assign(state, patch)
+  const { user, revision, writable } = state
+  snapshot = { status: 'ready', value: user, base: {}, user, revision, writable }
+  for (const listener of listeners) listener()
+}
+publish({})
+
+class Form {
+  getSnapshot() {
+    return this && snapshot
+  }
+
+  subscribe(listener) {
+    listeners.add(listener)
+    return () => listeners.delete(listener)
+  }
+
+  /** A refusal and a conflict both come back as a bare false. */
+  async mutate(ops, expectedRevision) {
+    if (state.cut.save || expectedRevision !== state.revision) return false
+    const user = { ...state.user }
+    for (const { op, path, value } of structuredClone(ops)) {
+      if (op === 'set') user[path[0]] = value
+      else delete user[path[0]]
+    }
+    publish({ user, revision: state.revision + 1 })
+    return true
+  }
+}
+
+const session = {
+  modelCatalog: async () =>
+    state.cut.catalog
+      ? { ok: false, error: { code: 'internal', message: 'No catalog' } }
+      : { ok: true, value: { groups: ['one', 'two'].map((id) => ({ id, name: id, models })), failures: [] } },
+}
+
+const services = {
+  slots: {
+    inject: (name, register) => DECLARED_SLOTS.includes(name) && register(),
+    register: ({ name, key, locale }, Component) => slots.set(`${name} ${key}`, { Component, locale }),
+  },
+  locale: { register: (namespace, languages) => Object.assign(dictionaries, { [namespace]: languages }) && (() => {}) },
+  configForms: { get: (rowId) => rowId === 'dsh-squeeze' && new Form() },
+  remote: { $on: () => () => {}, session },
+  'remote.session': session,
+  connection: {
+    rpc: {
+      async call(channel, method, payload) {
+        const response = await fetch(`${channel}/${method}`, { method: 'POST', body: JSON.stringify({ rpcId: '1', method, payload }) })
+        if (!response.ok) throw new Error(`HTTP ${response.status}`)
+        return (await response.json()).result
+      },
+    },
+  },
+}
+
+const screen = createRoot(document.querySelector('main'))
+const root = new Context()
+let showings = 0
+
+window.dsh = {
+  state,
+  publish,
+  show(slot, props) {
+    const { Component, locale } = slots.get(slot)
+    screen.render(<Component key={showings++} {...props} t={(key) => dictionaries[locale][state.language][key]} />)
+  },
+  isFilled: (slot) => slots.has(slot),
+  unload: () => root.fiber.dispose(),
+}
+window.__ModuleLoader__ = {
+  async load({ factory }) {
+    await root.plugin({ apply: (ctx) => void Object.entries(services).map(([name, service]) => ctx.provide(name, service)) })
+    await root.plugin(factory((name) => ({ react: React, 'react/jsx-runtime': jsxRuntime })[name]))
+  },
+}
