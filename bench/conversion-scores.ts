@@ -2,7 +2,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import TurndownService from 'turndown'
 import { decodeText } from '../src/documents/decode.ts'
 import { convertCase, ofKind } from './corpus.ts'
-import { note, percent, report } from './report.ts'
+import { note, percent, report, reportShare } from './report.ts'
 
 const TARGETS = {
   html: { contains: 0.99, sameLine: 1, absent: 0.8 },
@@ -48,9 +48,7 @@ export async function run({ cases }) {
     }
     for (const [measure, target] of Object.entries(targets)) {
       const results = checks.filter(([name]) => name === measure)
-      const passed = results.filter(([, ok]) => ok).length
-      const share = passed / results.length
-      report(`${kind} ${measure}`, `${passed} of ${results.length}, ${percent(share)}`, `≥ ${percent(target)}`, share >= target)
+      reportShare(`${kind} ${measure}`, results.filter(([, ok]) => ok).length, results.length, target)
     }
     const share = tokens.ours / tokens.turndown
     if (kind === 'html') report("html tokens against turndown's", percent(share), '≤ 50%', share <= 0.5)

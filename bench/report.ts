@@ -24,3 +24,26 @@ export async function timeSideBySide(tasks, rounds = 5) {
   }
   return samples.map((times) => times.sort((a, b) => a - b)[times.length >> 1])
 }
+
+export function reportRatio(name, [ours, theirs], limit, unit = 'ms') {
+  const figure = `${ratio(ours / theirs)}, ${Math.round(ours)} against ${Math.round(theirs)} ${unit}`
+  report(name, figure, `≤ ${limit}×`, ours / theirs <= limit)
+}
+
+export function reportShare(name, count, total, target) {
+  report(name, `${count} of ${total}, ${percent(count / total)}`, `≥ ${percent(target)}`, count / total >= target)
+}
+
+/** The longest that the event loop stood still during `work`, in milliseconds. */
+export async function longestStall(work) {
+  let last = performance.now()
+  let longest = 0
+  const tick = () => {
+    longest = Math.max(longest, performance.now() - last)
+    last = performance.now()
+  }
+  const timer = setInterval(tick, 1)
+  await work().finally(() => clearInterval(timer))
+  tick()
+  return longest
+}

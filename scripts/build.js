@@ -47,13 +47,14 @@ const buildClient = (outdir) =>
     ...common,
     entryPoints: ['client.ts'],
     outdir,
-    format: 'cjs',
+    format: 'iife',
+    globalName: 'plugin',
     target: 'es2022',
     jsx: 'automatic',
     loader: { '.css': 'text' },
     external: ['react', 'react/jsx-runtime'],
-    banner: { js: "window.__ModuleLoader__.load({id:'dsh-squeeze',factory(require){const module={};" },
-    footer: { js: 'return module.exports}})' },
+    banner: { js: "window.__ModuleLoader__.load({id:'dsh-squeeze',factory(require){" },
+    footer: { js: 'return plugin}})' },
   })
 
 async function licencesOf(builds) {

@@ -9,6 +9,7 @@ import { helperOn, squeeze } from '../support/real-host.ts'
 import { pageSaying, respond } from '../support/site.ts'
 
 const messageOf = (result) => result.replace(/^Error: /, '')
+const matching = (pattern) => expect.stringMatching(pattern)
 
 test("answers from a PDF and a page, and the material reaches neither the agent's model nor the disk", async () => {
   const pdf = await drawPdf((each) => {
@@ -61,11 +62,11 @@ test("names each of a provider's failures, and with fallback on goes to the next
   const noFallback = [errorOf('NO ANSWER', 'thinking'), errorOf('NO ANSWER', 'PI_AI_ERROR'), /squeeze: ANSWER INCOMPLETE/]
 
   const unavailable = ['AUTH', 'TRANSPORT', 'RATE_LIMIT', 'SERVER', 'EMPTY_RESPONSE'].map((code) => errorOf('MODEL UNAVAILABLE', code))
-  expect(await askAll()).toEqual([...unavailable, errorOf('TOO BIG'), ...noFallback].map(expect.stringMatching))
+  expect(await askAll()).toEqual([...unavailable, errorOf('TOO BIG'), ...noFallback].map(matching))
   expect(dsh.helperRequests().filter(({ provider }) => provider === 'two')).toEqual([])
 
   await dsh.configure({ models, fallback: true })
-  expect(await askAll()).toEqual([...Array(6).fill(/^From the second\.\n\n.*model two .*\nFALLBACK: one /), ...noFallback].map(expect.stringMatching))
+  expect(await askAll()).toEqual([...Array(6).fill(/^From the second\.\n\n.*model two .*\nFALLBACK: one /), ...noFallback].map(matching))
 })
 
 test('in one turn, calls to one provider go in series while another provider overlaps', async () => {
@@ -101,7 +102,7 @@ test('with no settings the default model answers, also after a PDF that exhausts
   const dsh = await startInstalled({}, { files: { 'bomb.pdf': makePdfBomb(), 'folder/r.pdf': await makePdf(['Text']) } })
   const results = await dsh.turn(...['bomb.pdf', 'folder', 'none.txt', '~/workspace/folder/r.pdf'].map((file) => squeeze({ file })))
   const expected = [errorOf('TOO BIG', 'memory|60 s'), errorOf('SOURCE PROBLEM', 'directory'), errorOf('SOURCE PROBLEM', 'not exist'), /model default \(Chat\)/]
-  expect(results.map(messageOf)).toEqual(expected.map(expect.stringMatching))
+  expect(results.map(messageOf)).toEqual(expected.map(matching))
 })
 
 test('a squeeze 2.1.1 configuration loads unchanged, and a model that has gone is named', async () => {
@@ -113,5 +114,5 @@ test('a squeeze 2.1.1 configuration loads unchanged, and a model that has gone i
   const dsh = await startInstalled(settings, { files: { 'a.txt': 'Apples' }, helper: () => ({ text: 'Long. '.repeat(100) }) })
   const results = await dsh.turn(['one', 'two', 'main'].map((model) => squeeze({ file: 'a.txt', model })))
   const expected = [/squeeze: ANSWER CUT/, errorOf('MODEL UNAVAILABLE', "no longer in DSH's list"), errorOf('MODEL UNAVAILABLE', 'thinking level')]
-  expect(results.map(messageOf)).toEqual(expected.map(expect.stringMatching))
+  expect(results.map(messageOf)).toEqual(expected.map(matching))
 })
