@@ -60,7 +60,9 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   ctx.tools.register(squeezeTool(kit))
   whileOn(ctx, settings, 'exactReads', () => ctx.tools.register(squeezeReadTool(kit)))
   whileOn(ctx, settings, 'trimToolOutput', () =>
-    rewriteToolOutput(ctx, (output) => inScope([output.signal, lifetime], (signal) => trimOutput(kit, { ...output, signal }))),
+    rewriteToolOutput(ctx, (output) =>
+      inScope([output.signal, lifetime], (signal) => trimOutput(kit, { ...output, signal })),
+    ),
   )
   addCommand(ctx, squeezeCommand(kit))
   servePage(ctx, pageOperations(kit))

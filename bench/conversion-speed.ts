@@ -22,18 +22,30 @@ const forEach = (cases, convert) => async () => {
 
 export async function run({ cases, packed, scratch }) {
   const pages = ofKind(cases, 'html')
-  const html = await timeSideBySide([forEach(pages, convertCase), forEach(pages, (each) => turndown(decodeText(each, 'html')))], 7)
+  const html = await timeSideBySide(
+    [forEach(pages, convertCase), forEach(pages, (each) => turndown(decodeText(each, 'html')))],
+    7,
+  )
   reportRatio('HTML against turndown', html, 0.5)
 
   const pdfs = ofKind(cases, 'pdf').filter(({ expect }) => expect === 'text')
-  reportRatio('PDF against bare pdf.js', await timeSideBySide([forEach(pdfs, convertCase), forEach(pdfs, barePdfJs)]), 1.3)
+  reportRatio(
+    'PDF against bare pdf.js',
+    await timeSideBySide([forEach(pdfs, convertCase), forEach(pdfs, barePdfJs)]),
+    1.3,
+  )
 
-  if (spawnSync('pdftotext', ['-v']).error) return note('against pdftotext', 'not measured, because it is not installed')
+  if (spawnSync('pdftotext', ['-v']).error)
+    return note('against pdftotext', 'not measured, because it is not installed')
   const [{ bytes }] = pdfs.toSorted((a, b) => b.bytes.length - a.bytes.length)
   const path = join(scratch, 'long.pdf')
   await writeFile(path, bytes)
   const reply = () => 'It says "the first line" and 1,234.'
-  const host = await loadPlugin(packed.folder, { files: { 'long.pdf': bytes }, windows: { quick: { window: 1_000_000 } }, reply })
+  const host = await loadPlugin(packed.folder, {
+    files: { 'long.pdf': bytes },
+    windows: { quick: { window: 1_000_000 } },
+    reply,
+  })
   await host.squeeze({ file: 'long.pdf' })
   let first = 1
   const [again, fivePages, pdftotext] = await timeSideBySide([

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -8,23 +9,37 @@ import { loadCases } from './corpus.ts'
 
 const SECTIONS = ['conversion-scores', 'conversion-speed', 'host-load', 'tokens', 'parts', 'checking', 'task', 'soak']
 
-const { values: options, positionals } = parseArgs({ options: { ...MODEL_OPTIONS, only: { type: 'string' } }, allowPositionals: true })
+const { values: options, positionals } = parseArgs({
+  options: { ...MODEL_OPTIONS, only: { type: 'string' } },
+  allowPositionals: true,
+})
 const sections = options.model ? ['own-model'] : (options.only?.split(',') ?? SECTIONS)
 if (!options.model && !sections.every((name) => SECTIONS.includes(name))) {
   console.error(`--only takes some of: ${SECTIONS.join(', ')}`)
   process.exit(1)
 }
 
-const corpus = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])
-const cases = await loadCases(corpus)
-const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
-try {
-  const packed = await pack(scratch)
-  console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}; ${corpus ? 'the corpus' : 'generated files'}`)
+if (sections.length > 1) {
+  // A process for each, so that none is measured on a heap that another has grown.
   for (const name of sections) {
-    console.log(`\n${name}`)
-    await (await import(`./${name}.ts`)).run({ cases, packed, scratch, options })
+    const { status } = spawnSync(
+      process.execPath,
+      [...process.execArgv, process.argv[1], ...positionals, '--only', name],
+      { stdio: 'inherit' },
+    )
+    if (status !== 0) process.exitCode = 1
   }
-} finally {
-  await rm(scratch, { recursive: true, force: true })
+} else await runSection(sections[0])
+
+async function runSection(name) {
+  const corpus = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])
+  const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
+  console.log(`\n${name} (${corpus ? 'the corpus' : 'generated files'}; ${machine})`)
+  const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
+  try {
+    const { run } = await import(`./${name}.ts`)
+    await run({ cases: await loadCases(corpus), packed: await pack(scratch), scratch, options })
+  } finally {
+    await rm(scratch, { recursive: true, force: true })
+  }
 }

@@ -26,10 +26,16 @@ export async function run({ packed, options }) {
         await host.runOrThrow('--profile', 'headless', 'Use squeeze.')
         const { text } = server.requests.at(-1)
         if (text.startsWith('Error: ')) note(file, text)
-        results.push({ right: text.split('\n\nsqueeze: ')[0].includes(code), unverified: text.includes('\nUNVERIFIED:') })
+        results.push({
+          right: text.split('\n\nsqueeze: ')[0].includes(code),
+          unverified: text.includes('\nUNVERIFIED:'),
+        })
       }
       const count = (key) => results.filter((result) => result[key]).length
-      note(`${models.description}, ${file}`, `${count('right')} of ${facts.length} right, ${count('unverified')} with unverified claims`)
+      note(
+        `${models.description}, ${file}`,
+        `${count('right')} of ${facts.length} right, ${count('unverified')} with unverified claims`,
+      )
     }
   } finally {
     await host.remove()

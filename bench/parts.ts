@@ -27,12 +27,18 @@ async function findEveryFact({ folder }) {
 }
 
 async function findRankedFacts({ folder }, log, facts) {
-  const host = await loadPlugin(folder, { files: { 'server.log': Buffer.from(log) }, windows, reply, config: { maxAnswerChars: 200_000 } })
+  const host = await loadPlugin(folder, {
+    files: { 'server.log': Buffer.from(log) },
+    windows,
+    reply,
+    config: { maxAnswerChars: 200_000 },
+  })
   host.requests = undefined
   let found = 0
   const stall = await longestStall(async () => {
     for (const { question, statement } of facts) {
-      if ((await host.squeeze({ file: 'server.log', prompt: question, split: true })).answer.includes(statement)) found++
+      if ((await host.squeeze({ file: 'server.log', prompt: question, split: true })).answer.includes(statement))
+        found++
     }
   })
   await host.unload()
@@ -45,14 +51,25 @@ export async function run({ packed }) {
   // Far more facts than the parts can hold, so that only its name can single one out.
   const facts = makeFacts(2000, 7)
   const log = MATERIALS['server.log'](20_000_000, facts, 7)
-  await findRankedFacts(packed, log, facts.filter((_, index) => index % 100 === 0 || index === 1999))
+  await findRankedFacts(
+    packed,
+    log,
+    facts.filter((_, index) => index % 100 === 0 || index === 1999),
+  )
 
   const sources = [sourceOf(log)]
   const { question } = facts[0]
-  const answer = facts.slice(-10).map(({ statement, code }) => `"${statement}" and "not ${statement}", so ${code} or ${code}7.`).join('\n')
+  const answer = facts
+    .slice(-10)
+    .map(({ statement, code }) => `"${statement}" and "not ${statement}", so ${code} or ${code}7.`)
+    .join('\n')
   const ours = () => {
     splitMaterial({ sources, room: { chars: 100_000, tokens: 25_000 }, question, maxParts: 8 })
     checkAnswer({ sources, question, answer })
   }
-  reportRatio('splitting, ranking and checking 20 MB against splitting it into words', await timeSideBySide([ours, () => log.toLowerCase().split(/\s+/)], 3), 10)
+  reportRatio(
+    'splitting, ranking and checking 20 MB against splitting it into words',
+    await timeSideBySide([ours, () => log.toLowerCase().split(/\s+/)], 3),
+    10,
+  )
 }

@@ -10,14 +10,19 @@ export function makeFacts(count, seed) {
   return Array.from({ length: count }, () => {
     const name = Array.from({ length: 4 }, () => random.pick([...'bdgklmnprstvz']) + random.pick([...'aeiou'])).join('')
     const code = String(100_000 + random.below(900_000))
-    return { code, statement: `The ${name} locker opens with the code ${code}.`, question: `Which code opens the ${name} locker for the worker who signed in?` }
+    return {
+      code,
+      statement: `The ${name} locker opens with the code ${code}.`,
+      question: `Which code opens the ${name} locker for the worker who signed in?`,
+    }
   })
 }
 
 /** Spreads the facts evenly, from the very first place to the very last. */
 function plant(lines, facts) {
   const planted = [...lines]
-  for (const [index, { statement }] of facts.entries()) planted[Math.round((index * (lines.length - 1)) / (facts.length - 1))] = statement
+  for (const [index, { statement }] of facts.entries())
+    planted[Math.round((index * (lines.length - 1)) / (facts.length - 1))] = statement
   return planted
 }
 
@@ -25,10 +30,17 @@ export const MATERIALS = {
   'prose.txt': (chars, facts, seed) => plant(proseLines(chars, seed), facts).join('\n'),
   'one-line.txt': (chars, facts, seed) => plant(proseLines(chars, seed), facts).join(' '),
   // Lines of a few words, so that every fact spans several of the places where a part may be cut.
-  'wrapped.txt': (chars, facts, seed) => plant(proseLines(chars, seed), facts).join(' ').replace(/(.{12,}?) /g, '$1\n'),
+  'wrapped.txt': (chars, facts, seed) =>
+    plant(proseLines(chars, seed), facts)
+      .join(' ')
+      .replace(/(.{12,}?) /g, '$1\n'),
   'server.log': (chars, facts, seed) => plant(logLines(chars, seed), facts).join('\n'),
   'report.pdf'(chars, facts, seed) {
     const lines = plant(proseLines(chars, seed), facts)
-    return makePdf(Array.from({ length: Math.ceil(lines.length / 25) }, (_, page) => lines.slice(page * 25, page * 25 + 25).join(' ')))
+    return makePdf(
+      Array.from({ length: Math.ceil(lines.length / 25) }, (_, page) =>
+        lines.slice(page * 25, page * 25 + 25).join(' '),
+      ),
+    )
   },
 }

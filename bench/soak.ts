@@ -14,7 +14,8 @@ const AT_ONCE = 10
 const NAMED_ERROR = /^squeeze (SOURCE PROBLEM|TOO BIG|MODEL UNAVAILABLE|TIMED OUT|CANCELLED): /
 const FILLER = proseLines(30_000).join('\n')
 
-const resources = () => process.getActiveResourcesInfo().filter((kind) => /Timeout|TCP|Process|Immediate/.test(kind)).length
+const resources = () =>
+  process.getActiveResourcesInfo().filter((kind) => /Timeout|TCP|Process|Immediate/.test(kind)).length
 
 function heldMib() {
   gc()
@@ -42,7 +43,8 @@ async function argumentsFor(mark, random, files, origin) {
 export async function run({ packed }) {
   const random = seededRandom(7)
   const site = await serveSite({
-    '/page': (request, response) => response.setHeader('content-type', 'text/html').end(pageSaying(request.url.split('?')[1])),
+    '/page': (request, response) =>
+      response.setHeader('content-type', 'text/html').end(pageSaying(request.url.split('?')[1])),
     '/broken': respond(500, {}),
     '/cut': (_request, response) => response.write('Half', () => response.destroy()),
   })
@@ -68,7 +70,12 @@ export async function run({ packed }) {
   async function call(index) {
     if (index % 50 === 0) {
       const models = random.pick([[model('quick')], [model('quick'), model('large')], [model('large'), model('gone')]])
-      await host.configure({ models, fallback: index % 100 === 0, exactReads: !random.below(2), trimToolOutput: !random.below(2) })
+      await host.configure({
+        models,
+        fallback: index % 100 === 0,
+        exactReads: !random.below(2),
+        trimToolOutput: !random.below(2),
+      })
     }
     if (index % 130 === 0) random.pick(host.liveConverters())?.kill('SIGKILL')
     if (index % 250 === 0) memory.push(heldMib())
@@ -93,17 +100,39 @@ export async function run({ packed }) {
   await host.unload()
   await sleep(1500)
 
-  note('outcomes', Object.entries(outcomes).map(([name, count]) => `${count} ${name}`).join(', '))
+  note(
+    'outcomes',
+    Object.entries(outcomes)
+      .map(([name, count]) => `${count} ${name}`)
+      .join(', '),
+  )
   const faults = Object.keys(outcomes).filter((name) => /^(?:WRONG|UNNAMED)/.test(name))
-  report("unnamed errors, and answers without their own material or with another's", faults.length, 0, faults.length === 0)
-  const growth = memory.at(-1) - memory[4]
-  report('memory held, every 250 calls', `${memory.map(Math.round).join(', ')} MiB`, 'under 5 MiB more in the second half', growth < 5)
+  report(
+    "unnamed errors, and answers without their own material or with another's",
+    faults.length,
+    0,
+    faults.length === 0,
+  )
+  const growth = Math.max(...memory.slice(5)) - Math.max(...memory.slice(0, 5))
+  report(
+    'memory held, every 250 calls',
+    `${memory.map(Math.round).join(', ')} MiB`,
+    'a peak under 5 MiB higher in the second half',
+    growth < 5,
+  )
   const left = {
     processes: host.liveConverters().length,
     sockets: await promisify(site.server.getConnections).call(site.server),
     'timers and handles': Math.max(0, resources() - resourcesBefore),
     listeners: getEventListeners(conversation, 'abort').length,
   }
-  report('left behind', Object.entries(left).map(([name, count]) => `${count} ${name}`).join(', '), 'none', Object.values(left).every((count) => count === 0))
+  report(
+    'left behind',
+    Object.entries(left)
+      .map(([name, count]) => `${count} ${name}`)
+      .join(', '),
+    'none',
+    Object.values(left).every((count) => count === 0),
+  )
   await site.close()
 }

@@ -9,15 +9,29 @@ import { makeLongPdf, makePage } from './generated-cases.ts'
 import { note, percent, report } from './report.ts'
 
 const models = [helperOn('one')]
-const SETUPS = { 'no plugin': undefined, defaults: { models }, 'everything on': { models, exactReads: true, trimToolOutput: true } }
+const SETUPS = {
+  'no plugin': undefined,
+  defaults: { models },
+  'everything on': { models, exactReads: true, trimToolOutput: true },
+}
 const SEARCH_STEP = 10
 const TEST_STEP = 14
 
 async function makeFiles(html) {
   const pdf = await makeLongPdf(20)
-  const tests = proseLines(42_000).map((line) => `  ✓ ${line} (3ms)`).with(250, 'FAIL fares.test.js: expected 42 but got 41')
-  const source = proseLines(22_000).map((line, index) => `/** ${line} */\nexport function step${index}(fare) {\n  return fare + ${index}\n}\n`)
-  const modules = Array.from({ length: 24 }, (_, index) => [`lib/module${index}.js`, proseLines(9000, index).slice(0, 10).map((line) => `rates.push(computeFare(route, '${line}'))\n`).join('')])
+  const tests = proseLines(42_000)
+    .map((line) => `  ✓ ${line} (3ms)`)
+    .with(250, 'FAIL fares.test.js: expected 42 but got 41')
+  const source = proseLines(22_000).map(
+    (line, index) => `/** ${line} */\nexport function step${index}(fare) {\n  return fare + ${index}\n}\n`,
+  )
+  const modules = Array.from({ length: 24 }, (_, index) => [
+    `lib/module${index}.js`,
+    proseLines(9000, index)
+      .slice(0, 10)
+      .map((line) => `rates.push(computeFare(route, '${line}'))\n`)
+      .join(''),
+  ])
   return {
     // DSH 0.1 can neither fetch nor read a PDF, so an agent without the plugin gets both already converted.
     'page.md': turndown(html),
@@ -35,7 +49,9 @@ function stepsFor(settings, url) {
   const long = {
     1: settings ? ask({ url }) : bash('cat page.md'),
     4: settings ? ask({ file: 'report.pdf' }) : bash('cat report.txt'),
-    7: settings?.exactReads ? ['squeeze_read', { file: 'fares.js', find: 'step120(' }] : ['read', { file_path: 'fares.js' }],
+    7: settings?.exactReads
+      ? ['squeeze_read', { file: 'fares.js', find: 'step120(' }]
+      : ['read', { file_path: 'fares.js' }],
     [SEARCH_STEP]: ['grep', { pattern: 'computeFare', path: 'lib' }],
     [TEST_STEP]: bash('cat tests.log'),
   }
@@ -62,8 +78,17 @@ export async function run({ packed }) {
     }
   }
   await site.close()
-  for (const [name, key, target] of [['the test log', 'log', 0.9], ['the search result', 'search', 0.75], ['the whole task', 'total', 0.6]]) {
+  for (const [name, key, target] of [
+    ['the test log', 'log', 0.9],
+    ['the search result', 'search', 0.75],
+    ['the whole task', 'total', 0.6],
+  ]) {
     const [before, after] = [runs['no plugin'][key], runs['everything on'][key]]
-    report(`off ${name}`, `${percent(1 - after / before)}, ${formatCount(before)} to ${formatCount(after)}`, `≥ ${percent(target)}`, 1 - after / before >= target)
+    report(
+      `off ${name}`,
+      `${percent(1 - after / before)}, ${formatCount(before)} to ${formatCount(after)}`,
+      `≥ ${percent(target)}`,
+      1 - after / before >= target,
+    )
   }
 }

@@ -7,7 +7,8 @@ import { seededRandom } from '../test/support/random.ts'
 const read = (path) => readFileSync(join(ROOT, path), 'utf8')
 const sources = readdirSync(join(ROOT, 'src'), { recursive: true }).filter((path) => /\.tsx?$/.test(path))
 const random = seededRandom(5)
-const csvRow = (row) => `${row},${(random.next() * 1000).toFixed(3)},${random.below(100_000)},-${random.next().toFixed(6)}`
+const csvRow = (row) =>
+  `${row},${(random.next() * 1000).toFixed(3)},${random.below(100_000)},-${random.next().toFixed(6)}`
 
 /** The estimate may be at most 1.35 times too high on these, and on none may it be much too low. */
 export const TIGHT = ['English', 'code', 'Chinese']

@@ -10,7 +10,10 @@ const SAMPLE_CHARS = 60_000
 
 export async function run({ cases }) {
   const [qwen, deepSeek] = [qwenTokenizer(), deepSeekTokenizer()]
-  const countsOf = (text) => [countTokens(text), ...[qwen, deepSeek].map((tokenizer) => tokenizer.encode(text, { add_special_tokens: false }).length)]
+  const countsOf = (text) => [
+    countTokens(text),
+    ...[qwen, deepSeek].map((tokenizer) => tokenizer.encode(text, { add_special_tokens: false }).length),
+  ]
   let floorShare = 0
   const ratiosOf = (whole) => {
     const text = whole.slice(0, SAMPLE_CHARS)
@@ -23,7 +26,12 @@ export async function run({ cases }) {
   for (const [name, text] of Object.entries(SAMPLES)) {
     const ratios = ratiosOf(text)
     const limit = TIGHT.includes(name) ? 1.35 : Infinity
-    report(name, ratios.map(ratio).join(', '), limit < Infinity ? `0.8 to ${limit}` : '≥ 0.8', ratios.every((each) => each >= 0.8 && each <= limit))
+    report(
+      name,
+      ratios.map(ratio).join(', '),
+      limit < Infinity ? `0.8 to ${limit}` : '≥ 0.8',
+      ratios.every((each) => each >= 0.8 && each <= limit),
+    )
   }
   const documents = []
   for (const each of cases.filter(({ expect }) => expect === 'text')) {
@@ -31,6 +39,16 @@ export async function run({ cases }) {
     if (text.length > 1000) documents.push(...ratiosOf(text).map((share) => ({ share, file: each.file })))
   }
   const [lowest, highest] = [documents.sort((a, b) => a.share - b.share)[0], documents.at(-1)]
-  report('converted documents', `${ratio(lowest.share)} (${lowest.file}) to ${ratio(highest.share)} (${highest.file})`, '≥ 0.8', lowest.share >= 0.8)
-  report('the floor for dropped input, over the lowest real count', `at most ${ratio(floorShare)}`, '< 1', floorShare < 1)
+  report(
+    'converted documents',
+    `${ratio(lowest.share)} (${lowest.file}) to ${ratio(highest.share)} (${highest.file})`,
+    '≥ 0.8',
+    lowest.share >= 0.8,
+  )
+  report(
+    'the floor for dropped input, over the lowest real count',
+    `at most ${ratio(floorShare)}`,
+    '< 1',
+    floorShare < 1,
+  )
 }

@@ -38,7 +38,9 @@ const buildForNode = (name, outdir) =>
     target: 'node22',
     splitting: true,
     plugins: [patches],
-    banner: { js: "import{createRequire as __requireFor}from'node:module';const require=__requireFor(import.meta.url);" },
+    banner: {
+      js: "import{createRequire as __requireFor}from'node:module';const require=__requireFor(import.meta.url);",
+    },
   })
 
 /** DSH loads a classic script that hands it a factory, and supplies React through that factory's `require`. */
@@ -65,7 +67,9 @@ async function licencesOf(builds) {
     const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
     const files = (await readdir(folder)).filter((file) => /^(?:licen[cs]e|notice)/i.test(file))
     const texts = await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')))
-    const text = texts.join('\n').trim() || `Copyright ${author?.name ?? author ?? 'its authors'}. The package has no licence file.`
+    const text =
+      texts.join('\n').trim() ||
+      `Copyright ${author?.name ?? author ?? 'its authors'}. The package has no licence file.`
     notices.add(`${name} ${version} (${license})\n\n${text}\n`)
   }
   return [...notices].join(`\n${'-'.repeat(80)}\n\n`)
@@ -74,7 +78,11 @@ async function licencesOf(builds) {
 /** Everything is bundled: DSH installs no dependencies for a linked folder. */
 export async function buildInto(outdir) {
   await rm(outdir, { recursive: true, force: true })
-  const builds = await Promise.all([buildForNode('index', outdir), buildForNode('converter', outdir), buildClient(outdir)])
+  const builds = await Promise.all([
+    buildForNode('index', outdir),
+    buildForNode('converter', outdir),
+    buildClient(outdir),
+  ])
   await cp(join(root, 'node_modules/pdfjs-dist/cmaps'), join(outdir, 'cmaps'), { recursive: true })
   await cp(join(root, 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'), join(outdir, 'office.wasm'))
   await writeFile(join(outdir, 'THIRD-PARTY-LICENSES.txt'), await licencesOf(builds))

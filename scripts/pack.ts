@@ -18,7 +18,11 @@ export async function pack(directory: string): Promise<Packed> {
   const folder = join(directory, 'package')
   await mkdir(folder, { recursive: true })
   await buildInto(join(folder, 'dist'))
-  const { scripts: _scripts, devDependencies: _tools, ...manifest } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'))
+  const {
+    scripts: _scripts,
+    devDependencies: _tools,
+    ...manifest
+  } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'))
   await writeFile(join(folder, 'package.json'), `${JSON.stringify(manifest, null, 2)}\n`)
   for (const path of [...manifest.files, 'README.md', 'LICENSE']) {
     if (path !== 'dist') await cp(join(ROOT, path), join(folder, path), { recursive: true })

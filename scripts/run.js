@@ -50,7 +50,9 @@ function suitableNode() {
 
 function installOnce(folder, lockFile, what, install) {
   const stampPath = join(folder, 'node_modules', '.installed-lock')
-  const stamp = createHash('sha256').update(readFileSync(join(folder, lockFile))).digest('hex')
+  const stamp = createHash('sha256')
+    .update(readFileSync(join(folder, lockFile)))
+    .digest('hex')
   if (existsSync(stampPath) && readFileSync(stampPath, 'utf8') === stamp) return
   console.error(`Installing ${what} ...`)
   install()
@@ -67,9 +69,16 @@ installOnce(root, 'package-lock.json', 'the build tools', () =>
 )
 if (command !== 'bundle') {
   const host = join(root, 'test', 'host')
-  const pnpm = join(root, 'node_modules', 'pnpm', JSON.parse(readFileSync(join(root, 'node_modules/pnpm/package.json'))).bin.pnpm)
+  const pnpm = join(
+    root,
+    'node_modules',
+    'pnpm',
+    JSON.parse(readFileSync(join(root, 'node_modules/pnpm/package.json'))).bin.pnpm,
+  )
   installOnce(host, 'pnpm-lock.yaml', 'DSH into test/host', () =>
-    run(node, [pnpm, 'install', '--frozen-lockfile', '--ignore-scripts', '--config.confirmModulesPurge=false'], { cwd: host }),
+    run(node, [pnpm, 'install', '--frozen-lockfile', '--ignore-scripts', '--config.confirmModulesPurge=false'], {
+      cwd: host,
+    }),
   )
 }
 for (const step of COMMANDS[command]) run(node, step)

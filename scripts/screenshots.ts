@@ -11,7 +11,8 @@ import { pack, ROOT } from './pack.ts'
 
 const taken: string[] = []
 const server = await startModelServer((request) => {
-  if (!request.fromAgent) return { ...standInHelper(request), usage: { prompt_tokens: request.text.length >> 2, completion_tokens: 80 } }
+  if (!request.fromAgent)
+    return { ...standInHelper(request), usage: { prompt_tokens: request.text.length >> 2, completion_tokens: 80 } }
   const reply = standInAgent(request, (message) => ({ ...argumentsForMessage(message), prompt: SAMPLE_QUESTION }))
   return reply.calls ? reply : { text: 'It had a cracked propeller shaft, and the repair cost 48,750 crowns (page 8).' }
 })
@@ -20,7 +21,11 @@ async function photograph(browser: Browser, language: 'en' | 'zh', colorScheme: 
   const host = await ScratchHost.create()
   try {
     await host.install('web', (await pack(join(host.home, '.bundle'))).tarball)
-    const provider = (displayName: string, ...models: object[]) => ({ baseURL: `${server.origin}/stand-in/v1`, displayName, models })
+    const provider = (displayName: string, ...models: object[]) => ({
+      baseURL: `${server.origin}/stand-in/v1`,
+      displayName,
+      models,
+    })
     await host.configure({
       providers: {
         local: provider('Local', { id: 'small', name: 'Stand-in, small', contextWindow: 32_768 }),
@@ -30,7 +35,11 @@ async function photograph(browser: Browser, language: 'en' | 'zh', colorScheme: 
       squeeze: { models: [{ nickname: 'quick', provider: 'local', model: 'small' }] },
     })
     await writeFile(join(host.workspace, SAMPLE_NAME), await makeSamplePdf())
-    const page = await browser.newPage({ locale: language === 'en' ? 'en-US' : 'zh-CN', colorScheme, viewport: { width: 1200, height: 860 } })
+    const page = await browser.newPage({
+      locale: language === 'en' ? 'en-US' : 'zh-CN',
+      colorScheme,
+      viewport: { width: 1200, height: 860 },
+    })
     const app = new WebApp(page, language)
     const shoot = async (name: string): Promise<void> => {
       const path = `assets/${name}-${language}-${colorScheme}.png`

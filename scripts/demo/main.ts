@@ -14,7 +14,9 @@ const NETWORK_VARIABLES = /^(?:(?:https?|all|no)_proxy|node_extra_ca_certs)$/i
 
 async function demo(options: DemoOptions): Promise<void> {
   const argumentsFor = options.web ? argumentsForMessage : () => options.squeezeArguments
-  const server = await startModelServer((request) => (request.fromAgent ? standInAgent(request, argumentsFor) : standInHelper(request)))
+  const server = await startModelServer((request) =>
+    request.fromAgent ? standInAgent(request, argumentsFor) : standInHelper(request),
+  )
   const host = await ScratchHost.create()
   const interrupted = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])
   try {
@@ -55,7 +57,9 @@ function printTurn(options: DemoOptions, helper: string, requests: ModelRequest[
   if (!sourceChars) process.exitCode = 1
   else {
     const share = ((100 * result.length) / sourceChars).toFixed(1)
-    console.log(`${formatCount(result.length)} characters entered the conversation: ${share}% of the source's ${formatCount(sourceChars)}.`)
+    console.log(
+      `${formatCount(result.length)} characters entered the conversation: ${share}% of the source's ${formatCount(sourceChars)}.`,
+    )
   }
 }
 

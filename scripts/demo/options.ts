@@ -24,19 +24,31 @@ const text = { type: 'string' } as const
 const flag = { type: 'boolean' } as const
 
 export function parseOptions(): DemoOptions {
-  const options = { ...MODEL_OPTIONS, pages: text, lines: text, find: text, web: flag, help: flag, 'show-prompts': flag }
+  const options = {
+    ...MODEL_OPTIONS,
+    pages: text,
+    lines: text,
+    find: text,
+    web: flag,
+    help: flag,
+    'show-prompts': flag,
+  }
   const { values, positionals } = parseArgs({ options, allowPositionals: true })
   const { pages, lines, find } = values
   const question = positionals.length > 1 ? positionals.pop() : undefined
   const prompt = question ?? (positionals.length > 0 ? 'What are the main points?' : SAMPLE_QUESTION)
   // npm runs scripts in the project's root, and leaves the user's folder in INIT_CWD.
-  const sources = positionals.map((source) => (isAddress(source) ? source : resolve(process.env.INIT_CWD ?? '.', source)))
+  const sources = positionals.map((source) =>
+    isAddress(source) ? source : resolve(process.env.INIT_CWD ?? '.', source),
+  )
   return { ...values, squeezeArguments: { ...argumentsFor(prompt, sources), ...{ pages, lines, find } } }
 }
 
 /** In the web app, the stand-in agent reads whatever looks like an address or a file in the message. */
 export function argumentsForMessage(message: string): object {
-  const named = message.match(/https?:\/\/\S*[\w/]|[\w~./\\:-]+\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|html?|txt|md|csv|json|log)\b/gi)
+  const named = message.match(
+    /https?:\/\/\S*[\w/]|[\w~./\\:-]+\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|html?|txt|md|csv|json|log)\b/gi,
+  )
   return argumentsFor(message, named ?? [])
 }
 
@@ -45,6 +57,9 @@ const isAddress = (source: string): boolean => /^https?:\/\//i.test(source)
 function argumentsFor(prompt: string, sources: string[]): { prompt: string } {
   const [only = SAMPLE_NAME] = sources
   const urls = sources.filter(isAddress)
-  const named = sources.length > 1 ? { urls, files: sources.filter((source) => !urls.includes(source)) } : { [isAddress(only) ? 'url' : 'file']: only }
+  const named =
+    sources.length > 1
+      ? { urls, files: sources.filter((source) => !urls.includes(source)) }
+      : { [isAddress(only) ? 'url' : 'file']: only }
   return { prompt, ...named, ...{ split: true } }
 }

@@ -1,5 +1,5 @@
-import { NO_NOTES } from '../../src/reading/prompt.ts'
 import { scorePassages } from '../../src/reading/parts/ranking.ts'
+import { NO_NOTES } from '../../src/reading/prompt.ts'
 import { type ModelRequest, type Reply, textOf } from '../dsh/model-server.ts'
 
 const PASSAGES_SHOWN = 3
@@ -8,7 +8,9 @@ const MAX_PASSAGE_CHARS = 300
 /** Not a model: it quotes the passages that best match the question. */
 export function standInHelper({ text }: Pick<ModelRequest, 'text'>): Reply {
   const question = text.slice(text.lastIndexOf('\nQuestion: ') + 11)
-  const sources = [...text.matchAll(/^<(source-\w+) name=.*>\n([\s\S]*?)\n<\/\1>$/gm)].map((match) => match[2] as string)
+  const sources = [...text.matchAll(/^<(source-\w+) name=.*>\n([\s\S]*?)\n<\/\1>$/gm)].map(
+    (match) => match[2] as string,
+  )
   if (sources.length === 0) return { text: 'OK' }
   const passages = sources.flatMap(passagesOf)
   const scores = scorePassages(passages, question)
@@ -19,7 +21,12 @@ export function standInHelper({ text }: Pick<ModelRequest, 'text'>): Reply {
     .map((index) => passages[index] as string)
   if (text.includes(`write only ${NO_NOTES}.\nQuestion: `)) return { text: best.join('\n') || NO_NOTES }
   if (best.length === 0) return { text: 'No passage shares a word with the question.' }
-  return { text: ['The passages that best match the question:', ...best.map((passage) => `- “${passage.replace(/[“”]/g, '"')}”`)].join('\n') }
+  return {
+    text: [
+      'The passages that best match the question:',
+      ...best.map((passage) => `- “${passage.replace(/[“”]/g, '"')}”`),
+    ].join('\n'),
+  }
 }
 
 /** Sentences, with the lines that a page wrapped joined again. */

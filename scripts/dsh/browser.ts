@@ -3,17 +3,28 @@ import { delimiter, join } from 'node:path'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe']
-const QUIET = ['gpu', 'quic', 'background-networking', 'component-update', 'sync'].map((feature) => `--disable-${feature}`)
+const QUIET = ['gpu', 'quic', 'background-networking', 'component-update', 'sync'].map(
+  (feature) => `--disable-${feature}`,
+)
 
 const DSH_WORDS = {
-  en: { go: 'Continue', workspace: 'Choose workspace', open: 'Open', settings: 'Settings', plugins: 'Plugins', send: 'Send message' },
+  en: {
+    go: 'Continue',
+    workspace: 'Choose workspace',
+    open: 'Open',
+    settings: 'Settings',
+    plugins: 'Plugins',
+    send: 'Send message',
+  },
   zh: { go: '继续', workspace: '选择工作区', open: '打开', settings: '设置', plugins: '插件', send: '发送消息' },
 }
 
 export function launchBrowser(): Promise<Browser> {
   const folders = (process.env.PATH ?? '').split(delimiter)
-  const executablePath = process.env.CHROMIUM_PATH ?? folders.flatMap((folder) => NAMES.map((name) => join(folder, name))).find(existsSync)
-  if (!executablePath) throw new Error('No Chromium found. Install it, or set CHROMIUM_PATH to Chromium, Chrome or Edge.')
+  const executablePath =
+    process.env.CHROMIUM_PATH ?? folders.flatMap((folder) => NAMES.map((name) => join(folder, name))).find(existsSync)
+  if (!executablePath)
+    throw new Error('No Chromium found. Install it, or set CHROMIUM_PATH to Chromium, Chrome or Edge.')
   return chromium.launch({ executablePath, args: [...QUIET, '--no-first-run'] })
 }
 

@@ -50,7 +50,13 @@ export async function startModelServer(script: Script): Promise<Listening & { re
       const raw = await readText(incoming)
       const body: ModelRequest['body'] = JSON.parse(raw)
       const provider = incoming.url?.split('/')[1] ?? ''
-      const request = { provider, raw, body, fromAgent: Boolean(body.tools?.length), text: textOf(body.messages.at(-1) as Message) }
+      const request = {
+        provider,
+        raw,
+        body,
+        fromAgent: Boolean(body.tools?.length),
+        text: textOf(body.messages.at(-1) as Message),
+      }
       requests.push(request)
       send(response, await script(request))
     } catch (error) {
@@ -76,5 +82,8 @@ function send(response: ServerResponse, { text, reasoning, calls, finish, usage,
   response.writeHead(200, { 'content-type': 'text/event-stream' })
   if (reasoning) response.write(event({ reasoning_content: reasoning }))
   if (cut) response.write(event({ content: text }), () => response.destroy())
-  else response.end(`${event({ content: text, tool_calls: toolCalls }, finish ?? (calls ? 'tool_calls' : 'stop'))}data: [DONE]\n\n`)
+  else
+    response.end(
+      `${event({ content: text, tool_calls: toolCalls }, finish ?? (calls ? 'tool_calls' : 'stop'))}data: [DONE]\n\n`,
+    )
 }

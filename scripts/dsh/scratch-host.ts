@@ -29,7 +29,10 @@ export interface Finished {
 
 const DSH_PACKAGE = join(ROOT, 'test/host/node_modules/@deepseek-ai/dsh')
 /** All of these would call DeepSeek's servers. */
-const OFFLINE_ROWS = ['llm-deepseek', 'web-search-deepseek', 'tool-web', 'session-title-llm'].map((id) => ({ id, disabled: true }))
+const OFFLINE_ROWS = ['llm-deepseek', 'web-search-deepseek', 'tool-web', 'session-title-llm'].map((id) => ({
+  id,
+  disabled: true,
+}))
 const WINDOWS_VARIABLES = /^(?:systemroot|windir|comspec|pathext)$/i
 
 /** The real DSH, with a home, a workspace and a temporary folder of its own. */
@@ -51,7 +54,12 @@ export class ScratchHost {
       ...Object.fromEntries(Object.entries(process.env).filter(([name]) => WINDOWS_VARIABLES.test(name))),
       PATH: [dirname(process.execPath), join(ROOT, 'node_modules', '.bin'), process.env.PATH].join(delimiter),
       ...{ HOME: home, USERPROFILE: home, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
-      ...{ DSH_HOME: this.dshHome, DSH_TELEMETRY_DISABLED: '1', SCRATCH_KEY: 'none', pnpm_config_update_notifier: 'false' },
+      ...{
+        DSH_HOME: this.dshHome,
+        DSH_TELEMETRY_DISABLED: '1',
+        SCRATCH_KEY: 'none',
+        pnpm_config_update_notifier: 'false',
+      },
     }
   }
 
@@ -64,7 +72,10 @@ export class ScratchHost {
   }
 
   async configure({ providers, agent, squeeze, rows = [] }: HostConfig): Promise<void> {
-    const complete = Object.entries(providers).map(([id, provider]) => [id, { api: 'openai-completions', apiKeyEnv: 'SCRATCH_KEY', ...provider }])
+    const complete = Object.entries(providers).map(([id, provider]) => [
+      id,
+      { api: 'openai-completions', apiKeyEnv: 'SCRATCH_KEY', ...provider },
+    ])
     const patch = [
       ...OFFLINE_ROWS,
       { id: 'agent-default-model', config: agent },

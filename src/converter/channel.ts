@@ -42,7 +42,9 @@ export async function sendMessage(sender: FrameSender, message: unknown): Promis
 }
 
 /** Returns a listener for frames that calls `onMessage` with each whole message. */
-export function receiveMessages<Message>(onMessage: (message: Message) => void): (frame: Frame) => void {
+export function receiveMessages<Message>(
+  onMessage: (message: Message, blobs: Uint8Array[]) => void,
+): (frame: Frame) => void {
   let blobs: Uint8Array[] = []
   let filledBytes = 0
   return (frame) => {
@@ -57,7 +59,7 @@ export function receiveMessages<Message>(onMessage: (message: Message) => void):
       deserializer.blobs = blobs
       blobs = []
       deserializer.readHeader()
-      onMessage(deserializer.readValue() as Message)
+      onMessage(deserializer.readValue() as Message, deserializer.blobs)
     }
   }
 }

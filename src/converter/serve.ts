@@ -34,9 +34,9 @@ function supervise(entry: string, memoryBytes: number): void {
     reply({ outcome: { problem }, retire: true })
     void worker.terminate()
   }
-  const start = (request: JobRequest): void => {
+  const start = (request: JobRequest, blobs: Uint8Array[]): void => {
     memoryWatch = setInterval(() => process.memoryUsage.rss() > memoryBytes && giveUp(outOfMemory), MEMORY_CHECK_MS)
-    worker.postMessage(request)
+    worker.postMessage(request, buffersOf(blobs))
   }
 
   process.on('disconnect', die)
@@ -51,7 +51,11 @@ function supervise(entry: string, memoryBytes: number): void {
 function work(port: MessagePort, jobs: JobTable): void {
   // pdf.js drops rejected promises when it meets a damaged file, and reports the damage by other means.
   process.on('unhandledRejection', () => {})
-  port.on('message', async (request: JobRequest) => port.postMessage(await runJob(jobs, request)))
+  port.on('message', async (request: JobRequest) => {
+    const reply = await runJob(jobs, request)
+    const { utf8 } = (reply.outcome as { value?: { utf8?: Uint8Array } }).value ?? {}
+    port.postMessage(reply, buffersOf(utf8 ? [utf8] : []))
+  })
 }
 
 async function runJob(jobs: JobTable, { name, input }: JobRequest): Promise<JobReply> {
@@ -63,5 +67,8 @@ async function runJob(jobs: JobTable, { name, input }: JobRequest): Promise<JobR
     return { outcome: { problem: crashOf(error) }, retire: true }
   }
 }
+
+/** Handed over between the threads rather than copied. */
+const buffersOf = (blobs: Uint8Array[]): ArrayBuffer[] => blobs.map(({ buffer }) => buffer as ArrayBuffer)
 
 const crashOf = (error: unknown): ConverterProblem => ({ code: 'converter-crashed', detail: messageOf(error) })

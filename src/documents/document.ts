@@ -1,4 +1,5 @@
-export type Format = 'text' | 'HTML' | 'PDF' | 'Word' | 'Excel' | 'PowerPoint' | 'OpenDocument' | 'RTF' | 'EPUB' | 'Office'
+export type Format =
+  'text' | 'HTML' | 'PDF' | 'Word' | 'Excel' | 'PowerPoint' | 'OpenDocument' | 'RTF' | 'EPUB' | 'Office'
 
 /** Counted from 1, both ends included. `last` is Infinity for "to the end". */
 export interface Range {

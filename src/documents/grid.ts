@@ -36,7 +36,10 @@ export class Grid {
 
     for (const cell of cells) {
       while (takeCarried());
-      const text = cell.text.trim().replaceAll('|', '\\|').replace(/\s*\n\s*/g, '<br>')
+      const text = cell.text
+        .trim()
+        .replaceAll('|', '\\|')
+        .replace(/\s*\n\s*/g, '<br>')
       const short = clip(text, MAX_REPEATED_CHARS)
       const first = texts.length
       this.#fillChars += FILL_PER_CHAR * (text.length + 1)
@@ -48,7 +51,8 @@ export class Grid {
         this.#carried[column] = { text: short, untilRow: this.#row + cell.rowSpan }
       }
     }
-    const lastCarried = this.#fillChars > 0 ? this.#carried.findLastIndex((above) => above && above.untilRow > this.#row) : -1
+    const lastCarried =
+      this.#fillChars > 0 ? this.#carried.findLastIndex((above) => above && above.untilRow > this.#row) : -1
     while (texts.length <= lastCarried) if (!takeCarried()) repeat('')
     this.#row++
     return this.#linesOf(texts)
@@ -62,7 +66,8 @@ export class Grid {
   #linesOf(texts: string[]): string[] {
     const filled = texts.filter(Boolean)
     if (filled.length === 0) return []
-    if (this.#needsRule && new Set(filled).size === 1 && (texts.length === 1 || texts.length > 2)) return [filled[0] as string]
+    if (this.#needsRule && new Set(filled).size === 1 && (texts.length === 1 || texts.length > 2))
+      return [filled[0] as string]
     const line = `|${texts.map((text) => (text ? ` ${text} |` : ' |')).join('')}`
     if (!this.#needsRule) return [line]
     this.#needsRule = false

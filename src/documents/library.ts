@@ -1,13 +1,11 @@
-import { createHash } from 'node:crypto'
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { LRUCache } from 'lru-cache'
+import { hashOf } from '../common/hash.ts'
 import type { JobRunner } from '../converter/protocol.ts'
 import type { ConversionRequest, PackedDocument } from './document.ts'
 import type { DocumentJobs } from './jobs.ts'
 
 const CACHE_BYTES = 64 * 2 ** 20
 const CACHE_DOCUMENTS = 200
-const HASH_SLICE_BYTES = 2 * 2 ** 20
 
 /** Converts bytes to documents, and remembers the latest by the hash of their bytes, so that none is ever stale. */
 export class Library {
@@ -35,11 +33,6 @@ export class Library {
 }
 
 async function keyFor({ bytes, name, contentType, baseUrl, pages, links }: ConversionRequest): Promise<string> {
-  const hash = createHash('sha256')
-  for (let at = 0; at < bytes.length; at += HASH_SLICE_BYTES) {
-    if (at > 0) await nextTurn()
-    hash.update(bytes.subarray(at, at + HASH_SLICE_BYTES))
-  }
   const extension = /\.\w+$/.exec(name)?.[0]
-  return JSON.stringify([hash.digest('hex'), extension, contentType, pages, links, links && baseUrl])
+  return JSON.stringify([await hashOf([bytes]), extension, contentType, pages, links, links && baseUrl])
 }

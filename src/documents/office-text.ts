@@ -70,10 +70,16 @@ export function writeOfficeText({ blocks, notes }: Document, { links, baseUrl }:
   function writeTable({ grid: rows, kind }: Table): string {
     const cellsOf = (row: Table['grid'][number]): { blocks: Block[]; colSpan: number; rowSpan: number }[] =>
       row.flatMap(({ cell }) => cell ?? [])
-    if (kind === 'layout') return writeBlocks(rows.flatMap(cellsOf).flatMap((cell) => cell.blocks), '\n\n')
+    if (kind === 'layout')
+      return writeBlocks(
+        rows.flatMap(cellsOf).flatMap((cell) => cell.blocks),
+        '\n\n',
+      )
     const grid = new Grid()
     const lines = rows.flatMap((row) =>
-      grid.addRow(cellsOf(row).map(({ blocks: content, colSpan, rowSpan }) => ({ text: writeBlocks(content), colSpan, rowSpan }))),
+      grid.addRow(
+        cellsOf(row).map(({ blocks: content, colSpan, rowSpan }) => ({ text: writeBlocks(content), colSpan, rowSpan })),
+      ),
     )
     return lines.join('\n')
   }

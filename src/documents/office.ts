@@ -18,7 +18,10 @@ const ENCRYPTED_PACKAGE = Buffer.from('EncryptedPackage', 'utf16le')
 const formatNamed = (name = ''): Format | undefined => FORMATS.find(([names]) => names.test(name))?.[1]
 
 /** Undefined for a container that holds something else, such as a plain zip. */
-export async function convertOffice(request: ConversionRequest, assets: ConverterAssets): Promise<Document | undefined> {
+export async function convertOffice(
+  request: ConversionRequest,
+  assets: ConverterAssets,
+): Promise<Document | undefined> {
   const { bytes, name } = request
   initSync({ module: await readFile(assets.officeWasmPath) })
   const format = formatNamed(formatFromBytes(bytes))
@@ -35,6 +38,8 @@ export async function convertOffice(request: ConversionRequest, assets: Converte
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error
     if (code === 'encrypted') throw new DocumentFailure({ code: 'password', format })
-    throw new DocumentFailure(code === 'resourceLimit' ? { code: 'inflates-too-far', format } : { code: 'damaged', format, detail: message })
+    throw new DocumentFailure(
+      code === 'resourceLimit' ? { code: 'inflates-too-far', format } : { code: 'damaged', format, detail: message },
+    )
   }
 }

@@ -22,7 +22,8 @@ export function outlineOf(view: DocumentView, name: string): Span[] {
   const isEntry = entryTest(view, name)
   const entries: Span[] = []
   for (let line = 1; line <= lines.count; line++) {
-    if (isEntry(lineText(line), lineText(line + 1))) entries.push({ start: lines.startOf(line), end: lines.endOf(line) })
+    if (isEntry(lineText(line), lineText(line + 1)))
+      entries.push({ start: lines.startOf(line), end: lines.endOf(line) })
   }
   return entries
 }
@@ -30,7 +31,8 @@ export function outlineOf(view: DocumentView, name: string): Span[] {
 function entryTest({ document }: DocumentView, name: string): (line: string, next: string) => boolean {
   if (document.format === 'PDF') return (line) => /^(?:\[page \d+\]$|#{1,6} )/m.test(line)
   if (document.format === 'text' && !MARKDOWN_NAME.test(name)) {
-    if (/\.(?:[ch](?:pp|xx)?|cc|hh|(?:ba|z)?sh)$/i.test(name)) return (line) => DEFINITION.test(line) || BARE_FUNCTION.test(line)
+    if (/\.(?:[ch](?:pp|xx)?|cc|hh|(?:ba|z)?sh)$/i.test(name))
+      return (line) => DEFINITION.test(line) || BARE_FUNCTION.test(line)
     if (CODE_NAME.test(name)) return (line) => DEFINITION.test(line)
     if (/\.(?:ya?ml|toml|ini|cfg|conf)$/i.test(name)) return (line) => KEY_OR_SECTION.test(line)
     if (/\.json$/i.test(name)) return (line) => /^(?: {2}|\t)"[^"]*":/.test(line)

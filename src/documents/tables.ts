@@ -22,16 +22,25 @@ export function findTables({ text, header }: Document): Table[] {
     tableEnd.lastIndex = headerEnd - 1
     const end = (tableEnd.exec(text)?.index ?? text.length - 1) + 1
     rule.lastIndex = end
-    if (text[start] === '|' && headerEnd - start <= MAX_HEADER_CHARS) tables.push({ header: { start, end: headerEnd }, end })
+    if (text[start] === '|' && headerEnd - start <= MAX_HEADER_CHARS)
+      tables.push({ header: { start, end: headerEnd }, end })
   }
   return tables
 }
 
 /** The header is the first row that fills most of the columns which the rows below it have. */
 export function findDelimitedHeader(text: string, namedAsTable: boolean): Document['header'] {
-  const rows = [...text.slice(0, SAMPLE_CHARS).matchAll(/(?:"[^"]{0,2000}"|[^\r\n])+(?:\r\n|\r|\n)/g)].slice(0, SAMPLE_ROWS)
+  const rows = [...text.slice(0, SAMPLE_CHARS).matchAll(/(?:"[^"]{0,2000}"|[^\r\n])+(?:\r\n|\r|\n)/g)].slice(
+    0,
+    SAMPLE_ROWS,
+  )
   const candidates = [',', ';', '\t', '|'].flatMap((delimiter) => {
-    const cells = rows.map(([row]) => row.replace(/"[^"]*"/g, 'x').trimStart().split(delimiter))
+    const cells = rows.map(([row]) =>
+      row
+        .replace(/"[^"]*"/g, 'x')
+        .trimStart()
+        .split(delimiter),
+    )
     const widths = cells.map((row) => row.length)
     const width = widths.toSorted((a, b) => a - b)[widths.length >> 1] ?? 0
     const index = cells.findIndex((row) => row.length >= width && filledCells(row) > Math.max(1, width / 2))

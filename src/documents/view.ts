@@ -40,7 +40,11 @@ export class DocumentView {
 
   placeOf({ start, end }: Span): Place {
     const numberAt = (offset: number): number => this.pageAt(offset) ?? this.lines.lineAt(offset)
-    return { unit: this.document.pages ? 'page' : 'line', first: numberAt(start), last: numberAt(Math.max(start, end - 1)) }
+    return {
+      unit: this.document.pages ? 'page' : 'line',
+      first: numberAt(start),
+      last: numberAt(Math.max(start, end - 1)),
+    }
   }
 
   /** The header of the table in whose rows `offset` lies. */

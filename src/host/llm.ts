@@ -7,7 +7,10 @@ import { classifyFailure, type HostFailure } from './model-failures.ts'
 
 type Chunk =
   | { type: 'text-delta'; text: string }
-  | { type: 'usage'; usage: Partial<Record<'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens', number>> }
+  | {
+      type: 'usage'
+      usage: Partial<Record<'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens', number>>
+    }
   | { type: 'finish'; reason: { kind: string; failure?: HostFailure } }
   | { type: 'other' }
 
@@ -49,7 +52,12 @@ export function hostModels(ctx: HostContext): Models {
 export function defaultChatModel(ctx: HostContext): ModelSetting | undefined {
   const selection = ctx.get<DefaultModel>('agentDefaultModel')?.currentSelection()
   if (!selection?.provider || !selection.model) return undefined
-  return { nickname: 'default', provider: selection.provider, model: selection.model, reasoningEffort: selection.reasoningEffort }
+  return {
+    nickname: 'default',
+    provider: selection.provider,
+    model: selection.model,
+    reasoningEffort: selection.reasoningEffort,
+  }
 }
 
 /** A model's window, or which model is the default, may have changed. */

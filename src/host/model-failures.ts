@@ -7,8 +7,14 @@ export interface HostFailure {
 }
 
 const OUTAGES: [codes: RegExp, outage: Outage][] = [
-  [/^(?:TRANSPORT|SERVER|RATE_LIMIT|EMPTY_RESPONSE|STREAM_CLOSED|(?:MALFORMED|INVALID)_RESPONSE|HTTP_(?:5\d\d|429))$/, 'transient'],
-  [/^(?:AUTH|(?:MISSING|INVALID)_CREDENTIAL|ACCOUNT_(?:SIGN_IN_REQUIRED|TOKEN_INVALID)|NO_CREDENTIAL_STORE|HTTP_40[13])$/, 'login'],
+  [
+    /^(?:TRANSPORT|SERVER|RATE_LIMIT|EMPTY_RESPONSE|STREAM_CLOSED|(?:MALFORMED|INVALID)_RESPONSE|HTTP_(?:5\d\d|429))$/,
+    'transient',
+  ],
+  [
+    /^(?:AUTH|(?:MISSING|INVALID)_CREDENTIAL|ACCOUNT_(?:SIGN_IN_REQUIRED|TOKEN_INVALID)|NO_CREDENTIAL_STORE|HTTP_40[13])$/,
+    'login',
+  ],
   [/^(?:QUOTA|ACCOUNT_QUOTA|HTTP_402)$/, 'credit'],
   [/^(?:NO_ADAPTER|UNKNOWN_MODEL|MODEL_UNSUPPORTED|CLIENT_UPGRADE_REQUIRED)$/, 'gone'],
   [/^UNSUPPORTED_REASONING_EFFORT$/, 'thinking-level'],
@@ -20,14 +26,18 @@ const OVERFLOW_WORDING =
   /\b413\b|context.{0,20}(?:length|window|size|limit)|(?:prompt|input|request|payload|entity|message)s?.{0,30}too (?:long|large|big)|too many (?:input )?tokens|(?:input|prompt).{0,40}exceed|maximum.{0,20}(?:prompt|input|model) len/i
 const THINKING_WORDING = /reasoning|thinking|effort/i
 
-export function classifyFailure({ code = 'UNKNOWN', message = '', status }: HostFailure, thinks: boolean): ModelProblem {
+export function classifyFailure(
+  { code = 'UNKNOWN', message = '', status }: HostFailure,
+  thinks: boolean,
+): ModelProblem {
   if (code === 'TIMEOUT') return { code: 'model-timeout' }
   const refused = REFUSED_REQUEST.test(code)
   if (code === 'CONTEXT_WINDOW_EXCEEDED' || status === 413 || (refused && OVERFLOW_WORDING.test(message))) {
     return { code: 'too-long', detail: message }
   }
   const outage =
-    OUTAGES.find(([codes]) => codes.test(code))?.[1] ?? (refused && thinks && THINKING_WORDING.test(message) && 'thinking-level')
+    OUTAGES.find(([codes]) => codes.test(code))?.[1] ??
+    (refused && thinks && THINKING_WORDING.test(message) && 'thinking-level')
   return outage
     ? { code: 'unavailable', outage, hostCode: code, detail: message }
     : { code: 'model-error', hostCode: code, detail: message }

@@ -7,7 +7,12 @@ export type Operations = Record<string, (payload: unknown, signal: AbortSignal) 
 interface Connection {
   /** Only on DSH 0.2, where `rpc.handle` throws. */
   fetch?: {
-    register(route: { path: string; methods: string[]; requestBody: string; fetch(request: Request): Promise<Response> }): unknown
+    register(route: {
+      path: string
+      methods: string[]
+      requestBody: string
+      fetch(request: Request): Promise<Response>
+    }): unknown
   }
   rpc: {
     handle(
@@ -24,7 +29,10 @@ export function servePage(ctx: HostContext, operations: Operations): void {
   const answer = async (name: string, payload: unknown, signal: AbortSignal): Promise<object> => {
     try {
       const operation = Object.hasOwn(operations, name) ? operations[name] : undefined
-      return { ok: true, value: operation ? { result: await operation(payload, signal) } : { error: 'unknown operation' } }
+      return {
+        ok: true,
+        value: operation ? { result: await operation(payload, signal) } : { error: 'unknown operation' },
+      }
     } catch (error) {
       return { ok: true, value: { error: messageOf(error) } }
     }

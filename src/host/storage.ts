@@ -22,7 +22,8 @@ const SPEC = {
 
 /** Keeps the ledger across restarts, where the host has storage. */
 export function storeSavings(ctx: HostContext, ledger: Ledger): void {
-  const report = (error: unknown): void => warn(ctx, `savings last only for this run, because storage failed: ${String(error)}`)
+  const report = (error: unknown): void =>
+    warn(ctx, `savings last only for this run, because storage failed: ${String(error)}`)
   withService<StorageDomain>(ctx, 'storageDomain', 'keeping savings', (storage, child) => {
     const opened = storage.open(SPEC).then((domain) => {
       ledger.attach({ read: () => domain.global.get(), write: (value) => domain.global.set(value), report })

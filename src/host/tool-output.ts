@@ -70,12 +70,17 @@ export function rewriteToolOutput(ctx: HostContext, rewrite: Rewriter): Dispose 
 
 function plainText(execution: Execution, result: Result, decision: Decision): string | undefined {
   // A nested call's result goes to a program, not into the conversation.
-  if (result.isError || execution.parent !== undefined || decision.kind !== 'accept' || 'value' in decision) return undefined
+  if (result.isError || execution.parent !== undefined || decision.kind !== 'accept' || 'value' in decision)
+    return undefined
   const blocks = decision.content ?? result.content
   return blocks.every((block) => block.type === 'text') ? blocks.map(({ text }) => text).join('') : undefined
 }
 
-async function saveWhole(ctx: HostContext, { name, callId, agent, signal }: Execution, content: string): Promise<string> {
+async function saveWhole(
+  ctx: HostContext,
+  { name, callId, agent, signal }: Execution,
+  content: string,
+): Promise<string> {
   const store = ctx.get<SpillStore>('spillStore')
   if (!store || !agent) throw new Error('DSH has no spill store for this call')
   if (!ctx.get('fs')) throw new Error('DSH has no filesystem service through which to read saved output')

@@ -43,11 +43,25 @@ export function toDraft(key: SettingKey, stored: unknown): DraftValue {
 export function fromDraft(key: SettingKey, draft: DraftValue): unknown {
   const { kind } = FIELDS[key]
   if (Array.isArray(draft)) return draft.map(modelSetting)
-  if (kind === 'names') return [...new Set(String(draft).split(/[\s,，、;]+/).filter(Boolean))]
+  if (kind === 'names')
+    return [
+      ...new Set(
+        String(draft)
+          .split(/[\s,，、;]+/)
+          .filter(Boolean),
+      ),
+    ]
   return kind === 'number' ? wholeNumber(String(draft)) : draft
 }
 
-export function modelSetting({ nickname, provider, model, reasoningEffort, whenToUse, contextWindow }: ModelDraft): ModelSetting {
+export function modelSetting({
+  nickname,
+  provider,
+  model,
+  reasoningEffort,
+  whenToUse,
+  contextWindow,
+}: ModelDraft): ModelSetting {
   return {
     nickname: nickname.trim(),
     provider,
@@ -60,7 +74,10 @@ export function modelSetting({ nickname, provider, model, reasoningEffort, whenT
 
 export function errorOf(key: SettingKey, draft: DraftValue): Phrase | undefined {
   const field: Field = FIELDS[key]
-  if (Array.isArray(draft)) return modelErrors(draft).flatMap((errors) => Object.values(errors)).find(Boolean)
+  if (Array.isArray(draft))
+    return modelErrors(draft)
+      .flatMap((errors) => Object.values(errors))
+      .find(Boolean)
   return field.kind === 'number' ? numberError(String(draft), field) : undefined
 }
 
@@ -82,14 +99,24 @@ export function modelErrors(drafts: ModelDraft[]): ModelErrors[] {
 }
 
 export function suggestNickname(modelId: string, taken: string[]): string {
-  const words = modelId.toLowerCase().replace(/^.*\//, '').replace(/[^a-z0-9]+/g, '-')
-  const base = words.replace(/^[^a-z]+/, '').slice(0, 18).replace(/-+$/, '') || 'helper'
+  const words = modelId
+    .toLowerCase()
+    .replace(/^.*\//, '')
+    .replace(/[^a-z0-9]+/g, '-')
+  const base =
+    words
+      .replace(/^[^a-z]+/, '')
+      .slice(0, 18)
+      .replace(/-+$/, '') || 'helper'
   return [base, `${base}-2`].find((nickname) => !taken.includes(nickname)) ?? `${base}-3`
 }
 
 /** Takes "16,000" and full-width digits too. NaN for anything that is not a whole number. */
 function wholeNumber(typed: string): number {
-  const digits = typed.normalize('NFKC').trim().replace(/[, ](?=\d{3}(?!\d))/g, '')
+  const digits = typed
+    .normalize('NFKC')
+    .trim()
+    .replace(/[, ](?=\d{3}(?!\d))/g, '')
   return /^\d{1,15}$/.test(digits) ? Number(digits) : Number.NaN
 }
 

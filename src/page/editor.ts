@@ -64,7 +64,9 @@ export class Editor {
     return SETTING_KEYS.flatMap((key): Change[] => {
       const edit = edits[key]
       if (!edit || isSame(key, edit.value, toDraft(key, snapshot.value?.[key]))) return []
-      return [edit.resets ? { op: 'unset', path: [key] } : { op: 'set', path: [key], value: fromDraft(key, edit.value) }]
+      return [
+        edit.resets ? { op: 'unset', path: [key] } : { op: 'set', path: [key], value: fromDraft(key, edit.value) },
+      ]
     })
   }
 
@@ -75,7 +77,11 @@ export class Editor {
   edit(key: SettingKey, value: DraftValue, resets = false): void {
     const { edits, revision, snapshot } = this.getState()
     const isFresh = this.changes.length === 0
-    this.#update({ edits: { ...edits, [key]: { value, resets } }, revision: isFresh ? snapshot.revision : revision, outcome: undefined })
+    this.#update({
+      edits: { ...edits, [key]: { value, resets } },
+      revision: isFresh ? snapshot.revision : revision,
+      outcome: undefined,
+    })
   }
 
   reset(key: SettingKey): void {
@@ -92,7 +98,9 @@ export class Editor {
     // Once the user has been told of a conflict, saving again means to overrule it.
     const revision = this.#state.outcome?.kind === 'conflict' ? this.getState().snapshot.revision : this.#state.revision
     this.#update({ saving: true, revision })
-    const outcome = await this.host.save(changes, revision).catch((error): SaveOutcome => ({ kind: 'refused', reason: messageOf(error) }))
+    const outcome = await this.host
+      .save(changes, revision)
+      .catch((error): SaveOutcome => ({ kind: 'refused', reason: messageOf(error) }))
     this.#update({ saving: false, outcome, ...(outcome.kind === 'saved' && { edits: {} }) })
   }
 

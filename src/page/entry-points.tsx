@@ -13,7 +13,9 @@ interface SlotProps {
 export function configurePage(host: PageHost): (props: SlotProps) => ReactElement {
   const editor = new Editor(host)
   return ({ t, view }) => (
-    <SayContext.Provider value={sayWith(t)}>{view === 'summary' ? t('summary') : <SettingsForm editor={editor} />}</SayContext.Provider>
+    <SayContext.Provider value={sayWith(t)}>
+      {view === 'summary' ? t('summary') : <SettingsForm editor={editor} />}
+    </SayContext.Provider>
   )
 }
 

@@ -11,7 +11,14 @@ interface ModelCheckProps extends Route {
 }
 
 /** A model's size limit and its Test button. Give it a new key for another model, so that no old result shows. */
-export function ModelCheck({ host, provider, model, reasoningEffort, contextWindow, contextFillPercent }: ModelCheckProps): ReactElement {
+export function ModelCheck({
+  host,
+  provider,
+  model,
+  reasoningEffort,
+  contextWindow,
+  contextFillPercent,
+}: ModelCheckProps): ReactElement {
   const say = useSay()
   const { value: limit } = useLoaded(
     useCallback(
@@ -31,13 +38,18 @@ export function ModelCheck({ host, provider, model, reasoningEffort, contextWind
   return (
     <div className="squeeze-check">
       <div>
-        {limit && <p className="squeeze-hint">{say('model.limit', { window: limit.window, chars: limit.limitChars })}</p>}
+        {limit && (
+          <p className="squeeze-hint">{say('model.limit', { window: limit.window, chars: limit.limitChars })}</p>
+        )}
         {limit?.guessed && !contextWindow && <p className="squeeze-warning">{say('model.guessed')}</p>}
         {limit?.hostWindow && limit.window > limit.hostWindow ? (
           <p className="squeeze-warning">{say('model.overHost', { hostWindow: limit.hostWindow })}</p>
         ) : null}
         <p role="status" className={result && 'reason' in result ? 'squeeze-error' : 'squeeze-success'}>
-          {result && ('reason' in result ? say(`test.${result.reason}`, { detail: result.detail }) : say('test.passed', { seconds: result.seconds.toFixed(1) }))}
+          {result &&
+            ('reason' in result
+              ? say(`test.${result.reason}`, { detail: result.detail })
+              : say('test.passed', { seconds: result.seconds.toFixed(1) }))}
         </p>
       </div>
       <button type="button" aria-busy={test === 'running'} onClick={runTest}>

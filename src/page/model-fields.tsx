@@ -27,7 +27,9 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
 
   const choose = (key: string): void => {
     const [provider, model] = JSON.parse(key) as [string, string]
-    const keepsEffort = findModel(catalog, provider, model)?.reasoning?.efforts.some(({ id }) => id === draft.reasoningEffort)
+    const keepsEffort = findModel(catalog, provider, model)?.reasoning?.efforts.some(
+      ({ id }) => id === draft.reasoningEffort,
+    )
     const isOwnNickname = draft.nickname !== '' && draft.nickname !== suggestNickname(draft.model, otherNicknames)
     onChange({
       provider,
@@ -36,9 +38,16 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
       reasoningEffort: keepsEffort ? draft.reasoningEffort : '',
     })
   }
-  const textInput = (name: 'nickname' | 'whenToUse' | 'contextWindow', placeholder?: string) => (props: ControlProps) => (
-    <input {...props} spellCheck={false} placeholder={placeholder} value={draft[name]} onChange={({ target }) => onChange({ [name]: target.value })} />
-  )
+  const textInput =
+    (name: 'nickname' | 'whenToUse' | 'contextWindow', placeholder?: string) => (props: ControlProps) => (
+      <input
+        {...props}
+        spellCheck={false}
+        placeholder={placeholder}
+        value={draft[name]}
+        onChange={({ target }) => onChange({ [name]: target.value })}
+      />
+    )
 
   return (
     <div className="squeeze-grid">
@@ -67,7 +76,11 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
       </Labelled>
       <Labelled label={say('model.thinking')}>
         {(props) => (
-          <select {...props} value={draft.reasoningEffort} onChange={({ target }) => onChange({ reasoningEffort: target.value })}>
+          <select
+            {...props}
+            value={draft.reasoningEffort}
+            onChange={({ target }) => onChange({ reasoningEffort: target.value })}
+          >
             <option value="">{say('model.thinkingDefault')}</option>
             {efforts.map(({ id, name }) => (
               <option key={id} value={id}>
@@ -75,7 +88,9 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
               </option>
             ))}
             {draft.reasoningEffort !== '' && !efforts.some(({ id }) => id === draft.reasoningEffort) && (
-              <option value={draft.reasoningEffort}>{listed ? say('model.thinkingGone', { name: draft.reasoningEffort }) : draft.reasoningEffort}</option>
+              <option value={draft.reasoningEffort}>
+                {listed ? say('model.thinkingGone', { name: draft.reasoningEffort }) : draft.reasoningEffort}
+              </option>
             )}
           </select>
         )}

@@ -17,7 +17,9 @@ export function ModelList({ editor, hostReachable }: { editor: Editor; hostReach
 
   const drafts = editor.valueOf('models') as ModelDraft[]
   const errors = modelErrors(drafts)
-  const fill = editor.errorOf('contextFillPercent') ? undefined : fromDraft('contextFillPercent', editor.valueOf('contextFillPercent'))
+  const fill = editor.errorOf('contextFillPercent')
+    ? undefined
+    : fromDraft('contextFillPercent', editor.valueOf('contextFillPercent'))
   const providers = [...new Set(drafts.map(({ provider }) => provider).filter(Boolean))]
   const providerNames = providers.map((provider) => catalog?.groups.find(({ id }) => id === provider)?.name ?? provider)
 
@@ -37,7 +39,12 @@ export function ModelList({ editor, hostReachable }: { editor: Editor; hostReach
     const others = drafts.filter((other) => other !== draft)
     const title = say('model.title', { number: index + 1 })
     const moveButton = (label: string, to: number): ReactElement => (
-      <button type="button" className="squeeze-link" disabled={to < 0 || to >= drafts.length} onClick={() => rearrange(others.toSpliced(to, 0, draft), draft)}>
+      <button
+        type="button"
+        className="squeeze-link"
+        disabled={to < 0 || to >= drafts.length}
+        onClick={() => rearrange(others.toSpliced(to, 0, draft), draft)}
+      >
         {label}
       </button>
     )
@@ -82,7 +89,9 @@ export function ModelList({ editor, hostReachable }: { editor: Editor; hostReach
       {(error !== undefined || Boolean(catalog?.failures?.length)) && (
         <p role="alert" className="squeeze-warning">
           {catalog
-            ? say('models.listPartial', { names: (catalog.failures ?? []).map(({ id, name }) => name ?? id).join(', ') })
+            ? say('models.listPartial', {
+                names: (catalog.failures ?? []).map(({ id, name }) => name ?? id).join(', '),
+              })
             : say('models.listFailed', { reason: error ?? '' })}{' '}
           <button type="button" className="squeeze-link" onClick={reload}>
             {say('models.retry')}

@@ -24,7 +24,11 @@ export function SavingsPanel({ savings, kept, onReset }: SavingsReport & { onRes
             {say('savings.confirm')}
           </button>
         )}
-        <button type="button" className="squeeze-link" onClick={() => setStep(step === 'confirming' ? 'idle' : 'confirming')}>
+        <button
+          type="button"
+          className="squeeze-link"
+          onClick={() => setStep(step === 'confirming' ? 'idle' : 'confirming')}
+        >
           {say(step === 'confirming' ? 'savings.cancel' : 'savings.reset')}
         </button>
       </div>
@@ -68,7 +72,15 @@ function Chart({ days }: Pick<Savings, 'days'>): ReactElement {
       <ol>
         {bars.map(({ day, chars }) => {
           const label = `${day}: ${formatCount(chars)}`
-          return <li key={day} title={label} aria-label={label} style={{ height: `${(100 * chars) / most}%` }} data-empty={chars === 0} />
+          return (
+            <li
+              key={day}
+              title={label}
+              aria-label={label}
+              style={{ height: `${(100 * chars) / most}%` }}
+              data-empty={chars === 0}
+            />
+          )
         })}
       </ol>
       <figcaption className="squeeze-hint">{say('savings.chart', { days: CHART_DAYS })}</figcaption>

@@ -10,7 +10,12 @@ export function ResetButton({ editor, name }: { editor: Editor; name: SettingKey
   const say = useSay()
   if (editor.isDefault(name)) return null
   return (
-    <button type="button" className="squeeze-link" title={say('resetField', { label: say(name) })} onClick={() => editor.reset(name)}>
+    <button
+      type="button"
+      className="squeeze-link"
+      title={say('resetField', { label: say(name) })}
+      onClick={() => editor.reset(name)}
+    >
       {say('reset')}
     </button>
   )
@@ -24,10 +29,25 @@ export function SettingField({ editor, name }: { editor: Editor; name: PlainKey 
 
   const control = (props: ControlProps): ReactElement => {
     if (field.kind === 'switch') {
-      return <input {...props} type="checkbox" checked={value === true} onChange={({ target }) => editor.edit(name, target.checked)} />
+      return (
+        <input
+          {...props}
+          type="checkbox"
+          checked={value === true}
+          onChange={({ target }) => editor.edit(name, target.checked)}
+        />
+      )
     }
     if (field.kind !== 'choice') {
-      return <input {...props} inputMode={field.kind === 'number' ? 'numeric' : 'text'} spellCheck={false} value={String(value)} onChange={edit} />
+      return (
+        <input
+          {...props}
+          inputMode={field.kind === 'number' ? 'numeric' : 'text'}
+          spellCheck={false}
+          value={String(value)}
+          onChange={edit}
+        />
+      )
     }
     return (
       <select {...props} value={String(value)} onChange={edit}>

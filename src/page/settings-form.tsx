@@ -58,11 +58,15 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
           {fields(CONVERSATION)}
         </section>
         <details>
-          <summary className={LIMITS.some((name) => editor.errorOf(name)) ? 'squeeze-error' : ''}>{say('section.limits')}</summary>
+          <summary className={LIMITS.some((name) => editor.errorOf(name)) ? 'squeeze-error' : ''}>
+            {say('section.limits')}
+          </summary>
           {fields(LIMITS)}
         </details>
       </fieldset>
-      {savings.value && <SavingsPanel {...savings.value} onReset={() => host.call('reset-savings', {}).then(savings.reload)} />}
+      {savings.value && (
+        <SavingsPanel {...savings.value} onReset={() => host.call('reset-savings', {}).then(savings.reload)} />
+      )}
       <SaveBar editor={editor} />
     </form>
   )

@@ -29,7 +29,9 @@ const STATUS_OPENING = '\n\nsqueeze: '
 export function summariseCall(block: CallBlock): CallSummary {
   const args = parseArguments(block.argsRaw ?? block.call?.argsRaw)
   const asked = {
-    sources: SOURCE_ARGUMENTS.flatMap((name) => args[name] ?? []).filter((source): source is string => typeof source === 'string' && source !== ''),
+    sources: SOURCE_ARGUMENTS.flatMap((name) => args[name] ?? []).filter(
+      (source): source is string => typeof source === 'string' && source !== '',
+    ),
     question: typeof args.prompt === 'string' ? args.prompt : '',
     statusLines: [],
   }
@@ -40,7 +42,8 @@ export function summariseCall(block: CallBlock): CallSummary {
   if (at < 0) return { ...asked, state: 'done', body: text }
 
   const [headline = '', ...statusLines] = text.slice(at + STATUS_OPENING.length).split('\n')
-  const [, caveat, model, seconds, chars = ''] = /^(.*?)(?: \| model (.*) \| ([\d.]+s))? \| source ([\d,]+) chars/.exec(headline) ?? []
+  const [, caveat, model, seconds, chars = ''] =
+    /^(.*?)(?: \| model (.*) \| ([\d.]+s))? \| source ([\d,]+) chars/.exec(headline) ?? []
   return {
     ...asked,
     state: 'done',

@@ -4,7 +4,18 @@ import { sayWith, type Translate } from './words/say.ts'
 
 export function ToolCard({ block, t }: { block: CallBlock; t: Translate }): ReactElement {
   const say = sayWith(t)
-  const { state, sources, question, body, model, seconds, readChars, returnedChars = 0, caveat, statusLines } = summariseCall(block)
+  const {
+    state,
+    sources,
+    question,
+    body,
+    model,
+    seconds,
+    readChars,
+    returnedChars = 0,
+    caveat,
+    statusLines,
+  } = summariseCall(block)
   const sizes = readChars ? say('card.sizes', { read: readChars, returned: returnedChars }) : ''
   return (
     <div className="squeeze squeeze-call" data-state={state}>

@@ -5,7 +5,6 @@ import type { ModelSetting, Settings } from '../settings/fields.ts'
 import { outputBudget } from './budget.ts'
 import { type Helper, ModelFailure, type Models, type Prompt } from './models.ts'
 import { withoutReasoning } from './reasoning.ts'
-import { addSizes, sizeOf } from './size.ts'
 import { fewestPlausibleTokens } from './tokens.ts'
 
 export interface Answer {
@@ -27,12 +26,15 @@ export class HelperDesk {
   }
 
   async helperFor(setting: ModelSetting, settings: Settings, signal: AbortSignal): Promise<Helper> {
-    return { setting, facts: await withinTimeLimit(settings, signal, (scoped) => this.#models.factsOf(setting, scoped)) }
+    return {
+      setting,
+      facts: await withinTimeLimit(settings, signal, (scoped) => this.#models.factsOf(setting, scoped)),
+    }
   }
 
   async ask(helper: Helper, prompt: Prompt, settings: Settings, signal: AbortSignal): Promise<Answer> {
     const { setting } = helper
-    const size = addSizes(sizeOf(prompt.system), sizeOf(prompt.text))
+    const { size } = prompt
     const maxTokens = outputBudget(helper, settings, size)
     const reply = await this.#queueOf(setting.provider).add(
       () => withinTimeLimit(settings, signal, (scoped) => this.#models.complete(setting, prompt, maxTokens, scoped)),
@@ -42,8 +44,13 @@ export class HelperDesk {
     this.#onUsage({ provider: setting.provider, model: setting.model, inputTokens, outputTokens })
     const text = withoutReasoning(reply.text)
     if (text === '') throw new ModelFailure({ code: 'empty-answer', outOfBudget })
-    const isDropped = inputTokens > 0 && inputTokens < size.tokens / 2 && inputTokens < fewestPlausibleTokens(prompt.text)
-    return { text, outOfBudget, dropped: isDropped ? { reportedTokens: inputTokens, sentTokens: size.tokens } : undefined }
+    const isDropped =
+      inputTokens > 0 && inputTokens < size.tokens / 2 && inputTokens < fewestPlausibleTokens(prompt.text)
+    return {
+      text,
+      outOfBudget,
+      dropped: isDropped ? { reportedTokens: inputTokens, sentTokens: size.tokens } : undefined,
+    }
   }
 
   #queueOf(provider: string): PQueue {

@@ -1,5 +1,6 @@
 import { Failure } from '../common/failure.ts'
 import type { ModelSetting } from '../settings/fields.ts'
+import type { Size } from './size.ts'
 
 export interface ModelFacts {
   name: string
@@ -15,6 +16,7 @@ export interface Helper {
 export interface Prompt {
   system: string
   text: string
+  size: Size
 }
 
 export interface ModelReply {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { hashOf } from '../common/hash.ts'
 import { oneLine } from '../common/text.ts'
 import type { Prompt } from './models.ts'
 import { addSizes, type Size, sizeOf } from './size.ts'
@@ -62,12 +62,10 @@ export function answerFromNotesTask(question: Question, whole: boolean): Task {
 }
 
 /** The tag holds the material's own hash: the material cannot contain it, and a follow-up gets the same prefix. */
-export function buildPrompt(sections: Section[], task: Task): Prompt {
-  const hash = createHash('sha256')
-  for (const { label, text } of sections) hash.update(label).update(text)
-  const tag = hash.digest('hex').slice(0, TAG_HASH_CHARS)
+export async function buildPrompt(sections: Section[], size: Size, task: Task): Promise<Prompt> {
+  const tag = (await hashOf(sections.flatMap(({ label, text }) => [label, text]))).slice(0, TAG_HASH_CHARS)
   const text = sections.map((section) => fence(section, tag)).join('') + task.closing
-  return { system: task.system, text: text.replace(TEMPLATE_TOKEN, '$&\u200b') }
+  return { system: task.system, text: text.replace(TEMPLATE_TOKEN, '$&\u200b'), size: addSizes(size, taskSize(task)) }
 }
 
 export const taskSize = ({ system, closing }: Task): Size => addSizes(sizeOf(system), sizeOf(closing))

@@ -27,13 +27,14 @@ export async function readMaterial(call: ReadingCall): Promise<Reading> {
     try {
       helper = await desk.helperFor(setting, settings, signal)
       requireRoom(call.size, roomFor(helper, settings, taskSize(task)))
-      prompt ??= buildPrompt(await showSources(call), task)
+      prompt ??= await buildPrompt(await showSources(call), call.size, task)
       return { answer: await desk.ask(helper, prompt, settings, signal), helper, skipped: attempts }
     } catch (error) {
       const problem = modelProblemOf(error)
       attempts.push({ nickname: setting.nickname, problem })
       if (!allowsFallback(problem)) throw new ReadingFailure({ code: 'no-model-answered', attempts })
-      if (helper && isAboutSize(problem)) tooSmall.push({ helper, refused: problem.code === 'too-long' ? call.size : undefined })
+      if (helper && isAboutSize(problem))
+        tooSmall.push({ helper, refused: problem.code === 'too-long' ? call.size : undefined })
     }
   }
 

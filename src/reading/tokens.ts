@@ -7,7 +7,9 @@ const SYMBOL = 6
 const OTHER_SCRIPT = 7
 
 const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
-  const kind = [/[a-z]/, /[A-Z]/, /\d/, /[ \t]/, /[\r\n]/].findIndex((pattern) => pattern.test(String.fromCharCode(code)))
+  const kind = [/[a-z]/, /[A-Z]/, /\d/, /[ \t]/, /[\r\n]/].findIndex((pattern) =>
+    pattern.test(String.fromCharCode(code)),
+  )
   return kind < 0 ? SYMBOL : kind + 1
 })
 const IS_VOWEL = Uint8Array.from({ length: 128 }, (_, code) => Number(/[aeiouy]/i.test(String.fromCharCode(code))))

@@ -45,7 +45,11 @@ export function addSavings(a: Savings, b: Savings): Savings {
   for (const entry of [...a.models, ...b.models]) {
     const key = JSON.stringify([entry.provider, entry.model])
     const { inputTokens = 0, outputTokens = 0 } = models.get(key) ?? {}
-    models.set(key, { ...entry, inputTokens: inputTokens + entry.inputTokens, outputTokens: outputTokens + entry.outputTokens })
+    models.set(key, {
+      ...entry,
+      inputTokens: inputTokens + entry.inputTokens,
+      outputTokens: outputTokens + entry.outputTokens,
+    })
   }
   return {
     version: SAVINGS_FORMAT_VERSION,

@@ -1,4 +1,4 @@
-import { CookieJar } from 'tough-cookie'
+import type { CookieJar } from 'tough-cookie'
 import { fetch, type Response } from 'undici'
 import { Failure } from '../common/failure.ts'
 import { addressToRead, isWebScheme } from './address.ts'
@@ -19,18 +19,22 @@ export async function download(
   signal: AbortSignal,
   network: Network = systemNetwork,
 ): Promise<SourceBytes> {
-  const cookies = new CookieJar(undefined, { looseMode: true })
+  let cookies: CookieJar | undefined
   const rules = { refusePrivate, afterPublic: false }
   let url = addressToRead(new URL(address))
   try {
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
       const { dispatcher, zone } = await routeTo(url, rules, network, signal)
       try {
-        const cookie = await cookies.getCookieString(url.href)
+        const cookie = await cookies?.getCookieString(url.href)
         const headers = cookie ? { ...HEADERS, cookie } : HEADERS
         const response = await fetch(url, { dispatcher, headers, redirect: 'manual', signal })
         if (!REDIRECT_STATUSES.has(response.status)) return await readPage(response, url)
-        for (const line of response.headers.getSetCookie()) await cookies.setCookie(line, url.href, { ignoreError: true })
+        for (const line of response.headers.getSetCookie()) {
+          // Loaded only now: together with undici, it would hold up the host's event loop for too long.
+          cookies ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true })
+          await cookies.setCookie(line, url.href, { ignoreError: true })
+        }
         rules.afterPublic ||= zone === 'public'
         url = addressToRead(redirectTarget(response, url))
       } finally {

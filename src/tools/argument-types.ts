@@ -5,7 +5,10 @@ import type { SourceName } from '../sources/source.ts'
 import { ToolFailure } from './problems.ts'
 
 /** Each type takes a value as models really send it. Its error message says what was expected. */
-function forgiving<Value>(expected: string, read: (value: unknown) => Value | undefined): z.ZodMiniType<Value | undefined> {
+function forgiving<Value>(
+  expected: string,
+  read: (value: unknown) => Value | undefined,
+): z.ZodMiniType<Value | undefined> {
   const parse = z.transform((value: unknown, context): Value => {
     const result = read(value)
     if (result === undefined) context.issues.push({ code: 'custom', message: expected, input: value })
@@ -28,7 +31,9 @@ function listOf(value: unknown): unknown[] {
 }
 
 export const isUnused = (value: unknown): boolean =>
-  value === null || value === undefined || (Array.isArray(value) ? value.every(isUnused) : /^\s*(?:\[\s*\]\s*)?$/.test(textOf(value) ?? 'x'))
+  value === null ||
+  value === undefined ||
+  (Array.isArray(value) ? value.every(isUnused) : /^\s*(?:\[\s*\]\s*)?$/.test(textOf(value) ?? 'x'))
 
 export const text = forgiving('text', textOf)
 
@@ -42,7 +47,9 @@ export const textList = forgiving('text, or a list of texts', (value) => {
   return items.every((item) => typeof item === 'string') ? items.map((item) => item.trim()) : undefined
 })
 
-export const pageRanges = forgiving('page numbers from 1, such as "1-3,7"', (value) => parseRanges(listOf(value).map(textOf).join(',')))
+export const pageRanges = forgiving('page numbers from 1, such as "1-3,7"', (value) =>
+  parseRanges(listOf(value).map(textOf).join(',')),
+)
 
 export const lineRanges = forgiving('line numbers from 1, such as "200-400"', (value) => {
   const items = listOf(value)
@@ -79,11 +86,17 @@ export function parseArguments<Shape extends z.core.$ZodShape>(
   written: unknown,
 ): z.infer<z.ZodMiniObject<Shape>> {
   if (typeof written !== 'object' || written === null || Array.isArray(written)) {
-    throw new ToolFailure({ code: 'bad-argument', name: 'arguments', expected: `a JSON object with some of ${advertised.join(', ')}` })
+    throw new ToolFailure({
+      code: 'bad-argument',
+      name: 'arguments',
+      expected: `a JSON object with some of ${advertised.join(', ')}`,
+    })
   }
   const unknown = Object.keys(written).filter((name) => !Object.hasOwn(shape, name))
   if (unknown.length > 0) throw new ToolFailure({ code: 'unknown-arguments', unknown, real: advertised })
-  const parsed = z.object(shape).safeParse(Object.fromEntries(Object.entries(written).filter(([, value]) => !isUnused(value))))
+  const parsed = z
+    .object(shape)
+    .safeParse(Object.fromEntries(Object.entries(written).filter(([, value]) => !isUnused(value))))
   if (parsed.success) return parsed.data
   const [{ path, message }] = parsed.error.issues as [z.core.$ZodIssue]
   throw new ToolFailure({ code: 'bad-argument', name: String(path[0]), expected: message })
@@ -96,7 +109,9 @@ export function sourcesOf({ url, urls, file, files, file_path, path, filePath }:
   const addresses = [...(url ?? []), ...(urls ?? []), ...paths.filter(isAddress)]
   const parsed = addresses.flatMap((written) => written.split(/,?\s+(?=https?:\/\/)/i)).map(requireAddress)
   return [
-    ...[...new Set(paths.filter((written) => !isAddress(written)))].map((each): SourceName => ({ kind: 'file', path: each })),
+    ...[...new Set(paths.filter((written) => !isAddress(written)))].map(
+      (each): SourceName => ({ kind: 'file', path: each }),
+    ),
     ...[...new Set(parsed)].map((each): SourceName => ({ kind: 'url', url: each })),
   ]
 }

@@ -38,7 +38,8 @@ const MAX_TEXT_BYTES = 200 * 2 ** 20
 export async function loadSources(kit: Toolkit, request: LoadRequest): Promise<(Loaded | LeftOut)[]> {
   const { pages, links, signal } = request
   const located = await locate(kit, request)
-  if (request.needsOneSource && located.length > 1) throw new ToolFailure({ code: 'needs-one-source', count: located.length })
+  if (request.needsOneSource && located.length > 1)
+    throw new ToolFailure({ code: 'needs-one-source', count: located.length })
 
   let textBytes = 0
   const load = async ({ source, fetch }: Located): Promise<Loaded | LeftOut> => {
@@ -56,7 +57,11 @@ export async function loadSources(kit: Toolkit, request: LoadRequest): Promise<(
   return Promise.all(located.map((each) => ('problem' in each ? each : queue.add(() => load(each), { signal }))))
 }
 
-export async function orLeftOut<Result>(label: string, signal: AbortSignal, work: () => Promise<Result>): Promise<Result | LeftOut> {
+export async function orLeftOut<Result>(
+  label: string,
+  signal: AbortSignal,
+  work: () => Promise<Result>,
+): Promise<Result | LeftOut> {
   try {
     return await work()
   } catch (error) {
@@ -70,7 +75,10 @@ export async function orLeftOut<Result>(label: string, signal: AbortSignal, work
 }
 
 /** Paths are resolved before anything is fetched: that finds most denials, and two paths to one file. */
-async function locate({ downloads }: Toolkit, { sources, settings, resolveFile, signal }: LoadRequest): Promise<(Located | LeftOut)[]> {
+async function locate(
+  { downloads }: Toolkit,
+  { sources, settings, resolveFile, signal }: LoadRequest,
+): Promise<(Located | LeftOut)[]> {
   const located: (Located | LeftOut)[] = []
   const identities = new Set<string>()
   for (const source of sources) {

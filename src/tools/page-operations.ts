@@ -4,15 +4,18 @@ import { oneLine } from '../common/text.ts'
 import { windowOf } from '../reading/budget.ts'
 import { modelProblemOf } from '../reading/models.ts'
 import { limitCharsOf } from '../reading/roster.ts'
+import { NO_SIZE } from '../reading/size.ts'
 import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
 import type { PageApi } from '../settings/page-api.ts'
 import type { Toolkit } from './toolkit.ts'
 
-type PageOperations = { [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<PageApi[Name]['result']> }
+type PageOperations = {
+  [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<PageApi[Name]['result']>
+}
 
 /** What DSH 0.1 and 0.2 report for a model that nobody described to them. */
 const GUESSED_WINDOWS = [262_144, 1_000_000]
-const TEST_PROMPT = { system: 'This is a connection test.', text: 'Reply with the word OK.' }
+const TEST_PROMPT = { system: 'This is a connection test.', text: 'Reply with the word OK.', size: NO_SIZE }
 const TEST_LIMITS = { outputTokens: FIELDS.outputTokens.min, callTimeoutSeconds: 60 }
 
 /** They take models from the page's draft, so that one can be sized and tested before it is saved. */
@@ -27,8 +30,14 @@ export function pageOperations({ settings, desk, ledger, lifetime }: Toolkit): P
         const helper = await desk.helperFor(modelOf(payload), draft, scoped)
         const { contextWindow: hostWindow } = helper.facts
         // DeepSeek's own models really have a million tokens.
-        const guessed = !hostWindow || (GUESSED_WINDOWS.includes(hostWindow) && !helper.setting.provider.startsWith('deepseek'))
-        return { window: windowOf(helper), hostWindow: hostWindow ?? null, guessed, limitChars: limitCharsOf(helper, draft) }
+        const guessed =
+          !hostWindow || (GUESSED_WINDOWS.includes(hostWindow) && !helper.setting.provider.startsWith('deepseek'))
+        return {
+          window: windowOf(helper),
+          hostWindow: hostWindow ?? null,
+          guessed,
+          limitChars: limitCharsOf(helper, draft),
+        }
       }),
     test: (payload, signal) =>
       inScope([signal, lifetime], async (scoped) => {
@@ -39,7 +48,8 @@ export function pageOperations({ settings, desk, ledger, lifetime }: Toolkit): P
           return { seconds: (performance.now() - startedMs) / 1000 }
         } catch (error) {
           const problem = modelProblemOf(error)
-          const reason = problem.code === 'unavailable' ? problem.outage : problem.code === 'model-timeout' ? 'timeout' : 'no-answer'
+          const reason =
+            problem.code === 'unavailable' ? problem.outage : problem.code === 'model-timeout' ? 'timeout' : 'no-answer'
           return { reason, detail: 'detail' in problem ? oneLine(problem.detail) : '' }
         }
       }),

@@ -18,10 +18,7 @@ export type SetupProblem = { code: 'no-models' } | { code: 'settings-clash'; cla
 
 /** Why one source cannot be read. */
 export type LoadProblem =
-  | SourceProblem
-  | DocumentProblem
-  | ConverterProblem
-  | { code: 'short-page'; chars: number; minChars: number }
+  SourceProblem | DocumentProblem | ConverterProblem | { code: 'short-page'; chars: number; minChars: number }
 
 export interface LeftOut {
   label: string

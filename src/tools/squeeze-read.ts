@@ -37,12 +37,22 @@ async function read(kit: Toolkit, written: unknown, execution: Execution, signal
   if (sources.length > 1) throw new ToolFailure({ code: 'too-many-sources', count: sources.length, limit: 1 })
   const asked = { source, pages, lines, find, links, outline }
   const maxBytes = MAX_BYTES - frameBytes(asked)
-  if (maxBytes < MAX_BYTES / 4) throw new ToolFailure({ code: 'bad-argument', name: 'arguments', expected: 'far shorter' })
+  if (maxBytes < MAX_BYTES / 4)
+    throw new ToolFailure({ code: 'bad-argument', name: 'arguments', expected: 'far shorter' })
 
   const settings = kit.settings.current()
   const resolveFile = kit.filesFor(execution)
-  const [loaded] = await loadSources(kit, { sources, pages, links, needsOneSource: true, settings, resolveFile, signal })
-  if (!loaded || 'problem' in loaded) throw new ToolFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
+  const [loaded] = await loadSources(kit, {
+    sources,
+    pages,
+    links,
+    needsOneSource: true,
+    settings,
+    resolveFile,
+    signal,
+  })
+  if (!loaded || 'problem' in loaded)
+    throw new ToolFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
   const { label, name, document } = loaded
   const request = { document, name, filter: { lines, find }, outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
   const excerpt = await orLeftOut(label, signal, () => kit.converter.run('excerpt', request, signal))

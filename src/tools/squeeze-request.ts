@@ -33,7 +33,11 @@ const ARGUMENTS = {
   thinking: anything,
 }
 
-export function parseSqueezeRequest(written: unknown, settings: Settings, models: readonly ModelSetting[]): SqueezeRequest {
+export function parseSqueezeRequest(
+  written: unknown,
+  settings: Settings,
+  models: readonly ModelSetting[],
+): SqueezeRequest {
   const args = parseArguments(ARGUMENTS, Object.keys(squeezeParameters(settings).properties), written)
   if (args.prompt === undefined) throw new ToolFailure({ code: 'no-prompt' })
   const sources = sourcesOf(args)
@@ -51,7 +55,10 @@ export function parseSqueezeRequest(written: unknown, settings: Settings, models
     links: args.links ?? false,
     split: canSplit && args.split === true,
     candidates: [chosen, ...(settings.fallback ? models.filter((model) => model !== chosen) : [])],
-    ignored: { thinking: THINKING_ARGUMENTS.filter((name) => args[name] !== undefined), split: !canSplit && args.split === true },
+    ignored: {
+      thinking: THINKING_ARGUMENTS.filter((name) => args[name] !== undefined),
+      split: !canSplit && args.split === true,
+    },
   }
 }
 

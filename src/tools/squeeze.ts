@@ -50,7 +50,13 @@ async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal
   const settings = kit.settings.current()
   const request = parseSqueezeRequest(args, settings, kit.roster.list(settings))
   const needsOneSource = request.pages !== undefined || request.filter.lines !== undefined
-  const loaded = await loadSources(kit, { ...request, needsOneSource, settings, resolveFile: kit.filesFor(execution), signal })
+  const loaded = await loadSources(kit, {
+    ...request,
+    needsOneSource,
+    settings,
+    resolveFile: kit.filesFor(execution),
+    signal,
+  })
 
   const [only, other] = loaded
   if (only && !other && 'document' in only && isShortPage(only, settings) && settings.shortPages === 'return') {
@@ -74,10 +80,18 @@ async function answerFrom(
   signal: AbortSignal,
 ): Promise<Omit<Outcome, 'seconds'>> {
   const { sources, size } = material
-  const question = { text: request.question, notices: noticesForHelper(material, request), maxAnswerChars: settings.maxAnswerChars }
-  const reading = await readMaterial({ ...request, sources, size, question, settings, desk, converter, signal }).catch((error) => {
-    throw error instanceof ReadingFailure ? readingError(error.problem, { material, request, settings, roster }) : error
-  })
+  const question = {
+    text: request.question,
+    notices: noticesForHelper(material, request),
+    maxAnswerChars: settings.maxAnswerChars,
+  }
+  const reading = await readMaterial({ ...request, sources, size, question, settings, desk, converter, signal }).catch(
+    (error) => {
+      throw error instanceof ReadingFailure
+        ? readingError(error.problem, { material, request, settings, roster })
+        : error
+    },
+  )
   const answer = cutAnswer(reading.answer.text, settings.maxAnswerChars)
   const claims = settings.checkAnswers
     ? await converter.run('check', { sources, question: request.question, answer }, signal).catch((error) => {

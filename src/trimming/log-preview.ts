@@ -1,8 +1,10 @@
 import { formatCount } from '../common/text.ts'
 import { firstRows, headOf, lineBreaksIn, numberedRow, tailOf } from './rows.ts'
 
-const SURE_ERROR = /\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|PANIC|Traceback|Segmentation fault)\b|ERR!|(?:Error|Exception)(?::|$)|\b(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|^\s*(?:[✗✘✖×●]|not ok\b|E {2,})/
-const LIKELY_ERROR = /\b(?:errors?|fail(?:s|ed|ing|ure)?|fatal|panic(?:ked)?|exception|denied|refused|undefined reference)\b|错误|失败/i
+const SURE_ERROR =
+  /\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|PANIC|Traceback|Segmentation fault)\b|ERR!|(?:Error|Exception)(?::|$)|\b(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|^\s*(?:[✗✘✖×●]|not ok\b|E {2,})/
+const LIKELY_ERROR =
+  /\b(?:errors?|fail(?:s|ed|ing|ure)?|fatal|panic(?:ked)?|exception|denied|refused|undefined reference)\b|错误|失败/i
 const PASSING = /^\s*(?:[✓✔√]|ok\b|PASS\b)|\b(?:PASSED|\.\.\. ok)\b|\b(?:0|no) (?:errors?|fail)/
 const GAP_CHARS = 110
 const FOLLOWING_LINES = 2
@@ -14,7 +16,10 @@ export function previewLog(text: string, lines: string[], maxChars: number): str
   const firstHidden = lineBreaksIn(head) + 1
   const shortestTail = tailOf(text, room * 0.3)
   const found = errorLines(lines, firstHidden, lines.length - 1 - lineBreaksIn(shortestTail))
-  const shown = firstRows(found.map((index) => numberedRow(index, lines[index] as string)), room * 0.5)
+  const shown = firstRows(
+    found.map((index) => numberedRow(index, lines[index] as string)),
+    room * 0.5,
+  )
   const errors = shown.toSorted((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10)).join('\n')
   const tail = shown.length > 0 ? shortestTail : tailOf(text, room * 0.6)
   const gap = `[… ${formatCount(text.length - head.length - tail.length)} characters left out`

@@ -15,9 +15,14 @@ export function previewPage(toolName: string, text: string, lines: string[], max
   const head = headOf(text, room * 0.45)
   const lastShown = lineBreaksIn(head)
   const hidden = headings.filter(({ index }) => index > lastShown).sort((a, b) => a.level - b.level)
-  const shown = firstRows(hidden.map(({ index }) => numberedRow(index, lines[index] as string)), room - head.length)
+  const shown = firstRows(
+    hidden.map(({ index }) => numberedRow(index, lines[index] as string)),
+    room - head.length,
+  )
   const rows = shown.toSorted((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
-  return [head, `[… the rest is left out; ${rows.length} of its ${hidden.length} headings, by line:]`, ...rows].join('\n')
+  return [head, `[… the rest is left out; ${rows.length} of its ${hidden.length} headings, by line:]`, ...rows].join(
+    '\n',
+  )
 }
 
 function findHeadings(lines: string[]): { index: number; level: number }[] {

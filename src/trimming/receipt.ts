@@ -26,7 +26,8 @@ export function makeReceipt(text: string, { toolName, path, belowChars }: Receip
   ].join('\n')
   const room = Math.min(USUAL_CHARS, belowChars - 1) - header.length
   if (room < MIN_PREVIEW_CHARS) return undefined
-  const preview = previewPage(toolName, text, lines, room) ?? previewSearch(lines, room) ?? previewLog(text, lines, room)
+  const preview =
+    previewPage(toolName, text, lines, room) ?? previewSearch(lines, room) ?? previewLog(text, lines, room)
   return preview.length <= room ? header + preview : undefined
 }
 

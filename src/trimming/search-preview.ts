@@ -21,12 +21,20 @@ export function previewSearch(lines: string[], maxChars: number): string | undef
   if (matchCount === 0 || matchCount < (matchCount + others.length) * MIN_MATCH_SHARE) return undefined
 
   // The last lines say how a command ended, or where the matches past a cap were saved.
-  const closing = firstRows(others.slice(-2).map((line) => clip(line, 400)), maxChars / 3)
+  const closing = firstRows(
+    others.slice(-2).map((line) => clip(line, 400)),
+    maxChars / 3,
+  )
   const title = `${matchCount} matches in ${countOf(files.size, 'file')}, folded by file:`
   const room = maxChars - title.length - sum(closing.map((line) => line.length + 1)) - 40
   const foldAll = (samples: number): string[] => [...files].map(([path, matches]) => foldFile(path, matches, samples))
   const fitting = [8, 4, 2, 1, 0].map(foldAll).find((rows) => firstRows(rows, room).length === rows.length)
-  const rows = fitting ?? firstRows([...files].map(([path, matches]) => `${path} (${matches.length})`), room)
+  const rows =
+    fitting ??
+    firstRows(
+      [...files].map(([path, matches]) => `${path} (${matches.length})`),
+      room,
+    )
   const more = rows.length < files.size ? [`[… and ${countOf(files.size - rows.length, 'more file')}]`] : []
   return [title, ...rows, ...more, ...closing].join('\n')
 }

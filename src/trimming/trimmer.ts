@@ -17,11 +17,15 @@ const NEVER_TRIMMED = ['read', 'squeeze', 'squeeze_read']
 const MAX_INLINE_CHARS = 256 * 1024
 
 /** Gives a receipt for long output, or undefined to let it pass. */
-export async function trimOutput({ settings, converter, ledger }: TrimmerParts, output: ToolOutput): Promise<string | undefined> {
+export async function trimOutput(
+  { settings, converter, ledger }: TrimmerParts,
+  output: ToolOutput,
+): Promise<string | undefined> {
   const { trimAboveChars, trimExcludeTools } = settings.current()
   const { toolName, text, signal } = output
   if (text.length <= trimAboveChars || text.startsWith(RECEIPT_OPENING)) return undefined
-  if ([...NEVER_TRIMMED, ...trimExcludeTools].some((name) => name.trim().toLowerCase() === toolName.toLowerCase())) return undefined
+  if ([...NEVER_TRIMMED, ...trimExcludeTools].some((name) => name.trim().toLowerCase() === toolName.toLowerCase()))
+    return undefined
 
   const request = { toolName, path: await output.save(), belowChars: trimAboveChars }
   const receipt =

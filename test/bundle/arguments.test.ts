@@ -12,7 +12,10 @@ test('takes arguments as models really send them', async () => {
     [{ file_path: 'a.txt' }, ['Apples']],
     [{ path: 'a.txt' }, ['Apples']],
     [{ filePath: ' a.txt ' }, ['Apples']],
-    [{ file: 'a.txt', url: null, urls: [], files: '', pages: '', lines: null, find: '', model: '', links: 'false' }, ['Apples']],
+    [
+      { file: 'a.txt', url: null, urls: [], files: '', pages: '', lines: null, find: '', model: '', links: 'false' },
+      ['Apples'],
+    ],
     [{ files: '["a.txt", "b.txt"]' }, ['Apples', 'Bananas']],
     [{ files: "['a.txt', 'b.txt']", urls: '[]' }, ['Apples', 'Bananas']],
     [{ files: 'b.txt', file: 'a.txt', split: 'true' }, ['Apples', 'Bananas']],
@@ -27,7 +30,10 @@ test('takes arguments as models really send them', async () => {
 test('takes an address with no scheme, spaces or other letters, and reads it once', async () => {
   const site = await startSite({ '/über uns': pageSaying('We mend boats.') })
   const host = await startPlugin()
-  const { status } = await host.squeeze({ url: `127.0.0.1:${site.port}/über uns`, urls: [`${site.origin}/%C3%BCber%20uns#team`] })
+  const { status } = await host.squeeze({
+    url: `127.0.0.1:${site.port}/über uns`,
+    urls: [`${site.origin}/%C3%BCber%20uns#team`],
+  })
   expect(status).toMatch(/^squeeze: ok/)
   expect(site.requests).toHaveLength(1)
 })

@@ -35,7 +35,12 @@ async function openPage({ hostHalf = true } = {}) {
     }
   }
   const reply = ({ provider }) => (provider === 'one' ? 'OK' : { failure: { code: 'AUTH', message: 'Wrong key' } })
-  if (hostHalf) await startPlugin({ reply, windows: { one: { window: 1_000_000 } }, services: { connection: { fetch: { register } } } })
+  if (hostHalf)
+    await startPlugin({
+      reply,
+      windows: { one: { window: 1_000_000 } },
+      services: { connection: { fetch: { register } } },
+    })
 
   const page = await browser.newPage()
   const errors = []
@@ -47,7 +52,11 @@ async function openPage({ hostHalf = true } = {}) {
   await show(ROW_PAGE)
   const host = {
     stored: () => page.evaluate(() => window.dsh.state.user),
-    changeElsewhere: (patch) => page.evaluate((values) => dsh.publish({ user: { ...dsh.state.user, ...values }, revision: dsh.state.revision + 1 }), patch),
+    changeElsewhere: (patch) =>
+      page.evaluate(
+        (values) => dsh.publish({ user: { ...dsh.state.user, ...values }, revision: dsh.state.revision + 1 }),
+        patch,
+      ),
     cutOff: (what, isCut) => page.evaluate((cut) => Object.assign(window.dsh.state.cut, cut), { [what]: isCut }),
   }
   return { page, form: page.locator('form'), host, show }
@@ -71,7 +80,10 @@ test('says when the host is read-only, and keeps the draft', async () => {
   await form.getByLabel('Fallback').check()
   await page.evaluate(() => window.dsh.publish({ writable: false }))
   await shows(form, 'read-only')
-  expect([await form.getByLabel('Fallback').isChecked(), await form.getByLabel('Fallback').isDisabled()]).toEqual([true, true])
+  expect([await form.getByLabel('Fallback').isChecked(), await form.getByLabel('Fallback').isDisabled()]).toEqual([
+    true,
+    true,
+  ])
   expect(await form.getByRole('button', { name: 'Save' }).isDisabled()).toBe(true)
 })
 
@@ -99,12 +111,22 @@ test('speaks Chinese, gives a summary, and takes its style away when unloaded', 
 test('draws a call in each of its phases', async () => {
   const { page, show } = await openPage()
   const argsRaw = JSON.stringify({ urls: ['https://a.test/', 'https://b.test/'], prompt: 'Why?' })
-  const status = 'squeeze: PARTIAL READ (some) | model quick (A | B) | 4.2s | source 48,310 chars | thinking low\nUNVERIFIED: 7'
-  const ended = (text, isError) => ({ kind: 'tool-result', call: { argsRaw }, content: [{ type: 'text', text }], isError })
+  const status =
+    'squeeze: PARTIAL READ (some) | model quick (A | B) | 4.2s | source 48,310 chars | thinking low\nUNVERIFIED: 7'
+  const ended = (text, isError) => ({
+    kind: 'tool-result',
+    call: { argsRaw },
+    content: [{ type: 'text', text }],
+    isError,
+  })
   for (const [phase, block, text] of [
     ['preparing', {}, /^squeezeReading…$/],
     ['start', { argsRaw }, /a\.test\/, https:\/\/b\.test\/Reading…Why\?$/],
-    ['result', ended(`<b>So</b>\n\n${status}`), /Why\?<b>So<\/b>PARTIAL READ \(some\)UNVERIFIED: 7quick \(A \| B\) · 4\.2s · 48,310 characters read/],
+    [
+      'result',
+      ended(`<b>So</b>\n\n${status}`),
+      /Why\?<b>So<\/b>PARTIAL READ \(some\)UNVERIFIED: 7quick \(A \| B\) · 4\.2s · 48,310 characters read/,
+    ],
     ['result', { ...ended('Error: squeeze TOO BIG: far.', true), call: null }, /FailedTOO BIG: far\.$/],
   ]) {
     await show('tool.call.toolview squeeze', { phase, block })

@@ -47,8 +47,12 @@ test.each([
 test('shows every mention of a name once, across continuations', async () => {
   const lines = proseLines(400_000).map((line, index) => (index % 7 === 0 ? `${line} Heron` : line))
   const host = await startPlugin({ config, files: { 'a.txt': lines.join('\n') } })
-  const numbers = (await readToEnd(host, { file: 'a.txt', find: 'heron', lines: '1-2100' })).flatMap(rowsOf).map((row) => Number.parseInt(row, 10))
-  expect(numbers).toEqual([...lines.keys()].filter((index) => index < 2096 && [5, 6, 0, 1, 2].includes(index % 7)).map((index) => index + 1))
+  const numbers = (await readToEnd(host, { file: 'a.txt', find: 'heron', lines: '1-2100' }))
+    .flatMap(rowsOf)
+    .map((row) => Number.parseInt(row, 10))
+  expect(numbers).toEqual(
+    [...lines.keys()].filter((index) => index < 2096 && [5, 6, 0, 1, 2].includes(index % 7)).map((index) => index + 1),
+  )
 })
 
 test('shows the page that CHECKED names, under a header with the scanned pages', async () => {

@@ -40,7 +40,10 @@ test('a volatile change reaches the next call and the description, without a res
   await ask(host)
   await host.configure({ models: [model('deep', { whenToUse: 'Hard questions' })], outputTokens: 2000 })
   await ask(host)
-  expect(host.requests.map(({ provider, maxTokens }) => [provider, maxTokens])).toEqual([['quick', 16_000], ['deep', 2000]])
+  expect(host.requests.map(({ provider, maxTokens }) => [provider, maxTokens])).toEqual([
+    ['quick', 16_000],
+    ['deep', 2000],
+  ])
   expect(host.tools.get('squeeze')).toBe(tool)
   expect(tool.description).toContain('- deep: up to about 307,000 characters. Hard questions')
 })
@@ -58,7 +61,11 @@ test('boots on a host whose optional services refuse it, with one log line for e
   const refuse = () => {
     throw new Error('no')
   }
-  const services = { settings: { register: refuse }, connection: { rpc: { handle: refuse } }, storageDomain: { open: async () => refuse() } }
+  const services = {
+    settings: { register: refuse },
+    connection: { rpc: { handle: refuse } },
+    storageDomain: { open: async () => refuse() },
+  }
   const host = await startPlugin({ files, services })
   expect((await ask(host)).status).toMatch(/^squeeze: ok/)
   expect(host.warnings.filter((line) => line.startsWith('dsh-squeeze: '))).toHaveLength(3)
@@ -84,15 +91,25 @@ test('tests a model with one tiny request', async () => {
 
 test('adds to savings stored in format 1, stores counts alone, and closes the store', async () => {
   const store = storage(VERSION_1)
-  const host = await startWithRoutes({ services: { storageDomain: store }, reply: () => ({ text: 'Red.', usage: { inputTokens: 500, outputTokens: 7 } }) })
+  const host = await startWithRoutes({
+    services: { storageDomain: store },
+    reply: () => ({ text: 'Red.', usage: { inputTokens: 500, outputTokens: 7 } }),
+  })
   await ask(host)
   await host.unload()
-  expect(store.record).toMatchObject({ ...VERSION_1, total: { calls: 3, charsRead: 91_600, charsTrimmed: 5000 }, models: [{ inputTokens: 20_500, outputTokens: 307 }] })
+  expect(store.record).toMatchObject({
+    ...VERSION_1,
+    total: { calls: 3, charsRead: 91_600, charsTrimmed: 5000 },
+    models: [{ inputTokens: 20_500, outputTokens: 307 }],
+  })
   expect(JSON.stringify(store.record)).not.toMatch(/secret|Apples|Red/)
   expect(store.closed).toBe(true)
 })
 
-test.each([{ version: 1, total: 'garbage' }, { ...VERSION_1, version: 2 }])('leaves a record that it cannot read alone until a reset', async (record) => {
+test.each([
+  { version: 1, total: 'garbage' },
+  { ...VERSION_1, version: 2 },
+])('leaves a record that it cannot read alone until a reset', async (record) => {
   const store = storage(record)
   const host = await startWithRoutes({ services: { storageDomain: store } })
   await ask(host)

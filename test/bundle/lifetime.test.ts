@@ -97,7 +97,10 @@ test('a killed host leaves no converter behind, even a busy one', async () => {
   const isAlive = () => {
     try {
       // In a container, nobody may reap an orphan that has ended.
-      return process.kill(pid, 0) && !(process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')))
+      return (
+        process.kill(pid, 0) &&
+        !(process.platform === 'linux' && /\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8')))
+      )
     } catch {
       return false
     }

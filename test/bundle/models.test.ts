@@ -10,7 +10,8 @@ const providersAsked = (host) => host.requests.map(({ provider }) => provider)
 
 test('with fallback off, names each failure and lets the material reach no other model', async () => {
   const host = await startPlugin({ files, config: { models: three } })
-  const outages = 'TRANSPORT SERVER STREAM_CLOSED EMPTY_RESPONSE RATE_LIMIT AUTH MISSING_CREDENTIAL QUOTA UNKNOWN_MODEL UNSUPPORTED_REASONING_EFFORT'
+  const outages =
+    'TRANSPORT SERVER STREAM_CLOSED EMPTY_RESPONSE RATE_LIMIT AUTH MISSING_CREDENTIAL QUOTA UNKNOWN_MODEL UNSUPPORTED_REASONING_EFFORT'
   for (const [reply, kind, pattern] of [
     ...outages.split(' ').map((code) => [failing(code), 'MODEL UNAVAILABLE', `${code}.*set \`model\` to two or three`]),
     [failing('CONTEXT_WINDOW_EXCEEDED'), 'TOO BIG', 'Context window'],
@@ -28,12 +29,22 @@ test('with fallback off, names each failure and lets the material reach no other
 })
 
 test('falls back from the chosen model to the others in list order, and says why', async () => {
-  const replies = { two: { text: 'Half an ans', ...failing('TRANSPORT') }, one: failing('AUTH', 'bad key'), three: 'Red.' }
-  const host = await startPlugin({ files, config: { models: three, fallback: true }, reply: ({ provider }) => replies[provider] })
+  const replies = {
+    two: { text: 'Half an ans', ...failing('TRANSPORT') },
+    one: failing('AUTH', 'bad key'),
+    three: 'Red.',
+  }
+  const host = await startPlugin({
+    files,
+    config: { models: three, fallback: true },
+    reply: ({ provider }) => replies[provider],
+  })
   const { answer, status } = await host.squeeze({ file: 'a.txt', model: 'two' })
   expect(providersAsked(host)).toEqual(['two', 'one', 'three'])
   expect(answer).toBe('Red.')
-  expect(status).toMatch(/^squeeze: ok \| model three .*\nFALLBACK: two could not be reached.*; one has a login problem \(AUTH: bad key\)$/)
+  expect(status).toMatch(
+    /^squeeze: ok \| model three .*\nFALLBACK: two could not be reached.*; one has a login problem \(AUTH: bad key\)$/,
+  )
   replies.three = failing('SERVER')
   await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('MODEL UNAVAILABLE', 'one.*two.*three'))
 })
@@ -41,12 +52,18 @@ test('falls back from the chosen model to the others in list order, and says why
 test('falls back from a model that is gone or too small without sending it anything', async () => {
   const config = { models: [model('gone'), model('small'), model('large')], fallback: true }
   const host = await startPlugin({ files, config, windows: { small: { window: 8192 } } })
-  expect((await host.squeeze({ file: 'big.txt' })).status).toMatch(/FALLBACK: gone is no longer in DSH's list.*; small is too small/)
+  expect((await host.squeeze({ file: 'big.txt' })).status).toMatch(
+    /FALLBACK: gone is no longer in DSH's list.*; small is too small/,
+  )
   expect(providersAsked(host)).toEqual(['large'])
 })
 
 test('never falls back after a time-out or an unusable answer', async () => {
-  const host = await startPlugin({ files, config: { models: three, fallback: true, callTimeoutSeconds: 30 }, reply: never })
+  const host = await startPlugin({
+    files,
+    config: { models: three, fallback: true, callTimeoutSeconds: 30 },
+    reply: never,
+  })
   hasten(30, 300)
   await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('TIMED OUT', '30 s'))
   expect(host.requests[0].signal.aborted).toBe(true)
@@ -66,9 +83,15 @@ test("starts a call's time limit only when its turn comes", async () => {
 test('asks one provider in series and in order, while another does not wait', async () => {
   const models = [model('one'), model('same', { provider: 'one' }), model('two')]
   const answers = []
-  const host = await startPlugin({ files, config: { models }, reply: () => new Promise((resolve) => answers.push(resolve)) })
+  const host = await startPlugin({
+    files,
+    config: { models },
+    reply: () => new Promise((resolve) => answers.push(resolve)),
+  })
   const asked = () => host.requests.map(({ text }) => text.slice(-1)).join('')
-  const calls = ['one', 'same', 'one', 'two'].map((nickname, index) => host.squeeze({ file: 'a.txt', model: nickname, prompt: `Q${index}` }))
+  const calls = ['one', 'same', 'one', 'two'].map((nickname, index) =>
+    host.squeeze({ file: 'a.txt', model: nickname, prompt: `Q${index}` }),
+  )
   await expect.poll(asked).toBe('03')
   answers[0]('Done.')
   await expect.poll(asked).toBe('031')
@@ -79,8 +102,13 @@ test('asks one provider in series and in order, while another does not wait', as
 })
 
 test('refuses oversized material with both sizes and the ways out that apply', async () => {
-  const host = await startPlugin({ files, config: { models: [model('small'), model('large')] }, windows: { small: { window: 8192 } } })
-  const pattern = 'is 60,0\\d\\d characters.*about 11,\\d{3} characters.*`model` to large.*`split` to true \\(it takes 6 parts\\).*`lines` or `find`'
+  const host = await startPlugin({
+    files,
+    config: { models: [model('small'), model('large')] },
+    windows: { small: { window: 8192 } },
+  })
+  const pattern =
+    'is 60,0\\d\\d characters.*about 11,\\d{3} characters.*`model` to large.*`split` to true \\(it takes 6 parts\\).*`lines` or `find`'
   await expect(host.squeeze({ file: 'big.txt' })).rejects.toThrow(errorOf('TOO BIG', pattern))
   await host.configure({ maxParts: 1 })
   await expect(host.squeeze({ file: 'big.txt', split: true })).rejects.toThrow(/^squeeze TOO BIG(?!.*split)/)
@@ -99,7 +127,11 @@ test("lowers the output budget to the model's own, and believes the user's conte
 
 test("with no models, DSH's default answers as it stands at each call", async () => {
   let selection = { provider: 'main', model: 'chat' }
-  const host = await startPlugin({ files, config: { models: [] }, services: { agentDefaultModel: { currentSelection: () => selection } } })
+  const host = await startPlugin({
+    files,
+    config: { models: [] },
+    services: { agentDefaultModel: { currentSelection: () => selection } },
+  })
   expect((await host.squeeze({ file: 'a.txt', model: 'Default' })).status).toContain('model default (Model chat)')
   selection = { provider: 'main', model: 'other' }
   expect((await host.squeeze({ file: 'a.txt' })).status).toContain('model default (Model other)')

@@ -14,7 +14,11 @@ const failing = (code) => ({ failure: { code, message: 'details' } })
 const split = (host, args) => host.squeeze({ file: 'a.txt', split: true, ...args })
 
 test('reads every part, then answers from the notes in document order', async () => {
-  const host = await startPlugin({ files, windows, reply: (request) => (isForNotes(request) ? repeating(FACT)(request) : `"${fact('B')}"`) })
+  const host = await startPlugin({
+    files,
+    windows,
+    reply: (request) => (isForNotes(request) ? repeating(FACT)(request) : `"${fact('B')}"`),
+  })
   const { status } = await split(host)
   expect(status).toMatch(/^squeeze: ok .*\nPARTS: read 4 of 4\nCHECKED: 1 of 1 .*line 201 /)
   expect(host.requests.map(isForNotes)).toEqual([true, true, true, true, false])
@@ -24,7 +28,11 @@ test('reads every part, then answers from the notes in document order', async ()
 })
 
 test('takes one call where the material fits, and prefers a listed model that fits it whole', async () => {
-  const host = await startPlugin({ files, windows, config: { models: [model('quick'), model('large')], fallback: true } })
+  const host = await startPlugin({
+    files,
+    windows,
+    config: { models: [model('quick'), model('large')], fallback: true },
+  })
   expect((await split(host)).status).toMatch(/model large .*\nFALLBACK: quick is too small[^\n]*$/)
   expect((await split(host, { lines: '1-20' })).status).toMatch(/^squeeze: ok \| model quick[^\n]*$/)
   expect(host.requests).toHaveLength(2)
@@ -33,10 +41,14 @@ test('takes one call where the material fits, and prefers a listed model that fi
 test("repeats a table's header, and cuts a PDF at its pages", async () => {
   const rows = Array.from({ length: 900 }, (_, index) => `item ${index};${index * 7};kept`)
   const pdf = await makePdf(Array.from({ length: 30 }, (_, page) => proseLines(900, page).join('\n')))
-  const host = await startPlugin({ files: { 'a.csv': ['Stock list', 'Name;Count;State', ...rows].join('\r\n'), 'a.pdf': pdf }, windows })
+  const host = await startPlugin({
+    files: { 'a.csv': ['Stock list', 'Name;Count;State', ...rows].join('\r\n'), 'a.pdf': pdf },
+    windows,
+  })
   await split(host, { file: 'a.csv' })
   expect(host.requests.length).toBeGreaterThan(2)
-  for (const { text } of host.requests.splice(0).filter(isForNotes)) expect(text).toContain('Stock list\r\nName;Count;State\r\n')
+  for (const { text } of host.requests.splice(0).filter(isForNotes))
+    expect(text).toContain('Stock list\r\nName;Count;State\r\n')
   await split(host, { file: 'a.pdf' })
   for (const { text } of host.requests.filter(isForNotes)) expect(text).toMatch(/^<source.*>\n\[page \d+\]\n/)
 })
@@ -47,16 +59,22 @@ test.each([
   ['why did quotaExceeded happen', 'ERROR quota was exceeded'],
   ['数据库连接为什么失败？', 'ERROR 主库连接超时，已切换'],
 ])('with too many parts, reads what best matches %j and says how much', async (prompt, planted) => {
-  const host = await startPlugin({ files: { 'a.txt': logLines(600_000).with(4321, planted).join('\n') }, windows, config: { maxParts: 2 } })
+  const host = await startPlugin({
+    files: { 'a.txt': logLines(600_000).with(4321, planted).join('\n') },
+    windows,
+    config: { maxParts: 2 },
+  })
   host.reply = repeating(/ERROR.*/g)
   const { answer, status } = await split(host, { prompt })
   expect(answer).toBe(planted)
-  expect(status).toMatch(/^squeeze: PARTIAL READ \(\d\.\d% of the material was read, .*\nPARTS: read 2 of \d+; unread.*: lines \d+-\d+/)
+  expect(status).toMatch(
+    /^squeeze: PARTIAL READ \(\d\.\d% of the material was read, .*\nPARTS: read 2 of \d+; unread.*: lines \d+-\d+/,
+  )
   expect(host.requests).toHaveLength(3)
   expect(host.requests[2].text).toContain('never claim that something is absent')
 })
 
-test("lets another call in between two parts, and stops when it is cancelled", async () => {
+test('lets another call in between two parts, and stops when it is cancelled', async () => {
   const waiting = []
   const host = await startPlugin({ files, windows, reply: () => new Promise((resolve) => waiting.push(resolve)) })
   const controller = new AbortController()
@@ -77,7 +95,8 @@ test("lets another call in between two parts, and stops when it is cancelled", a
 })
 
 test('splits again what the model finds too long', async () => {
-  const reply = (request) => (request.text.length > 8000 ? failing('CONTEXT_WINDOW_EXCEEDED') : repeating(FACT)(request))
+  const reply = (request) =>
+    request.text.length > 8000 ? failing('CONTEXT_WINDOW_EXCEEDED') : repeating(FACT)(request)
   const host = await startPlugin({ files, reply })
   const { answer, status } = await split(host)
   expect(answer).toBe(ALL_FACTS)
@@ -92,11 +111,23 @@ test('gives up on a model that finds everything too long', async () => {
 
 test('tries a failed part once more, then by fallback, then reports it unread', async () => {
   const isMiddle = (request) => isForNotes(request) && request.text.includes(fact('B'))
-  const host = await startPlugin({ files, windows, config: { models: [model('quick'), model('spare')], fallback: true } })
-  const attempts = () => host.requests.splice(0).filter(isMiddle).map(({ provider }) => provider)
+  const host = await startPlugin({
+    files,
+    windows,
+    config: { models: [model('quick'), model('spare')], fallback: true },
+  })
+  const attempts = () =>
+    host.requests
+      .splice(0)
+      .filter(isMiddle)
+      .map(({ provider }) => provider)
 
-  host.reply = (request) => (isMiddle(request) && request.provider === 'quick' ? failing('SERVER') : repeating(FACT)(request))
-  expect(await split(host)).toEqual({ answer: ALL_FACTS, status: expect.stringMatching(/^squeeze: ok .*\nFALLBACK: quick .*SERVER.*\nPARTS: read 4 of 4$/) })
+  host.reply = (request) =>
+    isMiddle(request) && request.provider === 'quick' ? failing('SERVER') : repeating(FACT)(request)
+  expect(await split(host)).toEqual({
+    answer: ALL_FACTS,
+    status: expect.stringMatching(/^squeeze: ok .*\nFALLBACK: quick .*SERVER.*\nPARTS: read 4 of 4$/),
+  })
   expect(attempts()).toEqual(['quick', 'quick', 'spare'])
 
   await host.configure({ fallback: false })
@@ -113,7 +144,8 @@ test('asks a model with a wrong key once, and fails if no part was read', async 
 })
 
 test('combines notes in rounds when they do not fit', async () => {
-  const wordy = (request) => `${repeating(FACT)(request)}\n${request.text.includes('[lines') ? 'Chatter about it.\n'.repeat(250) : ''}`
+  const wordy = (request) =>
+    `${repeating(FACT)(request)}\n${request.text.includes('[lines') ? 'Chatter about it.\n'.repeat(250) : ''}`
   const host = await startPlugin({ files, windows, reply: wordy })
   expect((await split(host)).answer).toBe(ALL_FACTS)
   expect(host.requests.filter(isForNotes).length).toBeGreaterThan(5)
@@ -121,12 +153,22 @@ test('combines notes in rounds when they do not fit', async () => {
 })
 
 test('returns the notes when the answer cannot be written from them', async () => {
-  const host = await startPlugin({ files, windows, reply: (request) => (isForNotes(request) ? repeating(FACT)(request) : failing('QUOTA')) })
-  expect(await split(host)).toEqual({ answer: ALL_FACTS, status: expect.stringMatching(/^squeeze: ANSWER INCOMPLETE \(these are the raw notes.*QUOTA/) })
+  const host = await startPlugin({
+    files,
+    windows,
+    reply: (request) => (isForNotes(request) ? repeating(FACT)(request) : failing('QUOTA')),
+  })
+  expect(await split(host)).toEqual({
+    answer: ALL_FACTS,
+    status: expect.stringMatching(/^squeeze: ANSWER INCOMPLETE \(these are the raw notes.*QUOTA/),
+  })
 })
 
 test('names the source of each note in a batch', async () => {
-  const batch = { 'a.txt': proseLines(15_000).with(3, fact('A')).join('\n'), 'b.txt': proseLines(15_000).with(-3, fact('B')).join('\n') }
+  const batch = {
+    'a.txt': proseLines(15_000).with(3, fact('A')).join('\n'),
+    'b.txt': proseLines(15_000).with(-3, fact('B')).join('\n'),
+  }
   const host = await startPlugin({ files: batch, windows, reply: repeating(FACT) })
   await split(host, { files: ['b.txt'] })
   expect(host.requests.at(-1).text).toMatch(/name="a.txt">\nThe key to vault A[\s\S]*name="b.txt">\nThe key to vault B/)

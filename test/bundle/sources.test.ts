@@ -32,12 +32,18 @@ test('names why a file cannot be read, and asks no model', async () => {
     host.files[file] = content
     await expect(host.squeeze({ file })).rejects.toThrow(errorOf('SOURCE PROBLEM', `${file}.*${pattern}`))
   }
-  await expect(host.squeeze({ file: 'a.txt', find: 'pears' })).rejects.toThrow(errorOf('SOURCE PROBLEM', 'no match for "pears"'))
+  await expect(host.squeeze({ file: 'a.txt', find: 'pears' })).rejects.toThrow(
+    errorOf('SOURCE PROBLEM', 'no match for "pears"'),
+  )
   expect(host.requests).toEqual([])
 })
 
 test.each([
-  ['at resolve', () => ({ ...memoryFs({}), resolve: () => Promise.reject(hostError('FS_SANDBOX_DENIED')) }), 'secret.txt'],
+  [
+    'at resolve',
+    () => ({ ...memoryFs({}), resolve: () => Promise.reject(hostError('FS_SANDBOX_DENIED')) }),
+    'secret.txt',
+  ],
   ['at read', () => memoryFs({ 'open.txt': 'Open', 'secret.txt': hostError('EACCES') }), 'secret.txt'],
   ['for a PDF', () => memoryFs({ 'open.txt': 'Open', 'secret.pdf': hostError('FS_PERMISSION_DENIED') }), 'secret.pdf'],
   ['with no filesystem service', () => null, 'secret.txt'],
@@ -84,7 +90,9 @@ test('reads a file of 50 MiB, and refuses one byte more', async () => {
 
 test('refuses small files that inflate to gigabytes', async () => {
   const member = gzipSync(Buffer.alloc(16 * MIB, ' '))
-  const site = await startSite({ '/': respond(200, { 'content-encoding': 'gzip' }, Buffer.concat(Array(200).fill(member))) })
+  const site = await startSite({
+    '/': respond(200, { 'content-encoding': 'gzip' }, Buffer.concat(Array(200).fill(member))),
+  })
   const host = await startPlugin({ files: { 'bomb.docx': makeDocxBomb() } })
   await expect(host.squeeze({ url: site.origin })).rejects.toThrow(errorOf('TOO BIG', '25 MiB'))
   await expect(host.squeeze({ file: 'bomb.docx' })).rejects.toThrow(errorOf('TOO BIG'))
@@ -112,7 +120,9 @@ test.each([
     },
   ],
 ])('gives up on a body that %s, and hangs up', async (_name, send) => {
-  const site = await startSite({ '/': (_request, response) => send(response.writeHead(200).flushHeaders() ?? response) })
+  const site = await startSite({
+    '/': (_request, response) => send(response.writeHead(200).flushHeaders() ?? response),
+  })
   const host = await startPlugin({ config: { fetchTimeoutSeconds: 5 } })
   hasten(5, 1000)
   await expect(host.squeeze({ url: site.origin })).rejects.toThrow(errorOf('SOURCE PROBLEM', 'within 5 s'))
@@ -123,7 +133,9 @@ test('downloads four at a time, across calls', async () => {
   const waiting = []
   const site = await startSite({ '/': (_request, response) => waiting.push(() => response.end(pageSaying('Here.'))) })
   const host = await startPlugin()
-  const calls = [0, 3].map((first) => host.squeeze({ urls: [1, 2, 3].map((index) => `${site.origin}/?${first + index}`) }))
+  const calls = [0, 3].map((first) =>
+    host.squeeze({ urls: [1, 2, 3].map((index) => `${site.origin}/?${first + index}`) }),
+  )
   await expect.poll(() => waiting.length).toBe(4)
   waiting[0]()
   await expect.poll(() => waiting.length).toBe(5)

@@ -14,10 +14,19 @@ async function startTrimming({ config, services } = {}) {
       return { locator }
     },
   }
-  const host = await startPlugin({ files, config: { trimToolOutput: true, ...config }, services: { spillStore, ...services } })
+  const host = await startPlugin({
+    files,
+    config: { trimToolOutput: true, ...config },
+    services: { spillStore, ...services },
+  })
   /** The text that replaces the result, if any does. */
   host.finish = async (name, result, { decision = { kind: 'accept' }, ...extras } = {}) => {
-    const outcome = await host.root.waterfall('tools/post-execute', { ...host.execution(name), ...extras }, result, async () => decision)
+    const outcome = await host.root.waterfall(
+      'tools/post-execute',
+      { ...host.execution(name), ...extras },
+      result,
+      async () => decision,
+    )
     return outcome === decision ? undefined : outcome.content[0].text
   }
   return host
@@ -75,10 +84,15 @@ test('/squeeze switches trimming and counts what it took off', async () => {
   const host = await startTrimming({ config: { trimToolOutput: false } })
   const command = (rawInput) => host.commands.get('squeeze').handler({ rawInput })
   expect(await host.finish('bash', textResult(LONG))).toBeUndefined()
-  expect(await command(' Trim  ON ')).toMatchObject({ kind: 'success', text: expect.stringContaining('written to disk') })
+  expect(await command(' Trim  ON ')).toMatchObject({
+    kind: 'success',
+    text: expect.stringContaining('written to disk'),
+  })
   const receipt = await host.finish('bash', textResult(LONG))
   const kept = (LONG.length - receipt.length).toLocaleString('en-US')
-  expect((await command('')).text).toMatch(new RegExp(`^${kept} characters kept out[\\s\\S]*Trimming is on[\\s\\S]*- quick: up to`))
+  expect((await command('')).text).toMatch(
+    new RegExp(`^${kept} characters kept out[\\s\\S]*Trimming is on[\\s\\S]*- quick: up to`),
+  )
   await command('trim off')
   expect(await host.finish('bash', textResult(LONG))).toBeUndefined()
   expect(await command('trim maybe')).toMatchObject({ kind: 'error' })

@@ -13,10 +13,21 @@ const files = {
   'mid.log': logOf(30_000, 'middling'),
   'long.log': logOf(60_000, 'lengthy'),
   'a.docx': makeDocx(proseLines(50_000)),
-  ...Object.fromEntries(Array.from({ length: 20 }, (_, index) => [`src/f${index}.txt`, proseLines(2000, index).map((line) => `needle ${line}\n`).join('')])),
+  ...Object.fromEntries(
+    Array.from({ length: 20 }, (_, index) => [
+      `src/f${index}.txt`,
+      proseLines(2000, index)
+        .map((line) => `needle ${line}\n`)
+        .join(''),
+    ]),
+  ),
 }
 const pathIn = (receipt) => receipt.split('\n')[1]
-const toolsOffered = (dsh) => dsh.agentRequests()[0].body.tools.map((tool) => tool.function.name).filter((name) => name.startsWith('squeeze'))
+const toolsOffered = (dsh) =>
+  dsh
+    .agentRequests()[0]
+    .body.tools.map((tool) => tool.function.name)
+    .filter((name) => name.startsWith('squeeze'))
 
 test('with both switches off, there is one tool and output is neither trimmed nor stored', async () => {
   const dsh = await startInstalled({ models }, { files })
@@ -33,7 +44,10 @@ test("trims below and above the host's own limit, saving once what read and sque
     (results) => ['read', { file_path: pathIn(results[0]) }],
     (results) => squeeze({ file: pathIn(results[1]), find: 'lengthy' }),
   )
-  for (const [receipt, name, failure] of [[mid, 'mid.log', 'middling'], [long, 'long.log', 'lengthy']]) {
+  for (const [receipt, name, failure] of [
+    [mid, 'mid.log', 'middling'],
+    [long, 'long.log', 'lengthy'],
+  ]) {
     expect(receipt.length).toBeLessThan(4000)
     expect(receipt).toContain(`201: ERROR ${failure}`)
     expect(await filesHolding(join(dsh.host.home, '.tmp'), failure)).toEqual([pathIn(receipt)])
@@ -58,13 +72,18 @@ test('in code mode, a program gets whole results and the value {answer, status}'
   dsh.host.environment.DSH_TOOLS_MODE = 'code'
   const code = `const ran = await tools.bash({ command: 'cat mid.log', description: 'Show the log' })
     return [JSON.stringify(ran).length > 30000, Object.keys(await tools.squeeze({ file: 'mid.log', prompt: 'Why?' }))].join()`
-  expect(await dsh.turn(['run_code', { code, description: 'Try the tools' }])).toEqual([expect.stringContaining('true,answer,status')])
+  expect(await dsh.turn(['run_code', { code, description: 'Try the tools' }])).toEqual([
+    expect.stringContaining('true,answer,status'),
+  ])
   expect(await filesHolding(join(dsh.host.home, '.tmp'), 'middling')).toEqual([])
 })
 
 test('squeeze_read pages through a Word file untrimmed, with no model', async () => {
   const dsh = await startInstalled({ models, exactReads: true, trimToolOutput: true }, { files })
-  const pages = await dsh.turn(['squeeze_read', { file: 'a.docx' }], ([first]) => ['squeeze_read', JSON.parse(/\{.*\}$/.exec(first))])
+  const pages = await dsh.turn(['squeeze_read', { file: 'a.docx' }], ([first]) => [
+    'squeeze_read',
+    JSON.parse(/\{.*\}$/.exec(first)),
+  ])
   expect(toolsOffered(dsh)).toEqual(['squeeze', 'squeeze_read'])
   expect(pages.join('\n').match(/(?<=^\d+: ).+/gm)).toEqual(proseLines(50_000))
   expect(dsh.helperRequests()).toEqual([])

@@ -17,27 +17,44 @@ test("answers from a PDF and a page, and the material reaches neither the agent'
     addTextPage(each, 'The fare is 1,250 crowns.')
     addScannedPage(each)
   })
-  const headers = { 'content-type': 'text/html', 'content-encoding': 'gzip', 'content-security-policy': 'x'.repeat(21 * 1024) }
-  const site = await startSite({ '/': respond(200, headers, gzipSync(pageSaying('Another marrowfat sentence.'))), '/short': 'Gone fishing' })
+  const headers = {
+    'content-type': 'text/html',
+    'content-encoding': 'gzip',
+    'content-security-policy': 'x'.repeat(21 * 1024),
+  }
+  const site = await startSite({
+    '/': respond(200, headers, gzipSync(pageSaying('Another marrowfat sentence.'))),
+    '/short': 'Gone fishing',
+  })
   const helper = () => ({ reasoning: 'Private musing.', text: 'It says "the fare is 1250 crowns".' })
-  const dsh = await startInstalled({ models: [helperOn('one', 'thinker', { reasoningEffort: 'high' })] }, { files: { 'r.pdf': pdf }, helper })
+  const dsh = await startInstalled(
+    { models: [helperOn('one', 'thinker', { reasoningEffort: 'high' })] },
+    { files: { 'r.pdf': pdf }, helper },
+  )
   const [fromPdf, fromPages, short] = await dsh.turn(
     squeeze({ file: 'r.pdf' }),
     squeeze({ urls: [site.origin, `${site.origin}/dead`] }),
     squeeze({ url: `${site.origin}/short` }),
   )
 
-  expect(fromPdf).toMatch(/^It says .*\n\nsqueeze: ok \| model one \(Thinker\) \| [\d.]+s \| source \d+ chars \| thinking high\nCHECKED: 1 of 1 .*page 2 .*\nWARNING: .*page 3/)
+  expect(fromPdf).toMatch(
+    /^It says .*\n\nsqueeze: ok \| model one \(Thinker\) \| [\d.]+s \| source \d+ chars \| thinking high\nCHECKED: 1 of 1 .*page 2 .*\nWARNING: .*page 3/,
+  )
   expect(fromPages).toMatch(/^Left out:\n.*dead answered HTTP 404[\s\S]*UNVERIFIED/)
   expect(short).toMatch(/^Gone fishing\n\nsqueeze: SHORT PAGE RETURNED AS-IS/)
-  expect(dsh.helperRequests().map(({ raw }) => [raw.includes('marrowfat'), raw.includes('Do the task')])).toEqual([[true, false], [true, false]])
+  expect(dsh.helperRequests().map(({ raw }) => [raw.includes('marrowfat'), raw.includes('Do the task')])).toEqual([
+    [true, false],
+    [true, false],
+  ])
   expect(dsh.helperRequests()[0].body).toMatchObject({ reasoning_effort: 'high' })
   expect(dsh.agentRequests().filter(({ raw }) => /marrowfat|Private musing/.test(raw))).toEqual([])
   expect(await filesHolding(dsh.host.home, 'marrowfat')).toEqual([])
   // The same search does find what was logged.
   expect(await filesHolding(dsh.host.home, 'Gone fishing')).toEqual([expect.stringContaining(join('.dsh', ''))])
 
-  const offered = dsh.agentRequests().map(({ body }) => JSON.stringify(body.tools.filter((tool) => tool.function.name.startsWith('squeeze'))))
+  const offered = dsh
+    .agentRequests()
+    .map(({ body }) => JSON.stringify(body.tools.filter((tool) => tool.function.name.startsWith('squeeze'))))
   expect(new Set(offered).size).toBe(1)
   expect(offered[0]).toContain('one: up to about 76,000 characters')
   expect(offered[0].length).toBeLessThan(2000)
@@ -55,18 +72,28 @@ test("names each of a provider's failures, and with fallback on goes to the next
     lost: { status: 404, text: 'No such route' },
     budget: { text: 'It says', finish: 'length' },
   }
-  const helper = ({ provider, text }) => (provider === 'one' ? replies[text.split(' ').at(-1)] : { text: 'From the second.' })
+  const helper = ({ provider, text }) =>
+    provider === 'one' ? replies[text.split(' ').at(-1)] : { text: 'From the second.' }
   const models = [helperOn('one'), helperOn('two')]
   const dsh = await startInstalled({ models }, { files: { 'a.txt': 'Apples' }, helper })
-  const askAll = async () => (await dsh.turn(Object.keys(replies).map((prompt) => squeeze({ file: 'a.txt', prompt })))).map(messageOf)
-  const noFallback = [errorOf('NO ANSWER', 'thinking'), errorOf('NO ANSWER', 'PI_AI_ERROR'), /squeeze: ANSWER INCOMPLETE/]
+  const askAll = async () =>
+    (await dsh.turn(Object.keys(replies).map((prompt) => squeeze({ file: 'a.txt', prompt })))).map(messageOf)
+  const noFallback = [
+    errorOf('NO ANSWER', 'thinking'),
+    errorOf('NO ANSWER', 'PI_AI_ERROR'),
+    /squeeze: ANSWER INCOMPLETE/,
+  ]
 
-  const unavailable = ['AUTH', 'TRANSPORT', 'RATE_LIMIT', 'SERVER', 'EMPTY_RESPONSE'].map((code) => errorOf('MODEL UNAVAILABLE', code))
+  const unavailable = ['AUTH', 'TRANSPORT', 'RATE_LIMIT', 'SERVER', 'EMPTY_RESPONSE'].map((code) =>
+    errorOf('MODEL UNAVAILABLE', code),
+  )
   expect(await askAll()).toEqual([...unavailable, errorOf('TOO BIG'), ...noFallback].map(matching))
   expect(dsh.helperRequests().filter(({ provider }) => provider === 'two')).toEqual([])
 
   await dsh.configure({ models, fallback: true })
-  expect(await askAll()).toEqual([...Array(6).fill(/^From the second\.\n\n.*model two .*\nFALLBACK: one /), ...noFallback].map(matching))
+  expect(await askAll()).toEqual(
+    [...Array(6).fill(/^From the second\.\n\n.*model two .*\nFALLBACK: one /), ...noFallback].map(matching),
+  )
 })
 
 test('in one turn, calls to one provider go in series while another provider overlaps', async () => {
@@ -81,7 +108,10 @@ test('in one turn, calls to one provider go in series while another provider ove
     }
     return { text: 'Done.' }
   }
-  const dsh = await startInstalled({ models: [helperOn('one'), helperOn('two')] }, { files: { 'a.txt': 'Apples' }, helper })
+  const dsh = await startInstalled(
+    { models: [helperOn('one'), helperOn('two')] },
+    { files: { 'a.txt': 'Apples' }, helper },
+  )
   const results = await dsh.turn(['one', 'one', 'one', 'two'].map((model) => squeeze({ file: 'a.txt', model })))
   expect(results).toEqual(Array(4).fill(expect.stringContaining('squeeze: ok')))
   expect(inFlight.most).toBe(1)
@@ -90,29 +120,64 @@ test('in one turn, calls to one provider go in series while another provider ove
 test('an 8,192-token model gets a real output budget, whole or in parts', async () => {
   const lines = proseLines(40_000).with(300, 'The spare key is under the stone.')
   const helper = (request) => ({ text: repeating(/The spare key.*/g)(request) })
-  const dsh = await startInstalled({ models: [helperOn('one', 'tiny')] }, { files: { 'a.txt': lines.join('\n') }, helper })
-  const [whole, tooBig, inParts] = await dsh.turn(squeeze({ file: 'a.txt', lines: '200-320' }), squeeze({ file: 'a.txt' }), squeeze({ file: 'a.txt', split: true }))
+  const dsh = await startInstalled(
+    { models: [helperOn('one', 'tiny')] },
+    { files: { 'a.txt': lines.join('\n') }, helper },
+  )
+  const [whole, tooBig, inParts] = await dsh.turn(
+    squeeze({ file: 'a.txt', lines: '200-320' }),
+    squeeze({ file: 'a.txt' }),
+    squeeze({ file: 'a.txt', split: true }),
+  )
   expect(whole).toMatch(/^The spare key.*\n\nsqueeze: ok .* source 1\d,\d{3} chars/)
   expect(messageOf(tooBig)).toMatch(errorOf('TOO BIG', '4 parts'))
   expect(inParts).toMatch(/^The spare key.*\n\nsqueeze: ok .*\nPARTS: read 4 of 4/)
-  for (const { body } of dsh.helperRequests()) expect(body.max_completion_tokens ?? body.max_tokens).toBeGreaterThanOrEqual(1000)
+  for (const { body } of dsh.helperRequests())
+    expect(body.max_completion_tokens ?? body.max_tokens).toBeGreaterThanOrEqual(1000)
 })
 
 test('with no settings the default model answers, also after a PDF that exhausts the converter', async () => {
-  const dsh = await startInstalled({}, { files: { 'bomb.pdf': makePdfBomb(), 'folder/r.pdf': await makePdf(['Text']) } })
-  const results = await dsh.turn(...['bomb.pdf', 'folder', 'none.txt', '~/workspace/folder/r.pdf'].map((file) => squeeze({ file })))
-  const expected = [errorOf('TOO BIG', 'memory|60 s'), errorOf('SOURCE PROBLEM', 'directory'), errorOf('SOURCE PROBLEM', 'not exist'), /model default \(Chat\)/]
+  const dsh = await startInstalled(
+    {},
+    { files: { 'bomb.pdf': makePdfBomb(), 'folder/r.pdf': await makePdf(['Text']) } },
+  )
+  const results = await dsh.turn(
+    ...['bomb.pdf', 'folder', 'none.txt', '~/workspace/folder/r.pdf'].map((file) => squeeze({ file })),
+  )
+  const expected = [
+    errorOf('TOO BIG', 'memory|60 s'),
+    errorOf('SOURCE PROBLEM', 'directory'),
+    errorOf('SOURCE PROBLEM', 'not exist'),
+    /model default \(Chat\)/,
+  ]
   expect(results.map(messageOf)).toEqual(expected.map(matching))
 })
 
 test('a squeeze 2.1.1 configuration loads unchanged, and a model that has gone is named', async () => {
   const settings = {
-    models: [helperOn('one', 'reader', { reasoningEffort: '', whenToUse: 'Most things' }), helperOn('two', 'removed'), helperOn('main', 'chat', { reasoningEffort: 'high' })],
-    ...{ fallback: false, contextFillPercent: 62.5, outputTokens: 2000, callTimeoutSeconds: 3_000_000, fetchTimeoutSeconds: 5 },
+    models: [
+      helperOn('one', 'reader', { reasoningEffort: '', whenToUse: 'Most things' }),
+      helperOn('two', 'removed'),
+      helperOn('main', 'chat', { reasoningEffort: 'high' }),
+    ],
+    ...{
+      fallback: false,
+      contextFillPercent: 62.5,
+      outputTokens: 2000,
+      callTimeoutSeconds: 3_000_000,
+      fetchTimeoutSeconds: 5,
+    },
     ...{ maxUrls: 50, maxAnswerChars: 500, minPageChars: 0, shortPages: 'refuse' },
   }
-  const dsh = await startInstalled(settings, { files: { 'a.txt': 'Apples' }, helper: () => ({ text: 'Long. '.repeat(100) }) })
+  const dsh = await startInstalled(settings, {
+    files: { 'a.txt': 'Apples' },
+    helper: () => ({ text: 'Long. '.repeat(100) }),
+  })
   const results = await dsh.turn(['one', 'two', 'main'].map((model) => squeeze({ file: 'a.txt', model })))
-  const expected = [/squeeze: ANSWER CUT/, errorOf('MODEL UNAVAILABLE', "no longer in DSH's list"), errorOf('MODEL UNAVAILABLE', 'thinking level')]
+  const expected = [
+    /squeeze: ANSWER CUT/,
+    errorOf('MODEL UNAVAILABLE', "no longer in DSH's list"),
+    errorOf('MODEL UNAVAILABLE', 'thinking level'),
+  ]
   expect(results.map(messageOf)).toEqual(expected.map(matching))
 })

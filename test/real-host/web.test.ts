@@ -36,7 +36,11 @@ test('a model picked in the browser answers the next message, and is still there
   await save(card)
   await app.closeSettings()
 
-  dsh.steps = [squeeze({ file: 'a.txt', prompt: 'What <i>colour</i>?' }), squeeze({ file: 'none.txt' }), bash('cat a.log')]
+  dsh.steps = [
+    squeeze({ file: 'a.txt', prompt: 'What <i>colour</i>?' }),
+    squeeze({ file: 'none.txt' }),
+    bash('cat a.log'),
+  ]
   await app.send('Read it.')
   const [call, failed] = ['c1', 'c2'].map((id) => app.page.locator(`[data-chat-call-id="${id}"]`))
   for (const text of ['a.txt', 'What <i>colour</i>?', 'Reading…']) await shows(call, text)
@@ -57,7 +61,9 @@ test('a model picked in the browser answers the next message, and is still there
   await app.send('/squeeze')
   await shows(app.page, /[\d,]+ characters kept out of the conversation since/)
 
-  await expect.poll(() => filesHolding(dsh.host.dshHome, '"charsTrimmed"')).toContainEqual(expect.stringContaining('dsh_squeeze'))
+  await expect
+    .poll(() => filesHolding(dsh.host.dshHome, '"charsTrimmed"'))
+    .toContainEqual(expect.stringContaining('dsh_squeeze'))
   await dsh.host.stop()
   const again = await (await openApp(dsh, false)).openCard()
   expect(await again.getByLabel('Nickname').inputValue()).toBe('picked')
@@ -85,7 +91,8 @@ describe('the settings card', () => {
   let app
   const settingsPath = () => join(dsh.host.dshHome, 'settings.yaml')
   const allStored = async () => parse(await readFile(settingsPath(), 'utf8'))
-  const store = async (section) => writeFile(settingsPath(), JSON.stringify({ ...(await allStored()), 'dsh-squeeze': section }))
+  const store = async (section) =>
+    writeFile(settingsPath(), JSON.stringify({ ...(await allStored()), 'dsh-squeeze': section }))
   const host = {
     stored: async () => (await allStored())['dsh-squeeze'] ?? {},
     changeElsewhere: async (patch) => store({ ...(await host.stored()), ...patch }),
@@ -96,7 +103,9 @@ describe('the settings card', () => {
   }
 
   beforeAll(async () => {
-    dsh = await startDsh({ helper: ({ provider }) => (provider === 'one' ? { text: 'OK' } : { status: 401, text: 'Wrong key' }) })
+    dsh = await startDsh({
+      helper: ({ provider }) => (provider === 'one' ? { text: 'OK' } : { status: 401, text: 'Wrong key' }),
+    })
     await dsh.host.install('web', inject('packed').tarball)
     await dsh.configure({})
     app = await openApp(dsh, true)

@@ -19,7 +19,9 @@ export async function startSite(routes) {
 export function hasten(seconds, ms) {
   const realSetTimeout = setTimeout
   const spy = vi.spyOn(globalThis, 'setTimeout')
-  spy.mockImplementation((callback, delay, ...args) => realSetTimeout(callback, delay === seconds * 1000 ? ms : delay, ...args))
+  spy.mockImplementation((callback, delay, ...args) =>
+    realSetTimeout(callback, delay === seconds * 1000 ? ms : delay, ...args),
+  )
   onTestFinished(() => spy.mockRestore())
 }
 

@@ -6,7 +6,14 @@ const WORDS = `account after against already always answer around balance becaus
   project public question railway reason remained report river school second service several station street summer
   system their there through together under until village water weather which while winter without the of and to in
   a was for on with that by at from the of and`.split(/\s+/)
-const EVENTS = ['request served', 'cache refreshed', 'connection opened', 'job finished', 'retrying upload', 'user signed in']
+const EVENTS = [
+  'request served',
+  'cache refreshed',
+  'connection opened',
+  'job finished',
+  'retrying upload',
+  'user signed in',
+]
 
 export function sentence(random) {
   const words = Array.from({ length: 8 + random.below(12) }, () => random.pick(WORDS)).join(' ')

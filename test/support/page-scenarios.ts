@@ -25,7 +25,13 @@ export const SCENARIOS = {
       fallback: true,
       models: [
         { nickname: 'reader', provider: 'two', model: 'reader', contextWindow: 16_000 },
-        { nickname: 'thinker', provider: 'one', model: 'thinker', reasoningEffort: 'high', whenToUse: '<b>Hard</b> ones' },
+        {
+          nickname: 'thinker',
+          provider: 'one',
+          model: 'thinker',
+          reasoningEffort: 'high',
+          whenToUse: '<b>Hard</b> ones',
+        },
       ],
     })
   },
@@ -36,7 +42,11 @@ export const SCENARIOS = {
     await form.getByLabel('Nickname').last().fill('Not OK')
     await form.getByText('Limits', { exact: true }).click()
     await form.getByLabel('Context fill (%)').fill('96')
-    const noteOn = (field) => field.evaluate((input) => input.ariaInvalid === 'true' && document.getElementById(input.getAttribute('aria-describedby')).textContent)
+    const noteOn = (field) =>
+      field.evaluate(
+        (input) =>
+          input.ariaInvalid === 'true' && document.getElementById(input.getAttribute('aria-describedby')).textContent,
+      )
     expect(await noteOn(form.getByLabel('Model', { exact: true }).last())).toContain('already in the list')
     expect(await noteOn(form.getByLabel('Nickname').last())).toContain('lower-case')
     expect(await noteOn(form.getByLabel('Context fill (%)'))).toContain('from 10 to 95')
@@ -49,7 +59,9 @@ export const SCENARIOS = {
   async 'resets a setting to its default, and marks a model that has gone'(form, host) {
     const models = [{ nickname: 'old', provider: 'one', model: 'retired' }]
     await host.changeElsewhere({ trimAboveChars: 2000, models })
-    await expect.poll(() => form.getByLabel('Model', { exact: true }).textContent()).toContain("one / retired (no longer in DSH's list)")
+    await expect
+      .poll(() => form.getByLabel('Model', { exact: true }).textContent())
+      .toContain("one / retired (no longer in DSH's list)")
     await form.getByTitle('Reset to default: Trim above').click()
     await save(form)
     expect(await host.stored()).toEqual({ models })
@@ -99,7 +111,9 @@ export const SCENARIOS = {
   async 'labels every setting as the manual does, and fits a narrow window'(form) {
     await form.getByText('Limits', { exact: true }).click()
     await addModel(form, 'one', 'reader')
-    const labels = await form.locator('input, select').evaluateAll((controls) => controls.map(({ labels: [label] }) => label.textContent))
+    const labels = await form
+      .locator('input, select')
+      .evaluateAll((controls) => controls.map(({ labels: [label] }) => label.textContent))
     expect(labels.join('|')).toBe(
       'Model|Nickname|Thinking|Context window|When to use|Fallback|Check quotes and figures|Local network addresses|Exact reading tool|Trim long tool output|Trim above (characters)|Never trim these tools|Context fill (%)|Output budget (tokens)|Time limit per model call (s)|Time limit per page download (s)|Web addresses per call|Longest answer (characters)|Minimum page length (characters)|Pages under the minimum length|Parts per call',
     )
@@ -119,7 +133,10 @@ export const press = (scope, name) => scope.getByRole('button', { name, exact: t
 
 export async function addModel(form, provider, model) {
   await press(form, 'Add model')
-  await form.getByLabel('Model', { exact: true }).last().selectOption(JSON.stringify([provider, model]))
+  await form
+    .getByLabel('Model', { exact: true })
+    .last()
+    .selectOption(JSON.stringify([provider, model]))
 }
 
 export async function save(form) {

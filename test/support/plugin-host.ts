@@ -28,7 +28,8 @@ export function memoryFs(files) {
   const contentOf = ({ targetKey }) => files[posix.relative('/work', targetKey)]
   return {
     resolve: async (path, { cwd = '/work' }) => ({ targetKey: posix.resolve(cwd, path) }),
-    stat: async (target) => (contentOf(target) === undefined ? undefined : { type: 'file', size: contentOf(target).length }),
+    stat: async (target) =>
+      contentOf(target) === undefined ? undefined : { type: 'file', size: contentOf(target).length },
     async readBytes(target) {
       const content = contentOf(target)
       if (content instanceof Error) throw content
@@ -49,7 +50,12 @@ function scriptedLlm(host, windows) {
       const request = { ...options, text: options.messages[0].content[0].text }
       host.requests?.push(request)
       const reply = await host.reply(request)
-      const { text, usage, failure, finish = failure ? 'error' : 'stop' } = typeof reply === 'string' ? { text: reply } : reply
+      const {
+        text,
+        usage,
+        failure,
+        finish = failure ? 'error' : 'stop',
+      } = typeof reply === 'string' ? { text: reply } : reply
       yield { type: 'reasoning-delta', text: 'private reasoning' }
       if (text) yield { type: 'text-delta', text }
       if (usage) yield { type: 'usage', usage }
@@ -62,7 +68,10 @@ function scriptedLlm(host, windows) {
  * The built plugin under the real Cordis and loader of DSH 0.2, with stand-ins for DSH's services.
  * A service given as `null` is absent.
  */
-export async function loadPlugin(folder, { config = {}, files = {}, windows = {}, reply = () => 'The answer.', services = {} } = {}) {
+export async function loadPlugin(
+  folder,
+  { config = {}, files = {}, windows = {}, reply = () => 'The answer.', services = {} } = {},
+) {
   const root = new Context()
   let settings = { models: [model('quick')], ...config }
   const host = {
@@ -93,7 +102,8 @@ export async function loadPlugin(folder, { config = {}, files = {}, windows = {}
       unsubscribe('child_process', onChild)
     },
   }
-  const onChild = ({ process: child }) => queueMicrotask(() => child.spawnargs?.[1]?.endsWith('converter.js') && host.converters.push(child))
+  const onChild = ({ process: child }) =>
+    queueMicrotask(() => child.spawnargs?.[1]?.endsWith('converter.js') && host.converters.push(child))
   subscribe('child_process', onChild)
   root.logger.exporter({ levels: { default: 3 }, export: ({ args }) => host.warnings.push(args.join(' ')) })
 
@@ -103,7 +113,11 @@ export async function loadPlugin(folder, { config = {}, files = {}, windows = {}
   const settingsService = { configure: () => () => {}, update: (_row, patch) => host.configure(patch) }
   const all = { llm: scriptedLlm(host, windows), fs: memoryFs(files), settings: settingsService, ...services }
   for (const [name, service] of Object.entries(all)) if (service) root.provide(name, service)
-  await root.loader.create({ id: 'dsh-squeeze', name: pathToFileURL(join(folder, 'dist/index.js')).href, config: settings })
+  await root.loader.create({
+    id: 'dsh-squeeze',
+    name: pathToFileURL(join(folder, 'dist/index.js')).href,
+    config: settings,
+  })
   await root.loader.await()
   return host
 }

@@ -11,7 +11,12 @@ const MODELS = [
   { id: 'undescribed', name: 'Undescribed' },
 ]
 
-export const helperOn = (provider, model = 'reader', extras = {}) => ({ nickname: provider, provider, model, ...extras })
+export const helperOn = (provider, model = 'reader', extras = {}) => ({
+  nickname: provider,
+  provider,
+  model,
+  ...extras,
+})
 
 export const squeeze = (args) => ['squeeze', { prompt: 'What does it say?', ...args }]
 export const bash = (command) => ['bash', { command, description: 'Run a command' }]
@@ -31,7 +36,9 @@ export async function startDsh({ files = {}, helper = () => ({ text: 'The answer
     const next = dsh.steps.shift()
     const step = typeof next === 'function' ? await next(dsh.results) : next
     if (!step) return { text: 'All done.' }
-    return { calls: (Array.isArray(step[0]) ? step : [step]).map(([name, args]) => ({ id: `c${++callCount}`, name, args })) }
+    return {
+      calls: (Array.isArray(step[0]) ? step : [step]).map(([name, args]) => ({ id: `c${++callCount}`, name, args })),
+    }
   }
   const server = await startModelServer((request) => (request.fromAgent ? agent(request) : dsh.helper(request)))
 
@@ -43,10 +50,18 @@ export async function startDsh({ files = {}, helper = () => ({ text: 'The answer
     agentRequests: () => server.requests.filter(({ fromAgent }) => fromAgent),
     helperRequests: () => server.requests.filter(({ fromAgent }) => !fromAgent),
     configure(settings, rows) {
-      const providers = ['main', 'one', 'two'].map((id) => [id, { baseURL: `${server.origin}/${id}/v1`, models: MODELS }])
+      const providers = ['main', 'one', 'two'].map((id) => [
+        id,
+        { baseURL: `${server.origin}/${id}/v1`, models: MODELS },
+      ])
       // The scratch folder is all that these commands touch, and a container may have no sandbox to offer.
       host.environment.DSH_PERMISSION_MODE = 'danger-full-access'
-      return host.configure({ providers: Object.fromEntries(providers), agent: { provider: 'main', model: 'chat' }, squeeze: settings, rows })
+      return host.configure({
+        providers: Object.fromEntries(providers),
+        agent: { provider: 'main', model: 'chat' },
+        squeeze: settings,
+        rows,
+      })
     },
     /** Runs one headless turn, and gives each tool result as the agent's model received it. */
     async turn(...steps) {

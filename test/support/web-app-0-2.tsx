@@ -7,8 +7,15 @@ import { createRoot } from 'react-dom/client'
  * Runs in the browser, and stands in for the parts of DSH 0.2's web app that the plugin touches, as its source
  * describes them. Cordis is the real one, so reading a service that was not injected throws as it does there.
  */
-const efforts = [{ id: 'off', name: 'Off' }, { id: 'high', name: 'High' }]
-const models = [{ id: 'reader', name: 'Reader' }, { id: 'thinker', name: 'Thinker', reasoning: { efforts } }, { id: 'undescribed', name: 'Undescribed' }]
+const efforts = [
+  { id: 'off', name: 'Off' },
+  { id: 'high', name: 'High' },
+]
+const models = [
+  { id: 'reader', name: 'Reader' },
+  { id: 'thinker', name: 'Thinker', reasoning: { efforts } },
+  { id: 'undescribed', name: 'Undescribed' },
+]
 const DECLARED_SLOTS = ['plugins.bundle.config', 'plugins.row.config', 'tool.call.toolview']
 
 const listeners = new Set()
@@ -67,7 +74,10 @@ const services = {
   connection: {
     rpc: {
       async call(channel, method, payload) {
-        const response = await fetch(`${channel}/${method}`, { method: 'POST', body: JSON.stringify({ rpcId: '1', method, payload }) })
+        const response = await fetch(`${channel}/${method}`, {
+          method: 'POST',
+          body: JSON.stringify({ rpcId: '1', method, payload }),
+        })
         if (!response.ok) throw new Error(`HTTP ${response.status}`)
         return (await response.json()).result
       },
@@ -91,7 +101,9 @@ window.dsh = {
 }
 window.__ModuleLoader__ = {
   async load({ factory }) {
-    await root.plugin({ apply: (ctx) => void Object.entries(services).map(([name, service]) => ctx.provide(name, service)) })
+    await root.plugin({
+      apply: (ctx) => void Object.entries(services).map(([name, service]) => ctx.provide(name, service)),
+    })
     await root.plugin(factory((name) => ({ react: React, 'react/jsx-runtime': jsxRuntime })[name]))
   },
 }

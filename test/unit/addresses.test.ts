@@ -15,9 +15,14 @@ test.each([
   expect(parseAddress(written).url).toBe(url)
 })
 
-test.each(['169.254.169.254', '0xa9fea9fe', '[::ffff:a9fe:a9fe]', 'metadata.google.internal.'])('refuses %s by its name alone', (host) => {
-  expect(() => admitName(hostOf(new URL(`http://${host}/`)), { refusePrivate: false, afterPublic: false })).toThrow('address-refused')
-})
+test.each(['169.254.169.254', '0xa9fea9fe', '[::ffff:a9fe:a9fe]', 'metadata.google.internal.'])(
+  'refuses %s by its name alone',
+  (host) => {
+    expect(() => admitName(hostOf(new URL(`http://${host}/`)), { refusePrivate: false, afterPublic: false })).toThrow(
+      'address-refused',
+    )
+  },
+)
 
 test.each([
   ['https://a.test', { https_proxy: 'http://lower', HTTPS_PROXY: 'http://upper' }, 'lower'],

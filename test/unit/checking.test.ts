@@ -2,13 +2,14 @@ import { expect, test } from 'vitest'
 import { checkAnswer } from '../../src/reading/checking/check-answer.ts'
 import { sourceOf } from '../support/convert.ts'
 
-const check = (text, answer, question = 'Why?', facts = {}) => checkAnswer({ sources: [sourceOf(text, facts)], question, answer })
+const check = (text, answer, question = 'Why?', facts = {}) =>
+  checkAnswer({ sources: [sourceOf(text, facts)], question, answer })
 const verdicts = (...args) => check(...args).map(({ found }) => found !== undefined)
 
 test.each([
   ['the ferry left\n   early today', '"The Ferry left early"'],
   ['an inter-\nnational ﬁnal', '“an international final”'],
-  ['the captain’s “old” log', '"the captain\'s \'old\' log"'],
+  ['the captain’s “old” log', "\"the captain's 'old' log\""],
   ['a very late boat', '"a **very** _late_ boat."'],
   ['first we sailed, then we slept, and last we ate', '"first we sailed … last we ate"'],
   ['first we sailed, then we slept, and last we ate', '> first we sailed [...] we ate (line 1)'],
@@ -77,7 +78,15 @@ test('places a common figure where the words around it fit', () => {
 })
 
 test('looks only in what was selected', () => {
-  const source = { ...sourceOf('alpha 11\nbeta 22\ngamma 33'), filter: { lines: [{ first: 1, last: 1 }, { first: 3, last: 3 }] } }
+  const source = {
+    ...sourceOf('alpha 11\nbeta 22\ngamma 33'),
+    filter: {
+      lines: [
+        { first: 1, last: 1 },
+        { first: 3, last: 3 },
+      ],
+    },
+  }
   const claims = checkAnswer({ sources: [source], question: '', answer: '"alpha 11 gamma", 22 and 33' })
   expect(claims.map(({ found }) => found?.first)).toEqual([undefined, undefined, 3])
 })

@@ -12,7 +12,11 @@ test("carries bytes both ways, in another process that has none of the host's ke
   vi.stubEnv('SECRET_KEY', 'hush')
   const run = startPool()
   const bytes = Buffer.alloc(3_000_001, 'abcdefg')
-  const { input, pid, secret } = await run('echo', { first: bytes.subarray(1), empty: new Uint8Array(), last: Infinity })
+  const { input, pid, secret } = await run('echo', {
+    first: bytes.subarray(1),
+    empty: new Uint8Array(),
+    last: Infinity,
+  })
   expect(bytes.subarray(1).equals(input.first)).toBe(true)
   expect([input.empty.length, input.last, secret]).toEqual([0, Infinity, undefined])
   expect(pid).not.toBe(process.pid)

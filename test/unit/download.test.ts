@@ -38,7 +38,8 @@ test('follows relative, raw UTF-8 and cross-host redirects, with cookies kept to
 })
 
 test('passes a redirect that sets a cookie and points at itself, afresh in each download', async () => {
-  const gate = (request, response) => (request.headers.cookie ? response.end('In') : redirect('/', { 'set-cookie': 'a=1' })(request, response))
+  const gate = (request, response) =>
+    request.headers.cookie ? response.end('In') : redirect('/', { 'set-cookie': 'a=1' })(request, response)
   const site = await pretend({ '/': gate })
   expect([await site.text('http://one.test/'), await site.text('http://one.test/')]).toEqual(['In', 'In'])
   expect(site.requests).toHaveLength(4)
@@ -50,8 +51,16 @@ test.each([
   ['a Location that is not the web', redirect('file:///notes.txt'), 'bad-redirect'],
   ['no Location', respond(302, {}), 'bad-redirect'],
   ['a server error', respond(500, {}, 'A convincing body'), 'http-status'],
-  ['a body cut short', (_request, response) => response.writeHead(200, { 'content-length': 99 }).write('half', () => response.destroy()), 'unreachable'],
-  ['a declared size over the limit', (_request, response) => response.writeHead(200, { 'content-length': 2 ** 30 }).flushHeaders(), 'download-too-big'],
+  [
+    'a body cut short',
+    (_request, response) => response.writeHead(200, { 'content-length': 99 }).write('half', () => response.destroy()),
+    'unreachable',
+  ],
+  [
+    'a declared size over the limit',
+    (_request, response) => response.writeHead(200, { 'content-length': 2 ** 30 }).flushHeaders(),
+    'download-too-big',
+  ],
   ['headers over the limit', respond(200, { big: 'x'.repeat(257 * 1024) }), 'unreachable'],
 ])('names %s', async (_name, route, code) => {
   expect(await problemOf((await pretend({ '/': route })).get('http://one.test/'))).toMatchObject({ code })
@@ -72,7 +81,10 @@ test('takes 255 KB of headers, and 25 MiB once decompressed but no more', async 
 test("asks for Markdown first, and for a GitHub file from GitHub's raw host", async () => {
   const site = await pretend({ '/o/r/main/src/a.ts': 'Code' })
   expect(await site.text('https://github.com/o/r/blob/main/src/a.ts?plain=1')).toBe('Code')
-  expect(site.requests[0].headers).toMatchObject({ host: 'raw.githubusercontent.com', accept: expect.stringMatching(/^text\/markdown,/) })
+  expect(site.requests[0].headers).toMatchObject({
+    host: 'raw.githubusercontent.com',
+    accept: expect.stringMatching(/^text\/markdown,/),
+  })
 })
 
 describe('address rules', () => {
@@ -83,15 +95,23 @@ describe('address rules', () => {
     ['fe80::1', false, 'metadata'],
     ['fd00:ec2::254', false, 'metadata'],
     ['100.100.100.200', false, 'metadata'],
-    ...['127.0.0.1', '0.0.0.0', '10.1.2.3', '172.16.0.1', '192.168.1.1', '100.64.0.1', '::1', 'fd12::1'].map((address) => [address, true, 'private']),
+    ...['127.0.0.1', '0.0.0.0', '10.1.2.3', '172.16.0.1', '192.168.1.1', '100.64.0.1', '::1', 'fd12::1'].map(
+      (address) => [address, true, 'private'],
+    ),
   ])('refuses a name that resolves to %s, without connecting', async (address, refusePrivate, rule) => {
     const site = await pretend({}, { 'one.test': [address] })
-    expect(await problemOf(site.get('http://one.test/', refusePrivate))).toMatchObject({ code: 'address-refused', rule })
+    expect(await problemOf(site.get('http://one.test/', refusePrivate))).toMatchObject({
+      code: 'address-refused',
+      rule,
+    })
     expect(site.connections).toEqual([])
   })
 
   test('connects only to the addresses that it admitted, and takes fake-IP ones as public', async () => {
-    const names = { 'mixed.test': ['169.254.1.1', '10.0.0.1', '93.184.216.34'], 'fake.test': ['198.18.1.10', 'fdfe:dcba:9876::10'] }
+    const names = {
+      'mixed.test': ['169.254.1.1', '10.0.0.1', '93.184.216.34'],
+      'fake.test': ['198.18.1.10', 'fdfe:dcba:9876::10'],
+    }
     const site = await pretend({ '/': 'Here' }, names)
     await site.get('http://mixed.test/')
     await site.get('http://fake.test/', true)
@@ -99,7 +119,10 @@ describe('address rules', () => {
   })
 
   test('refuses a redirect from a public address to a private one, but not between private ones', async () => {
-    const site = await pretend({ '/': redirect('http://inner.test/end'), '/end': 'Here' }, { 'inner.test': ['10.0.0.5'] })
+    const site = await pretend(
+      { '/': redirect('http://inner.test/end'), '/end': 'Here' },
+      { 'inner.test': ['10.0.0.5'] },
+    )
     expect(await problemOf(site.get('http://one.test/'))).toMatchObject({ rule: 'public-to-private' })
     expect(site.connections).toHaveLength(1)
     expect(await site.text('http://inner.test/')).toBe('Here')
@@ -127,7 +150,10 @@ describe('through a real proxy', () => {
   }
 
   test('sends http through it, large headers included, except where NO_PROXY says', async () => {
-    const site = await behindProxy({ '/': respond(200, { big: 'x'.repeat(12_000) }, 'Here') }, (origin) => ({ HTTP_PROXY: origin, NO_PROXY: 'a.test, .direct.test' }))
+    const site = await behindProxy({ '/': respond(200, { big: 'x'.repeat(12_000) }, 'Here') }, (origin) => ({
+      HTTP_PROXY: origin,
+      NO_PROXY: 'a.test, .direct.test',
+    }))
     expect([await site.text('http://one.test/'), await site.text('http://www.direct.test/')]).toEqual(['Here', 'Here'])
     expect(site.asked).toEqual(['http://one.test/'])
     expect(site.connections).toHaveLength(1)
@@ -135,7 +161,9 @@ describe('through a real proxy', () => {
 
   test('tunnels https through HTTPS_PROXY', async () => {
     const site = await behindProxy({}, (origin) => ({ HTTPS_PROXY: origin }))
-    const firstBytes = new Promise((resolve) => site.server.on('clientError', (error, socket) => resolve(socket.destroy() && error.rawPacket)))
+    const firstBytes = new Promise((resolve) =>
+      site.server.on('clientError', (error, socket) => resolve(socket.destroy() && error.rawPacket)),
+    )
     expect(await problemOf(site.get('https://one.test/'))).toMatchObject({ code: 'unreachable' })
     expect(site.asked).toEqual(['CONNECT one.test:443'])
     // The site speaks no TLS, but it got the handshake that names the host.

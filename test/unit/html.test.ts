@@ -4,22 +4,36 @@ import { convertHtml } from '../../src/documents/html/convert-html.ts'
 import { proseLines } from '../support/material.ts'
 
 const render = (html, options = {}) => convertHtml(html, { links: false, ...options }).text.trimEnd()
-const ARTICLE = `<h1>The story</h1>${proseLines(1500).map((line) => `<p>${line}</p>`).join('')}`
+const ARTICLE = `<h1>The story</h1>${proseLines(1500)
+  .map((line) => `<p>${line}</p>`)
+  .join('')}`
 const linkList = (...names) => `<ul>${names.map((name) => `<li><a href="/${name}">${name}</a></li>`).join('')}</ul>`
 
 test.each([
-  ['title and headings', '<title> A  page </title><h2>Part</h2><p>One<br>two</p><p>Three', 'Title: A page\n\n## Part\n\nOne\ntwo\n\nThree'],
+  [
+    'title and headings',
+    '<title> A  page </title><h2>Part</h2><p>One<br>two</p><p>Three',
+    'Title: A page\n\n## Part\n\nOne\ntwo\n\nThree',
+  ],
   ['lists', '<ol start=3><li>a<ul><li>b<li><p>c</ul><li value=9>d</ol>', '3. a\n  - b\n  - c\n9. d'],
   ['code', '<ul><li>Run:<pre>\nif x:\n\t<b>y</b>  = 1\n    z</pre></ul>', '- Run:\n```\nif x:\n\ty  = 1\n    z\n```'],
   ['code in blocks', '<pre><div>a</div><div>  b</div></pre>', '```\na\n  b\n```'],
-  ['powers', '10<sup>6</sup> m<sup>-2</sup> 2<sup>n+1</sup> H<sub>2</sub>O 1<sup>st</sup> x<sup>[3]</sup>', '10^6 m^-2 2^(n+1) H₂O 1st x[3]'],
+  [
+    'powers',
+    '10<sup>6</sup> m<sup>-2</sup> 2<sup>n+1</sup> H<sub>2</sub>O 1<sup>st</sup> x<sup>[3]</sup>',
+    '10^6 m^-2 2^(n+1) H₂O 1st x[3]',
+  ],
   ['images', '<p>See <img alt="a red boat"><img src=x alt="">here', 'See [image: a red boat] here'],
   ['words split by markup', '<p>un<b>believ</b>able <span>20</span><span>19</span> a_b*c', 'unbelievable 2019 a_b*c'],
   ['neighbours', '<span class=price>19</span><span class=cents>99</span><div>a</div><div>b</div>', '19 99\na\nb'],
   ['struck text', '<del>$20</del> $15', '~~$20~~ $15'],
   ['quotations', '<blockquote><p>Said</p></blockquote>', '> Said'],
   ['formulas', '<math><semantics><mi>x</mi><annotation>x^2</annotation></semantics></math>', 'x^2'],
-  ['what is never shown', '<style>p{}</style><script>a<b</script><!-- c --><p>Some text<span hidden>key</span>', 'Some text'],
+  [
+    'what is never shown',
+    '<style>p{}</style><script>a<b</script><!-- c --><p>Some text<span hidden>key</span>',
+    'Some text',
+  ],
   [
     'merged cells',
     '<table><tr><th rowspan=2>Town<th colspan=2>Year<tr><th>1<th>2</tr><tr><td>A|B<td><td>x<br>y</table>',
@@ -27,13 +41,18 @@ test.each([
   ],
   ['a span in the last column', '<table><tr><td>a<td rowspan=0>z<tr><td>b</table>', '| a | z |\n|---|---|\n| b | z |'],
   ['cells left open', '<table><tr><td><b>1<td><b>2<tr><td><b>3<td>4</table>', '| 1 | 2 |\n|---|---|\n| 3 | 4 |'],
-  ['a table used for layout', '<table><tr><td>Side<td><table><tr><td>1<td>2</table></table>', 'Side\n\n| 1 | 2 |\n|---|---|'],
+  [
+    'a table used for layout',
+    '<table><tr><td>Side<td><table><tr><td>1<td>2</table></table>',
+    'Side\n\n| 1 | 2 |\n|---|---|',
+  ],
 ])('writes %s', (_name, html, text) => {
   expect(render(html)).toBe(text)
 })
 
 test('keeps link addresses only when asked, and makes them absolute', () => {
-  const html = '<a href="../x?a=1&amp;b">One</a> <a href="#top">Two</a> <a href="javascript:x()">Three</a><a href="/empty"></a>'
+  const html =
+    '<a href="../x?a=1&amp;b">One</a> <a href="#top">Two</a> <a href="javascript:x()">Three</a><a href="/empty"></a>'
   const baseUrl = 'https://example.com/a/b/c'
   expect(render(html, { baseUrl })).toBe('One Two Three')
   expect(render(html, { baseUrl, links: true })).toBe('[One](https://example.com/a/x?a=1&b) Two Three')
@@ -74,16 +93,25 @@ test.each(['<!--', '<a ', '<script>'])('survives 500 KB of unclosed %s', (openin
   expect(render(`<p>Before</p>${opening.repeat(500_000 / opening.length)}`)).toBe('Before')
 })
 
-test.each(['<div>', '<ul><li>', '<table><tr><td>', '<blockquote>x'])('survives 100,000 nested elements of %s', (opening) => {
-  const html = `${opening.repeat(100_000 / (opening.split('<').length - 1))}Deep`
-  const text = render(html)
-  expect(text).toMatch(/Deep$/)
-  expect(text.length).toBeLessThan(html.length * 3)
-})
+test.each(['<div>', '<ul><li>', '<table><tr><td>', '<blockquote>x'])(
+  'survives 100,000 nested elements of %s',
+  (opening) => {
+    const html = `${opening.repeat(100_000 / (opening.split('<').length - 1))}Deep`
+    const text = render(html)
+    expect(text).toMatch(/Deep$/)
+    expect(text.length).toBeLessThan(html.length * 3)
+  },
+)
 
 test('keeps every word of any soup of content tags, in order', () => {
-  const tag = fc.constantFrom(...'div p span b li ul ol table tr td th tbody h2 pre blockquote sup a dl dd br code'.split(' '))
-  const token = fc.oneof(tag.map((name) => `<${name}>`), tag.map((name) => `</${name}>`), fc.constant('word'))
+  const tag = fc.constantFrom(
+    ...'div p span b li ul ol table tr td th tbody h2 pre blockquote sup a dl dd br code'.split(' '),
+  )
+  const token = fc.oneof(
+    tag.map((name) => `<${name}>`),
+    tag.map((name) => `</${name}>`),
+    fc.constant('word'),
+  )
   fc.assert(
     fc.property(fc.array(token, { maxLength: 60, size: 'max' }), (tokens) => {
       const html = tokens.map((each, index) => (each === 'word' ? ` w${index}w ` : each)).join('')

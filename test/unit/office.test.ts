@@ -16,19 +16,33 @@ test('keeps a link address only when asked', async () => {
 })
 
 test('reads every sheet, with a title above the header, empty rows and merged cells', async () => {
-  const merge = (xml) => (xml.includes('North') ? xml.replace('</sheetData>', '$&<mergeCells><mergeCell ref="A4:A5"/></mergeCells>') : xml)
-  const xlsx = makeXlsx({ Fares: [['Price list'], [], ['Route', 'Kind', 'Fare'], ['North', 'Adult', 4.5], ['', 'Child', 2]], Other: [['a', 'b']] }, merge)
+  const merge = (xml) =>
+    xml.includes('North') ? xml.replace('</sheetData>', '$&<mergeCells><mergeCell ref="A4:A5"/></mergeCells>') : xml
+  const xlsx = makeXlsx(
+    {
+      Fares: [['Price list'], [], ['Route', 'Kind', 'Fare'], ['North', 'Adult', 4.5], ['', 'Child', 2]],
+      Other: [['a', 'b']],
+    },
+    merge,
+  )
   expect(await textOf(xlsx, 'A.XLSX')).toBe(
     '## Fares\n\nPrice list\n| Route | Kind | Fare |\n|---|---|---|\n| North | Adult | 4.5 |\n| North | Child | 2 |\n\n## Other\n\n| a | b |\n|---|---|\n',
   )
 })
 
 test('reads RTF', async () => {
-  expect(await convert(String.raw`{\rtf1\ansi caf\'e9 au lait\par}`, 'a.doc')).toEqual({ format: 'RTF', text: 'café au lait\n' })
+  expect(await convert(String.raw`{\rtf1\ansi caf\'e9 au lait\par}`, 'a.doc')).toEqual({
+    format: 'RTF',
+    text: 'café au lait\n',
+  })
 })
 
 test('names an empty file and a protected one', async () => {
   expect(await problemOf(convert(makeDocx([]), 'a.docx'))).toEqual({ code: 'empty' })
-  const locked = Buffer.concat([Buffer.from('d0cf11e0a1b11ae1', 'hex'), Buffer.alloc(600), Buffer.from('EncryptedPackage', 'utf16le')])
+  const locked = Buffer.concat([
+    Buffer.from('d0cf11e0a1b11ae1', 'hex'),
+    Buffer.alloc(600),
+    Buffer.from('EncryptedPackage', 'utf16le'),
+  ])
   expect(await problemOf(convert(locked, 'a.xlsx'))).toEqual({ code: 'password', format: 'Excel' })
 })

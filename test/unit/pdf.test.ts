@@ -11,10 +11,17 @@ const draw = (place, page = {}) =>
   })
 const linesOf = async (bytes, options) => (await textOf(await bytes, 'a.pdf', options)).trimEnd().split('\n').slice(1)
 const column = (name) => Array.from({ length: 8 }, (_, index) => `the ${name} column goes on with line ${index} and`)
-const TABLE = [['Town', 'Boats', 'Cars', 'Buses'], ['North', '1,200', '', '7'], ['South', '', '35', '8'], ['West', '3', '4', '9']]
+const TABLE = [
+  ['Town', 'Boats', 'Cars', 'Buses'],
+  ['North', '1,200', '', '7'],
+  ['South', '', '35', '8'],
+  ['West', '3', '4', '9'],
+]
 
 test.each(['by column', 'by row'])('reads columns in order when the page draws them %s', async (order) => {
-  const cells = ['left', 'right'].flatMap((name, side) => column(name).map((text, row) => [text, 72 + side * 200, 120 + row * 12]))
+  const cells = ['left', 'right'].flatMap((name, side) =>
+    column(name).map((text, row) => [text, 72 + side * 200, 120 + row * 12]),
+  )
   const pdf = draw((put) => {
     put('A title that runs across both of the columns on this page, from side to side', 72, 80)
     for (const cell of order === 'by row' ? cells.toSorted((a, b) => a[2] - b[2]) : cells) put(...cell)
@@ -22,14 +29,17 @@ test.each(['by column', 'by row'])('reads columns in order when the page draws t
   expect((await linesOf(pdf)).slice(1)).toEqual([...column('left'), ...column('right')])
 })
 
-test.each(['by column', 'by row', 'rotated'])("keeps a table's rows on one line, empty cells included, when drawn %s", async (order) => {
-  const cells = TABLE.flatMap((row, y) => row.map((text, x) => [text, 72 + x * 80, 120 + y * 14]))
-  const pdf = draw((put, document) => {
-    if (order === 'rotated') document.rotate(-90, { origin: [300, 300] })
-    for (const cell of order === 'by column' ? cells.toSorted((a, b) => a[1] - b[1]) : cells) put(...cell)
-  })
-  expect(await linesOf(pdf)).toEqual(TABLE.map((row) => row.join('\t')))
-})
+test.each(['by column', 'by row', 'rotated'])(
+  "keeps a table's rows on one line, empty cells included, when drawn %s",
+  async (order) => {
+    const cells = TABLE.flatMap((row, y) => row.map((text, x) => [text, 72 + x * 80, 120 + y * 14]))
+    const pdf = draw((put, document) => {
+      if (order === 'rotated') document.rotate(-90, { origin: [300, 300] })
+      for (const cell of order === 'by column' ? cells.toSorted((a, b) => a[1] - b[1]) : cells) put(...cell)
+    })
+    expect(await linesOf(pdf)).toEqual(TABLE.map((row) => row.join('\t')))
+  },
+)
 
 test('puts a wrapped cell back in its row, and keeps a power apart from its base', async () => {
   const pdf = draw((put, document) => {
@@ -57,14 +67,20 @@ test('reads filled-in form values beside their labels, and link addresses when a
 })
 
 test('reads Chinese through a CMap that the file only names', async () => {
-  const descendant = '/Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> /FontDescriptor << /Type /FontDescriptor /FontName /STSong-Light /Flags 6 >>'
+  const descendant =
+    '/Type /Font /Subtype /CIDFontType0 /BaseFont /STSong-Light /CIDSystemInfo << /Registry (Adobe) /Ordering (GB1) /Supplement 4 >> /FontDescriptor << /Type /FontDescriptor /FontName /STSong-Light /Flags 6 >>'
   const font = `<< /Type /Font /Subtype /Type0 /BaseFont /STSong-Light /Encoding /GBK-EUC-H /DescendantFonts [<< ${descendant} >>] >>`
   expect(await linesOf(makeRawPdf([pdfStream('BT /F1 12 Tf 72 700 Td <D6D0CEC4> Tj ET')], { font }))).toEqual(['中文'])
 })
 
 test('opens a file that has only an owner password, and converts only the pages asked for', async () => {
   const pdf = await makePdf(['One', 'Two', '[page 9]', 'Four'], { ownerPassword: 'secret' })
-  const { text, pages } = await convert(pdf, 'a.pdf', { pages: [{ first: 1, last: 1 }, { first: 3, last: 99 }] })
+  const { text, pages } = await convert(pdf, 'a.pdf', {
+    pages: [
+      { first: 1, last: 1 },
+      { first: 3, last: 99 },
+    ],
+  })
   expect(text).toBe('[page 1]\nOne\n[page 3]\n[ page 9 ]\n[page 4]\nFour\n')
   expect(pages).toMatchObject({ count: 4, starts: [{ page: 1, offset: 0 }, { page: 3, offset: 13 }, { page: 4 }] })
 })
@@ -80,7 +96,10 @@ test("tells a scan with a scanner's stamp from a blank page", async () => {
 })
 
 test('names a page whose content is damaged', async () => {
-  const pdf = makeRawPdf([pdfStream('BT /F1 12 Tf 72 700 Td (Sound) Tj ET'), pdfStream('not deflated at all', '/Filter /FlateDecode')])
+  const pdf = makeRawPdf([
+    pdfStream('BT /F1 12 Tf 72 700 Td (Sound) Tj ET'),
+    pdfStream('not deflated at all', '/Filter /FlateDecode'),
+  ])
   expect((await convert(pdf, 'a.pdf')).pages.damaged).toEqual([2])
 })
 
@@ -89,18 +108,30 @@ test('never passes a truncated file off as whole', async () => {
   const pdf = makeRawPdf(texts.map((text) => pdfStream(`BT /F1 12 Tf 72 700 Td (${text}) Tj ET`)))
   for (let length = 20; length < pdf.length - 10; length += 53) {
     const outcome = await convert(pdf.subarray(0, length), 'a.pdf').catch((error) => error)
-    const isHonest = outcome.problem?.code === 'damaged' || outcome.pages.damaged.length > 0 || texts.every((text) => outcome.text.includes(text))
+    const isHonest =
+      outcome.problem?.code === 'damaged' ||
+      outcome.pages.damaged.length > 0 ||
+      texts.every((text) => outcome.text.includes(text))
     expect(isHonest, `cut at ${length}`).toBe(true)
   }
 })
 
-const piece = (text, left, baseline, order, size = 10, width = text.length * size * 0.5) => ({ text, left, right: left + width, baseline, size, order })
+const piece = (text, left, baseline, order, size = 10, width = text.length * size * 0.5) => ({
+  text,
+  left,
+  right: left + width,
+  baseline,
+  size,
+  order,
+})
 
 test('keeps every piece of text exactly once, wherever it lies', () => {
   const placement = fc.tuple(fc.nat(12), fc.nat(120), fc.integer({ min: 4, max: 24 }), fc.nat(200))
   fc.assert(
     fc.property(fc.array(placement, { minLength: 1, maxLength: 80, size: 'max' }), (placements) => {
-      const pieces = placements.map(([x, y, size, width], index) => piece(`w${index}w`, x * 45, y * 3, index, size, width))
+      const pieces = placements.map(([x, y, size, width], index) =>
+        piece(`w${index}w`, x * 45, y * 3, index, size, width),
+      )
       expect(layOut(pieces).match(/w\d+w/g).sort()).toEqual(pieces.map(({ text }) => text).sort())
     }),
     { seed: 4, numRuns: 500 },
@@ -112,7 +143,9 @@ test('builds the same rows of figures in whatever order they are drawn', () => {
   const cells = grid.flatMap((row, y) => row.map((text, x) => [text, 72 + x * 60, 100 + y * 13]))
   fc.assert(
     fc.property(fc.shuffledSubarray(cells, { minLength: cells.length }), (drawn) => {
-      expect(layOut(drawn.map((cell, order) => piece(...cell, order)))).toBe(grid.map((row) => row.join('\t')).join('\n'))
+      expect(layOut(drawn.map((cell, order) => piece(...cell, order)))).toBe(
+        grid.map((row) => row.join('\t')).join('\n'),
+      )
     }),
     { seed: 4, numRuns: 300 },
   )

@@ -38,14 +38,19 @@ test.each([
   ['saved', '\n<!DOCTYPE html><p>Hi</p>', undefined, 'HTML'],
   ['/index.php', '<p>Hi</p>', 'text/html', 'HTML'],
 ])('knows what %s is', async (name, content, contentType, format) => {
-  expect(await convert(content, name, { contentType })).toMatchObject({ format, text: format === 'text' ? content : 'Hi\n' })
+  expect(await convert(content, name, { contentType })).toMatchObject({
+    format,
+    text: format === 'text' ? content : 'Hi\n',
+  })
 })
 
 test('treats Markdown sent for a page as a page, and a Markdown file as text', async () => {
   const markdown = 'See [the docs](../x) and `a[0](b)`.\n```\n[keep](this)\n```\n'
   const options = { contentType: 'text/markdown', baseUrl: 'https://example.com/a/b/' }
   expect(await textOf(markdown, '/a/b/', options)).toBe(markdown.replace('[the docs](../x)', 'the docs'))
-  expect(await textOf(markdown, '/a/b/', { ...options, links: true })).toBe(markdown.replace('../x', 'https://example.com/a/x'))
+  expect(await textOf(markdown, '/a/b/', { ...options, links: true })).toBe(
+    markdown.replace('../x', 'https://example.com/a/x'),
+  )
   expect(await textOf(markdown, '/a/README.md', options)).toBe(markdown)
 })
 

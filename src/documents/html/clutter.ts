@@ -56,7 +56,10 @@ export class ClutterFilter {
   leave(element: Element): void {
     this.#count(element, -1)
     // Its children have taken off their share already.
-    this.#proseAhead -= element.children.reduce((own, child) => own - (isTag(child) ? proseOf(contentsOf(child)) : 0), proseOf(contentsOf(element)))
+    this.#proseAhead -= element.children.reduce(
+      (own, child) => own - (isTag(child) ? proseOf(contentsOf(child)) : 0),
+      proseOf(contentsOf(element)),
+    )
   }
 
   #count(element: Element, step: number): void {
@@ -70,10 +73,16 @@ export class ClutterFilter {
     const { name, attribs } = element
     if (name === 'noscript') return prose < 200
     if (name === 'template') return attribs.shadowrootmode === undefined && prose < MAX_NOTICE_CHARS
-    if (isHidden(element) && (BLOCKS.has(name) ? prose <= MAX_HIDDEN_CHARS && this.#mainDepth + this.#contentDepth === 0 : contents.chars <= MAX_HIDDEN_CHARS)) {
+    if (
+      isHidden(element) &&
+      (BLOCKS.has(name)
+        ? prose <= MAX_HIDDEN_CHARS && this.#mainDepth + this.#contentDepth === 0
+        : contents.chars <= MAX_HIDDEN_CHARS)
+    ) {
       return true
     }
-    if (contents.chars === 0 || contents.holds & Holds.title || name === 'tr' || name === 'td' || name === 'th') return false
+    if (contents.chars === 0 || contents.holds & Holds.title || name === 'tr' || name === 'td' || name === 'th')
+      return false
     const label = `${attribs.class ?? ''} ${attribs.id ?? ''}`.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase()
     if (this.#isNotice(element, label, contents)) return true
     // Whoever asks for links may well be after the navigation.
@@ -85,7 +94,9 @@ export class ClutterFilter {
     if (SIGN_UP_NAME.test(label) && contents.holds & Holds.field) return proseOf(contents) < MAX_NOTICE_CHARS
     // A manual's section on cookies has the word in its id too.
     const maxChars = element.name === 'section' ? MAX_NOTICE_CHARS / 2 : MAX_CONSENT_CHARS
-    return CONSENT_NAME.test(label) && contents.linkChars > 0 && contents.chars < maxChars && /cookie/i.test(textOf(element))
+    return (
+      CONSENT_NAME.test(label) && contents.linkChars > 0 && contents.chars < maxChars && /cookie/i.test(textOf(element))
+    )
   }
 
   #isNavigation(element: Element, label: string, contents: Contents): boolean {
@@ -95,10 +106,13 @@ export class ClutterFilter {
     const inContent = this.#mainDepth + this.#contentDepth > 0
     // On a page that is all links, such as an index, the links are the content.
     const isMostOfPage = contents.linkChars > this.#pageProse * 3 && contents.linkChars > 400
-    if (name === 'nav' || NAVIGATION_ROLES.has(attribs.role ?? '')) return linkShare > (inContent ? 0.3 : 0.15) || prose < 200
-    if (name === 'a') return (contents.chars === 1 && PERMALINK_SIGN.test(textOf(element))) || SKIP_LINK_NAME.test(label)
+    if (name === 'nav' || NAVIGATION_ROLES.has(attribs.role ?? ''))
+      return linkShare > (inContent ? 0.3 : 0.15) || prose < 200
+    if (name === 'a')
+      return (contents.chars === 1 && PERMALINK_SIGN.test(textOf(element))) || SKIP_LINK_NAME.test(label)
     if (name === 'select') return !inContent || contents.chars > MAX_NOTICE_CHARS
-    const isFrame = name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
+    const isFrame =
+      name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
     if (isFrame && !inContent && linkShare > 0.5 && prose < MAX_NOTICE_CHARS) return true
     if (!BLOCKS.has(name) || isMostOfPage || prose > MAX_NOTICE_CHARS) return false
     if (NAVIGATION_NAME.test(label) || name === 'aside') {

@@ -19,7 +19,11 @@ export function fencedCode(pre: Element): string[] {
       const { name, attribs } = element
       if (name === 'br') add('\n')
       endLine(element)
-      return !(UNSHOWN.has(name) || name === 'button' || (name === 'span' && LINE_NUMBER_NAME.test(attribs.class ?? '')))
+      return !(
+        UNSHOWN.has(name) ||
+        name === 'button' ||
+        (name === 'span' && LINE_NUMBER_NAME.test(attribs.class ?? ''))
+      )
     },
     text: add,
     leave: endLine,

@@ -27,7 +27,9 @@ export function replacementFor(element: Element): string | undefined {
       return contentsOf(element).chars === 0 ? iconName(element) : undefined
     case 'sup':
     case 'sub':
-      return contentsOf(element).chars <= MAX_SCRIPT_CHARS && element.children.length < 8 ? scriptOf(element) : undefined
+      return contentsOf(element).chars <= MAX_SCRIPT_CHARS && element.children.length < 8
+        ? scriptOf(element)
+        : undefined
     default:
       return undefined
   }
@@ -38,9 +40,12 @@ export function needsSpaceBefore(element: Element): boolean {
   const { name, attribs, prev } = element
   if (STANDS_APART.has(name)) return true
   if (!prev || !isTag(prev) || BLOCKS.has(prev.name)) return false
-  if (STANDS_APART.has(prev.name) || (name === 'a' && prev.name === 'a' && attribs.href !== prev.attribs.href)) return true
-  if (attribs.title !== prev.attribs.title || attribs['aria-hidden'] !== prev.attribs['aria-hidden']) return name === prev.name
-  const isNamed = attribs.class !== undefined && prev.attribs.class !== undefined && attribs.class !== prev.attribs.class
+  if (STANDS_APART.has(prev.name) || (name === 'a' && prev.name === 'a' && attribs.href !== prev.attribs.href))
+    return true
+  if (attribs.title !== prev.attribs.title || attribs['aria-hidden'] !== prev.attribs['aria-hidden'])
+    return name === prev.name
+  const isNamed =
+    attribs.class !== undefined && prev.attribs.class !== undefined && attribs.class !== prev.attribs.class
   return isNamed && contentsOf(prev).chars > 1 && contentsOf(element).chars > 1
 }
 
@@ -50,7 +55,8 @@ function scriptOf(element: Element): string {
   const text = raw.trim()
   const after = /\s$/.test(raw) ? ' ' : ''
   if (!/^[-−+]?[\p{L}\p{N}]/u.test(text) || /^(?:st|nd|rd|th|er|re|e|TM)$/.test(text)) return raw
-  if (element.name === 'sub' && /^\d+$/.test(text)) return text.replace(/\d/g, (digit) => '₀₁₂₃₄₅₆₇₈₉'.charAt(Number(digit))) + after
+  if (element.name === 'sub' && /^\d+$/.test(text))
+    return text.replace(/\d/g, (digit) => '₀₁₂₃₄₅₆₇₈₉'.charAt(Number(digit))) + after
   return `${element.name === 'sup' ? '^' : '_'}${/^[-−+]?[\p{L}\p{N}.]+$/u.test(text) ? text : `(${text})`}${after}`
 }
 

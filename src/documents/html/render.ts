@@ -66,7 +66,11 @@ class Renderer implements Visitor {
     else if (PREFORMATTED.has(element.name)) {
       const lines = fencedCode(element)
       // A line break would end the row, so in a cell each space of indentation is made one that nothing trims.
-      writer.writeLines(writer === this.page ? lines : lines.slice(1, -1).map((code) => code.replace(/^ +/gm, (spaces) => '&nbsp;'.repeat(spaces.length))))
+      writer.writeLines(
+        writer === this.page
+          ? lines
+          : lines.slice(1, -1).map((code) => code.replace(/^ +/gm, (spaces) => '&nbsp;'.repeat(spaces.length))),
+      )
     } else {
       const replacement = replacementFor(element)
       if (replacement === undefined) return false

@@ -64,7 +64,12 @@ export function surveyPage(root: ParentNode): Survey {
       const own = open.pop() as Contents
       current = open.at(-1) as Contents
       // An anchor that was never closed holds the rest of the page, which does not make that a link.
-      if ((name === 'a' && element.attribs.href !== undefined && own.blocks < 12) || name === 'button' || name === 'select') own.linkChars = own.chars
+      if (
+        (name === 'a' && element.attribs.href !== undefined && own.blocks < 12) ||
+        name === 'button' ||
+        name === 'select'
+      )
+        own.linkChars = own.chars
       own.holds |= flagOf(element, own)
       if (isMain(element)) survey.mainProse = Math.max(survey.mainProse, proseOf(own))
       const isCell = name === 'td' || name === 'th'

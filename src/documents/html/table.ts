@@ -32,7 +32,8 @@ export class TableWriter {
     this.endRow()
     const { holds, chars, blocks } = contentsOf(row)
     const isLong = !this.#hasHeader && chars > LAYOUT_ROW.chars && blocks > LAYOUT_ROW.blocks
-    this.#inLayoutRow = this.#isLayout || isLong || (holds & (Holds.table | Holds.title | (this.#hasHeader ? 0 : Holds.code))) !== 0
+    this.#inLayoutRow =
+      this.#isLayout || isLong || (holds & (Holds.table | Holds.title | (this.#hasHeader ? 0 : Holds.code))) !== 0
   }
 
   startCell(cell: Element): void {

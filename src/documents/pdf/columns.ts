@@ -21,7 +21,11 @@ export function splitColumns(pieces: Piece[], depth = 0): Piece[][] {
   if (!gutter) return [pieces]
   const band = rows.slice(gutter.start, gutter.end).flat()
   const sides = [band.filter(({ left }) => left < gutter.x), band.filter(({ left }) => left >= gutter.x)]
-  const blocks = [rows.slice(0, gutter.start).flat(), ...(isRightToLeft(band) ? sides.reverse() : sides), rows.slice(gutter.end).flat()]
+  const blocks = [
+    rows.slice(0, gutter.start).flat(),
+    ...(isRightToLeft(band) ? sides.reverse() : sides),
+    rows.slice(gutter.end).flat(),
+  ]
   return blocks.flatMap((block) => (block.length > 0 ? splitColumns(block, depth + 1) : []))
 }
 
@@ -69,7 +73,9 @@ function dividesColumns(rows: Row[], x: number): boolean {
   if (lefts.length < 2 || rights.length < 2) return false
   const [leftFlow, rightFlow] = [flowOf(lefts), flowOf(rights)]
   const drawn = [...lefts, ...rights].sort((a, b) => a.order - b.order)
-  const switches = drawn.filter((piece, index) => index > 0 && piece.left < x !== (drawn[index - 1] as Piece).left < x).length
+  const switches = drawn.filter(
+    (piece, index) => index > 0 && piece.left < x !== (drawn[index - 1] as Piece).left < x,
+  ).length
   // A page that draws one side and then the other needs less proof than one that goes row by row, as tables do.
   if (switches <= Math.min(5, 1 + rows.length / 8)) return Math.max(leftFlow, rightFlow) >= 0.25
   return Math.min(leftFlow, rightFlow) >= 0.55 && switches > rows.length
@@ -82,7 +88,10 @@ function flowOf(lines: Piece[]): number {
   const flowing = lines.filter((line, index) => {
     const above = lines[index - 1]
     if (!above || line.baseline - above.baseline > line.size * 2.4) return false
-    return above.right - above.left >= Math.max(fullWidth, MIN_COLUMN_WIDTH * above.size) && CONTINUES_SENTENCE.test(line.text)
+    return (
+      above.right - above.left >= Math.max(fullWidth, MIN_COLUMN_WIDTH * above.size) &&
+      CONTINUES_SENTENCE.test(line.text)
+    )
   })
   return flowing.length >= 2 ? flowing.length / lines.length : 0
 }

@@ -35,7 +35,11 @@ export async function convertPdf(request: ConversionRequest, assets: ConverterAs
   }
 }
 
-async function readPages(pdf: PDFDocumentProxy, request: ConversionRequest, lostContent: () => boolean): Promise<Document> {
+async function readPages(
+  pdf: PDFDocumentProxy,
+  request: ConversionRequest,
+  lostContent: () => boolean,
+): Promise<Document> {
   const pages: Pages = { count: pdf.numPages, starts: [], scanned: [], damaged: [] }
   const isCutShort = !Buffer.from(request.bytes.subarray(-END_MARK_BYTES)).includes('%%EOF')
   let text = ''
@@ -44,7 +48,8 @@ async function readPages(pdf: PDFDocumentProxy, request: ConversionRequest, lost
     lostContent()
     const page = await readPage(pdf, number, request.links).catch(() => undefined)
     const content = page?.content ?? ''
-    const damaged = !page || lostContent() || (isCutShort && (content === '' || number === pages.count) && !page.scanned)
+    const damaged =
+      !page || lostContent() || (isCutShort && (content === '' || number === pages.count) && !page.scanned)
     const fault = damaged ? 'damaged' : page.scanned && 'scanned'
     if (fault) pages[fault].push(number)
     hasText ||= content !== ''
@@ -56,12 +61,19 @@ async function readPages(pdf: PDFDocumentProxy, request: ConversionRequest, lost
   throw new DocumentFailure(pages.damaged.length > 0 ? { code: 'damaged', format: 'PDF' } : { code: 'empty' })
 }
 
-function* pageNumbers({ pages = [{ first: 1, last: Infinity }] }: ConversionRequest, pageCount: number): Generator<number> {
+function* pageNumbers(
+  { pages = [{ first: 1, last: Infinity }] }: ConversionRequest,
+  pageCount: number,
+): Generator<number> {
   if (pages.some(({ first }) => first > pageCount)) throw new DocumentFailure({ code: 'pages-out-of-range', pageCount })
   for (const { first, last } of pages) for (let page = first; page <= Math.min(last, pageCount); page++) yield page
 }
 
-async function readPage(pdf: PDFDocumentProxy, number: number, links: boolean): Promise<{ content: string; scanned: boolean }> {
+async function readPage(
+  pdf: PDFDocumentProxy,
+  number: number,
+  links: boolean,
+): Promise<{ content: string; scanned: boolean }> {
   const page = await pdf.getPage(number)
   try {
     const content = (await piecesOf(page, links)).map(layOut).join('\n')

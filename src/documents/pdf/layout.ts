@@ -25,7 +25,8 @@ export function layOut(pieces: Piece[]): string {
 
 function commonSize(pieces: Piece[]): number {
   const charsBySize = new Map<number, number>()
-  for (const { size, text } of pieces) charsBySize.set(Math.round(size), (charsBySize.get(Math.round(size)) ?? 0) + text.length)
+  for (const { size, text } of pieces)
+    charsBySize.set(Math.round(size), (charsBySize.get(Math.round(size)) ?? 0) + text.length)
   return [...charsBySize].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0
 }
 
@@ -34,7 +35,12 @@ function writeRows(rows: Row[], bodySize: number): string {
   const isHeading = (row: Row | undefined): boolean => {
     const { size = 0, text = '' } = row?.at(-1) ?? {}
     const isNumbered = row?.length === 2 && /^[\dA-Z][\d.]*$/.test(row[0]?.text ?? '')
-    return (row?.length === 1 || isNumbered) && size > Math.max(bodySize, 9) * HEADING_SIZE && text.length < MAX_HEADING_CHARS && /\p{L}{2}/u.test(text)
+    return (
+      (row?.length === 1 || isNumbered) &&
+      size > Math.max(bodySize, 9) * HEADING_SIZE &&
+      text.length < MAX_HEADING_CHARS &&
+      /\p{L}{2}/u.test(text)
+    )
   }
   for (let start = 0; start < rows.length; ) {
     const row = rows[start] as Row
@@ -60,7 +66,9 @@ function writeTable(rows: Row[]): string[] {
   const columns = rows.reduce((fullest, row) => (row.length >= fullest.length ? row : fullest))
   const isRegular = columns.length <= MAX_ALIGNED_COLUMNS && rows.length > 2 && columns.length > 2
   return rows.map((row) => {
-    const cells = (isRegular && row.length > 1 && row.length < columns.length && alignCells(row, columns)) || row.map(({ text }) => text)
+    const cells =
+      (isRegular && row.length > 1 && row.length < columns.length && alignCells(row, columns)) ||
+      row.map(({ text }) => text)
     return (isRightToLeft(row) ? cells.reverse() : cells).join('\t').trimEnd()
   })
 }

@@ -32,7 +32,10 @@ const FIELD_TEXT_SIZE = 10
 
 /** A page's text, grouped by the direction in which it runs, the commonest first. Each group is turned upright. */
 export async function piecesOf(page: PDFPageProxy, links: boolean): Promise<Piece[][]> {
-  const [{ items }, annotations] = await Promise.all([page.getTextContent(), page.getAnnotations() as Promise<Annotation[]>])
+  const [{ items }, annotations] = await Promise.all([
+    page.getTextContent(),
+    page.getAnnotations() as Promise<Annotation[]>,
+  ])
   const drawn = [...(items as unknown as Drawn[]), ...annotations.flatMap((annotation) => drawnFor(annotation, links))]
   const byAngle = new Map<number, Piece[]>()
   for (const [order, { str, dir, transform, width, height }] of drawn.entries()) {
@@ -43,7 +46,14 @@ export async function piecesOf(page: PDFPageProxy, links: boolean): Promise<Piec
     const step = (Math.round(Math.atan2(b, a) / ANGLE_STEP) + (isVertical ? 54 : 72)) % 72
     const [cos, sin] = [Math.cos(step * ANGLE_STEP), Math.sin(step * ANGLE_STEP)]
     const left = x * cos + y * sin
-    const piece = { text, left, right: left + Math.abs(isVertical ? height : width), baseline: x * sin - y * cos, size: Math.hypot(c, d) || 1, order }
+    const piece = {
+      text,
+      left,
+      right: left + Math.abs(isVertical ? height : width),
+      baseline: x * sin - y * cos,
+      size: Math.hypot(c, d) || 1,
+      order,
+    }
     if (!byAngle.get(step)?.push(piece)) byAngle.set(step, [piece])
   }
   return [...byAngle.values()].sort((first, second) => second.length - first.length)
@@ -57,7 +67,15 @@ function drawnFor(annotation: Annotation, links: boolean): Drawn[] {
   const size = FIELD_TEXT_SIZE
   const baseline = Math.max(top - size * 1.5, (top + bottom) / 2 - size * 0.35)
   const width = Math.min(right - left, str.length * size * 0.5)
-  return [{ str, dir: 'ltr', transform: [size, 0, 0, size, annotation.url ? right + 2 : left + 2, baseline], width: annotation.url ? 0 : width, height: size }]
+  return [
+    {
+      str,
+      dir: 'ltr',
+      transform: [size, 0, 0, size, annotation.url ? right + 2 : left + 2, baseline],
+      width: annotation.url ? 0 : width,
+      height: size,
+    },
+  ]
 }
 
 function textOf(annotation: Annotation, links: boolean): string {
@@ -67,8 +85,11 @@ function textOf(annotation: Annotation, links: boolean): string {
   if (subtype !== 'Widget') return subtype !== 'Popup' && contentsObj?.str ? `[note: ${contentsObj.str}]` : ''
   if (annotation.pushButton || annotation.password) return ''
   if (annotation.checkBox || annotation.radioButton) {
-    return fieldValue && fieldValue !== 'Off' && fieldValue === (annotation.exportValue ?? annotation.buttonValue) ? '[x]' : '[ ]'
+    return fieldValue && fieldValue !== 'Off' && fieldValue === (annotation.exportValue ?? annotation.buttonValue)
+      ? '[x]'
+      : '[ ]'
   }
-  const shown = (value: string): string => annotation.options?.find(({ exportValue }) => exportValue === value)?.displayValue ?? value
+  const shown = (value: string): string =>
+    annotation.options?.find(({ exportValue }) => exportValue === value)?.displayValue ?? value
   return [fieldValue ?? []].flat().map(shown).join(', ')
 }

@@ -70,7 +70,8 @@ export function joinCells(row: Row): Row {
   return cells.map(joinPieces)
 }
 
-const isClose = (a: Piece, b: Piece): boolean => b.left - a.right < CELL_GAP * Math.min(a.size, b.size) * (a.size === b.size ? 1 : 1.2)
+const isClose = (a: Piece, b: Piece): boolean =>
+  b.left - a.right < CELL_GAP * Math.min(a.size, b.size) * (a.size === b.size ? 1 : 1.2)
 
 function joinPieces(pieces: Piece[]): Piece {
   const [first] = pieces as [Piece]
@@ -103,13 +104,17 @@ export const isUnspaced = (before: string, after: string): boolean =>
 
 export const isRightToLeft = (pieces: Piece[]): boolean =>
   pieces.some(({ text }) => RIGHT_TO_LEFT.test(text)) &&
-  pieces.reduce((lead, { text }) => lead + (RIGHT_TO_LEFT.test(text) ? text.length : /[a-z]/i.test(text) ? -text.length / 2 : 0), 0) > 0
+  pieces.reduce(
+    (lead, { text }) => lead + (RIGHT_TO_LEFT.test(text) ? text.length : /[a-z]/i.test(text) ? -text.length / 2 : 0),
+    0,
+  ) > 0
 
 /** In Arabic or Hebrew, a stretch of Latin words or digits still reads from left to right. */
 function inReadingOrder(pieces: Piece[]): Piece[] {
   if (!isRightToLeft(pieces)) return pieces
   const stretches: Piece[][] = []
-  const isLatin = (piece: Piece | undefined): boolean => piece !== undefined && /[a-z\d]/i.test(piece.text) && !RIGHT_TO_LEFT.test(piece.text)
+  const isLatin = (piece: Piece | undefined): boolean =>
+    piece !== undefined && /[a-z\d]/i.test(piece.text) && !RIGHT_TO_LEFT.test(piece.text)
   for (const [index, piece] of pieces.entries()) {
     if (isLatin(piece) && isLatin(pieces[index - 1])) stretches.at(-1)?.push(piece)
     else stretches.push([piece])

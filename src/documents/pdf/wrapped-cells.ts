@@ -32,7 +32,8 @@ export function joinWrappedCells(pieces: Piece[]): Piece[] {
 function continuesCell(piece: Piece, cell: Stack, cellBefore: Stack | undefined): boolean {
   const above = cell.at(-1) as Piece
   const drop = piece.baseline - above.baseline
-  if (drop < piece.size * 0.6 || drop > piece.size * 1.9 || piece.left >= above.right || piece.right <= above.left) return false
+  if (drop < piece.size * 0.6 || drop > piece.size * 1.9 || piece.left >= above.right || piece.right <= above.left)
+    return false
   return !cellBefore || piece.left > rightOf(cellBefore.slice(-2))
 }
 
@@ -40,7 +41,11 @@ function opensNextCell(piece: Piece, cells: Stack[]): boolean {
   const cell = cells.at(-1) as Stack
   const reach = piece.size * 4
   const bottom = Math.max(bottomOf(cell), bottomOf(cells[0] as Stack))
-  return piece.left >= (cell.at(-1) as Piece).right && piece.baseline >= topOf(cell) - reach && piece.baseline <= bottom + piece.size * 0.6
+  return (
+    piece.left >= (cell.at(-1) as Piece).right &&
+    piece.baseline >= topOf(cell) - reach &&
+    piece.baseline <= bottom + piece.size * 0.6
+  )
 }
 
 function joinRow(stacks: Stack[]): Piece[] {
@@ -53,13 +58,18 @@ function joinRow(stacks: Stack[]): Piece[] {
   const cells = [first.filter(({ baseline }) => baseline >= limit), ...others].filter((stack) => stack.length > 0)
   if (isDrawnByColumn(cells)) return stacks.flat()
   const baseline = topOf(cells.reduce((shortest, stack) => (stack.length < shortest.length ? stack : shortest)))
-  return [...first.filter((piece) => piece.baseline < limit), ...cells.map((stack) => ({ ...joinLines(stack), baseline }))]
+  return [
+    ...first.filter((piece) => piece.baseline < limit),
+    ...cells.map((stack) => ({ ...joinLines(stack), baseline })),
+  ]
 }
 
 /** Stacks of figures, or stacks that match line for line, are whole columns and not wrapped cells. */
 function isDrawnByColumn(cells: Stack[]): boolean {
-  if (cells.some((stack) => stack.length > MAX_CELL_LINES || stack.filter(({ text }) => NUMBER.test(text)).length > 1)) return true
-  const wraps = (stack: Stack): boolean => stack.slice(1).some(({ text }) => /^[\p{Ll}\p{Lo}]/u.test(text)) && !/^\p{Ll}/u.test(stack[0]?.text ?? '')
+  if (cells.some((stack) => stack.length > MAX_CELL_LINES || stack.filter(({ text }) => NUMBER.test(text)).length > 1))
+    return true
+  const wraps = (stack: Stack): boolean =>
+    stack.slice(1).some(({ text }) => /^[\p{Ll}\p{Lo}]/u.test(text)) && !/^\p{Ll}/u.test(stack[0]?.text ?? '')
   return cells.every((stack) => stack.length > 1) && !cells.some(wraps)
 }
 

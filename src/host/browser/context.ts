@@ -12,7 +12,9 @@ export interface BrowserContext {
   }
   locale: { register(namespace: string, dictionaries: object): () => void }
   connection: {
-    rpc: { call(channel: string, endpoint: string, payload: unknown): Promise<Reply<{ result?: unknown; error?: string }>> }
+    rpc: {
+      call(channel: string, endpoint: string, payload: unknown): Promise<Reply<{ result?: unknown; error?: string }>>
+    }
     /** DSH 0.1. */
     api: {
       settings: { mutate(request: object): Promise<{ result: Reply<unknown> }> }
@@ -53,7 +55,11 @@ export function guarded(feature: string, start: () => void): void {
 }
 
 /** The part of an adapter in which the lines differ only by an address. */
-export function commonPageHost(ctx: BrowserContext, channel: string, endpointPrefix: string): Pick<PageHost, 'call' | 'onCatalogChanged'> {
+export function commonPageHost(
+  ctx: BrowserContext,
+  channel: string,
+  endpointPrefix: string,
+): Pick<PageHost, 'call' | 'onCatalogChanged'> {
   return {
     async call(name, payload) {
       const { result, error } = unwrap(await ctx.connection.rpc.call(channel, endpointPrefix + name, payload))

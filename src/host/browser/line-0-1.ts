@@ -20,7 +20,9 @@ function pageHost(ctx: BrowserContext): PageHost {
     async save(ops, expectedRevision) {
       const { result } = await api.settings.mutate({ ns: PLUGIN_ID, ops, expectedRevision })
       if (result.ok) return { kind: 'saved' }
-      return result.error?.code === 'settings-conflict' ? { kind: 'conflict' } : { kind: 'refused', reason: result.error?.message ?? '' }
+      return result.error?.code === 'settings-conflict'
+        ? { kind: 'conflict' }
+        : { kind: 'refused', reason: result.error?.message ?? '' }
     },
   }
 }

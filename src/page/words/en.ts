@@ -9,7 +9,8 @@ export const en = {
   discard: 'Discard',
   saved: 'Saved. It applies from the next call.',
   changedElsewhere: 'These settings were changed elsewhere while you were editing. Your edits are still here.',
-  conflict: 'Not saved: the settings were changed elsewhere. Your edits are still here. Save again to apply them on top.',
+  conflict:
+    'Not saved: the settings were changed elsewhere. Your edits are still here. Save again to apply them on top.',
   refused: 'Not saved: DSH refused the change or could not be reached. Your edits are still here. {reason}',
   invalid: 'Correct the marked fields to save.',
   reset: 'Reset to default',
@@ -46,7 +47,8 @@ export const en = {
   'model.contextWindowEmpty': "DSH's figure",
   'model.limit': 'A window of {window} tokens: reads about {chars} characters at once.',
   'model.guessed': "That window looks like DSH's default guess. Set Context window to the model's real one.",
-  'model.overHost': 'DSH believes {hostWindow} tokens, and may cut answers short. Raise the figure in its model settings too.',
+  'model.overHost':
+    'DSH believes {hostWindow} tokens, and may cut answers short. Raise the figure in its model settings too.',
   'model.test': 'Test',
   'model.testing': 'Testing…',
   'test.passed': 'Answered in {seconds} s.',

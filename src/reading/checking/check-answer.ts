@@ -54,7 +54,10 @@ function ownClaims(answer: string, [question = '', ...labels]: string[], folder:
   const asked = new QuoteFinder([question, ...labels].join(SPAN_BREAK), folder)
   const askedValues = new Set(findFigures(question).map(({ text }) => valueOfFigure(text)))
   const names = labels.flatMap((label) => [label, label.replace(/^.*[\\/]/, '')]).filter((name) => /\D/.test(name))
-  const unnamed = names.reduce((text, name) => (/\d/.test(name) ? text.replaceAll(name, name.replace(/\d/g, '_')) : text), answer)
+  const unnamed = names.reduce(
+    (text, name) => (/\d/.test(name) ? text.replaceAll(name, name.replace(/\d/g, '_')) : text),
+    answer,
+  )
   const figures = findClaims(unnamed).filter(({ kind }) => kind !== 'quote')
   const quotes = findClaims(answer).filter(({ kind }) => kind === 'quote')
   return [...quotes, ...figures].filter((claim) =>

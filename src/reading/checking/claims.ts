@@ -52,7 +52,9 @@ export function findClaims(answer: string): Claim[] {
   const prose = answer.replace(CODE_BLOCK, blank)
   let unquoted = ''
   for (const match of prose.matchAll(QUOTE)) {
-    const text = (match[1]?.replace(ATTRIBUTION, '') ?? match.slice(2).find(Boolean) ?? '').replaceAll('\\"', '"').trim()
+    const text = (match[1]?.replace(ATTRIBUTION, '') ?? match.slice(2).find(Boolean) ?? '')
+      .replaceAll('\\"', '"')
+      .trim()
     if (/[\p{L}\p{N}]/u.test(text)) claims.push({ kind: 'quote', text, context: '' })
     unquoted += answer.slice(unquoted.length, match.index) + blank(match[0])
   }

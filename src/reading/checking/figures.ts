@@ -54,15 +54,21 @@ export interface Sighting {
 /** Finds all the figures in one pass. A figure that occurs often is placed where the words around it fit best. */
 export function locateFigures(text: string, figures: Claim[], commaSeparates: boolean): Map<Claim, Sighting> {
   const wanted = Map.groupBy(figures, (figure) => valueOfFigure(figure.text))
+  // However a value is grouped, its last three whole digits stand together. Most runs fail this cheap test.
+  const lastGroup = new RegExp([...wanted.keys()].map((value) => value.replace(/\..*/, '').slice(-3)).join('|'))
   const best = new Map<Claim, Sighting>()
   const counts = new Map<Claim, number>()
   for (const { 0: run, index: offset } of wanted.size > 0 ? text.matchAll(NUMBER_RUN) : []) {
+    if (!lastGroup.test(run)) continue
     for (const value of valuesOfRun(run, commaSeparates)) {
       for (const figure of wanted.get(value) ?? []) {
         const count = counts.get(figure) ?? 0
         if (count >= MAX_SIGHTINGS || !isSighting(text, offset, run, figure)) continue
         counts.set(figure, count + 1)
-        const likeness = likenessOf(text.slice(Math.max(0, offset - CONTEXT_CHARS), offset + CONTEXT_CHARS), figure.context)
+        const likeness = likenessOf(
+          text.slice(Math.max(0, offset - CONTEXT_CHARS), offset + CONTEXT_CHARS),
+          figure.context,
+        )
         if (likeness > (best.get(figure)?.likeness ?? -1)) best.set(figure, { offset, likeness })
       }
     }
@@ -73,7 +79,7 @@ export function locateFigures(text: string, figures: Claim[], commaSeparates: bo
 function isSighting(text: string, offset: number, run: string, figure: Claim): boolean {
   const before = text.slice(Math.max(0, offset - 8), offset)
   const after = text.slice(offset + run.length, offset + run.length + 2)
-  const insideHash = /\d[a-f]+$/i.test(before) || /^[a-f][a-f\d]/i.test(after) && /[a-f]$/i.test(before)
+  const insideHash = /\d[a-f]+$/i.test(before) || (/^[a-f][a-f\d]/i.test(after) && /[a-f]$/i.test(before))
   if (insideHash || before.endsWith('[page ')) return false
   return !/^[-−]/.test(figure.text) || NEGATIVE_BEFORE.test(before)
 }

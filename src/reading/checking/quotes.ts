@@ -63,7 +63,11 @@ export class QuoteFinder {
     if (opensQuote && isOneWord(before.at(-1), found[0])) return false
     if (closesQuote && isOneWord(found.at(-1), after[0])) return false
     const comma = this.#commaSeparates ? '' : ','
-    if (/^\d/.test(found) && (/\d\.?$/.test(before) || (before.match(/\d(.)$/)?.[1] === comma && /^\d{3}(?!\d)/.test(found)))) return false
+    if (
+      /^\d/.test(found) &&
+      (/\d\.?$/.test(before) || (before.match(/\d(.)$/)?.[1] === comma && /^\d{3}(?!\d)/.test(found)))
+    )
+      return false
     if (/\d$/.test(found) && (/^\.?\d/.test(after) || after.match(/^(.)\d{3}(?!\d)/)?.[1] === comma)) return false
     return hasSameNumbers(piece.text, before.slice(-1).replace(/[^-−]/, '') + found)
   }
@@ -87,5 +91,7 @@ function hasSameNumbers(quote: string, found: string): boolean {
       .replace(/(?<=\d)\.(?=\d)/g, '\0')
       .replace(/[^\d\0]/g, '')
   const minusSigns = (text: string, sign: RegExp): number => text.match(sign)?.length ?? 0
-  return points(quote) === points(found) && minusSigns(quote, /(?<![^\s(])[-−]\d/g) <= minusSigns(found, /[-−–‐‑—－]\s?\d/g)
+  return (
+    points(quote) === points(found) && minusSigns(quote, /(?<![^\s(])[-−]\d/g) <= minusSigns(found, /[-−–‐‑—－]\s?\d/g)
+  )
 }

@@ -4,19 +4,29 @@ import { westernDigits } from './claims.ts'
 const KEPT = /[\p{L}\p{N}\p{Mc}\p{Sc}%<>=+≤≥≠±]|(?![\u0300-\u036f\u064b-\u065f\ufe00-\ufe0f])\p{Mn}/gu
 /** What our converters add: a page's mark, and a line break in a table's cell. */
 const LAYOUT_MARKS = /(?:\[page \d+\]\n|<br>)+/y
+const [OPEN_BRACKET, LESS_THAN] = [0x5b, 0x3c]
 const CHECKPOINT_CHARS = 256
+const CHUNK_CHARS = 16_384
+/** One Arabic ligature stands for a whole phrase. */
+const MAX_BONES_PER_CHAR = 18
 
 /** Caches what each UTF-16 unit contributes to a skeleton. */
 export class Folder {
-  readonly #folded: (string | undefined)[] = new Array(0x10000).fill(undefined)
+  /** The fast way for ASCII: each character's one bone, or 0 for none. */
+  readonly ascii: Uint16Array
+  readonly #folded = new Map<number, string>()
+
+  constructor() {
+    this.ascii = Uint16Array.from({ length: 128 }, (_, code) => this.fold(code).charCodeAt(0) || 0)
+  }
 
   fold(code: number): string {
-    let folded = this.#folded[code]
+    let folded = this.#folded.get(code)
     if (folded === undefined) {
       const character = String.fromCharCode(code)
       const plain = westernDigits(character).normalize('NFKD').toLowerCase().replace('ß', 'ss').replace('ς', 'σ')
       folded = character.isWellFormed() ? (plain.match(KEPT)?.join('') ?? '') : character
-      this.#folded[code] = folded
+      this.#folded.set(code, folded)
     }
     return folded
   }
@@ -37,27 +47,50 @@ export class Skeleton {
   constructor(text: string, folder: Folder) {
     this.#text = text
     this.#folder = folder
-    let bones = new Uint16Array(text.length + 32)
+    const chunks: string[] = []
     let length = 0
-    let checkpoint = 0
-    for (let offset = this.#pastMarks(0); offset < text.length; offset = this.#pastMarks(offset + 1)) {
-      if (offset >= checkpoint) {
+    const scratch = new Uint16Array(Math.min(text.length, CHUNK_CHARS) * MAX_BONES_PER_CHAR)
+    for (let offset = 0; offset < text.length; ) {
+      let count = 0
+      for (const end = Math.min(text.length, offset + CHUNK_CHARS - CHECKPOINT_CHARS); offset < end; ) {
         this.#textOffsets.push(offset)
-        this.#boneOffsets.push(length)
-        checkpoint = offset + CHECKPOINT_CHARS
+        this.#boneOffsets.push(length + count)
+        ;[offset, count] = this.#foldInto(scratch, count, offset)
       }
-      const folded = folder.fold(text.charCodeAt(offset))
-      if (length + folded.length > bones.length) bones = doubled(bones)
-      for (let index = 0; index < folded.length; index++) bones[length++] = folded.charCodeAt(index)
+      chunks.push(Buffer.from(scratch.buffer, 0, count * 2).toString('utf16le'))
+      length += count
     }
-    this.bones = Buffer.from(bones.buffer, 0, length * 2).toString('utf16le')
+    this.bones = chunks.join('')
+  }
+
+  /** Folds the text from one checkpoint to the next. Returns where that is, and how many bones there are by then. */
+  #foldInto(bones: Uint16Array, firstBone: number, start: number): [offset: number, count: number] {
+    const text = this.#text
+    const { ascii } = this.#folder
+    const end = Math.min(text.length, start + CHECKPOINT_CHARS)
+    let count = firstBone
+    let offset = start
+    while (offset < end) {
+      const code = text.charCodeAt(offset)
+      const past = code === OPEN_BRACKET || code === LESS_THAN ? this.#pastMarks(offset) : offset
+      if (past > offset) {
+        offset = past
+        continue
+      }
+      if (code >= 128) {
+        const folded = this.#folder.fold(code)
+        for (let index = 0; index < folded.length; index++) bones[count++] = folded.charCodeAt(index)
+      } else if (ascii[code]) bones[count++] = ascii[code]
+      offset++
+    }
+    return [offset, count]
   }
 
   /** The offset of the character that the bone at `index` comes from. */
   offsetOf(index: number): number {
     const checkpoint = countUpTo(this.#boneOffsets, index) - 1
     let length = this.#boneOffsets[checkpoint] as number
-    let offset = this.#textOffsets[checkpoint] as number
+    let offset = this.#pastMarks(this.#textOffsets[checkpoint] as number)
     for (; offset < this.#text.length; offset = this.#pastMarks(offset + 1)) {
       length += this.#folder.fold(this.#text.charCodeAt(offset)).length
       if (length > index) break
@@ -71,10 +104,4 @@ export class Skeleton {
     LAYOUT_MARKS.lastIndex = offset
     return LAYOUT_MARKS.test(this.#text) ? LAYOUT_MARKS.lastIndex : offset
   }
-}
-
-function doubled(bones: Uint16Array<ArrayBuffer>): Uint16Array<ArrayBuffer> {
-  const larger = new Uint16Array(bones.length * 2)
-  larger.set(bones)
-  return larger
 }

@@ -20,11 +20,18 @@ const NO_PASSAGES: Section = { label: 'notes', text: '(No part held a passage th
 export const isEmptyNote = (text: string): boolean => EMPTY_NOTE.test(text)
 
 /** Answers from the notes, thinning them in rounds while they do not fit. If that fails, the notes are the answer. */
-export async function combineNotes(call: ReadingCall, panel: Panel, firstNotes: Section[], whole: boolean): Promise<Combined> {
+export async function combineNotes(
+  call: ReadingCall,
+  panel: Panel,
+  firstNotes: Section[],
+  whole: boolean,
+): Promise<Combined> {
   let notes = joinNotes(firstNotes)
   let notesCut = false
   const giveUp = (uncombined: Combined['uncombined']): Combined => {
-    const text = notes.map((note) => (call.sources.length > 1 ? `${note.label}:\n${note.text}` : note.text)).join('\n\n')
+    const text = notes
+      .map((note) => (call.sources.length > 1 ? `${note.label}:\n${note.text}` : note.text))
+      .join('\n\n')
     return { answer: { text, outOfBudget: false }, uncombined, notesCut }
   }
 

@@ -49,7 +49,7 @@ export class Panel {
       if (loadOf(size, room) > 1) return this.#cut(room, passedOver)
       const { helper } = member
       try {
-        const answer = await this.#askWithRetry(helper, buildPrompt(sections, task))
+        const answer = await this.#askWithRetry(helper, await buildPrompt(sections, size, task))
         this.#noteSkip(passedOver)
         return { kind: 'answered', answer, helper }
       } catch (error) {

@@ -28,7 +28,9 @@ export function scorePassages(passages: string[], question: string): number[] {
   }
   const scores = passages.map(() => 0)
   // Passages are of about one length, so length is left out of the score.
-  for (const { id, score, queryTerms } of index.search([...terms.keys()].join(' '), { bm25: { k: 1.2, b: 0, d: 0.5 } })) {
+  for (const { id, score, queryTerms } of index.search([...terms.keys()].join(' '), {
+    bm25: { k: 1.2, b: 0, d: 0.5 },
+  })) {
     // MiniSearch multiplies by the number of terms matched, which would let common words outvote a rare one.
     scores[id] = score / queryTerms.length
   }
@@ -45,18 +47,21 @@ function termsOf(question: string): Term[] {
   }
   for (const [run] of normal.matchAll(UNSPACED_RUN)) {
     const characters = [...run]
-    for (let at = 0; at < Math.max(1, characters.length - 1); at++) terms.set(characters.slice(at, at + 2).join(''), false)
+    for (let at = 0; at < Math.max(1, characters.length - 1); at++)
+      terms.set(characters.slice(at, at + 2).join(''), false)
   }
   const all = [...terms].map(([text, wholeWord]) => ({ text, wholeWord }))
   return all.sort((a, b) => Number(a.wholeWord) - Number(b.wholeWord)).slice(0, MAX_TERMS)
 }
 
-const stem = (word: string): string => word.replace(/(?<=\p{L}{4})(?:ing|ed|ies|es|s)$|(?<=\p{sc=Cyrl}{5})\p{sc=Cyrl}{1,2}$/u, '')
+const stem = (word: string): string =>
+  word.replace(/(?<=\p{L}{4})(?:ing|ed|ies|es|s)$|(?<=\p{sc=Cyrl}{5})\p{sc=Cyrl}{1,2}$/u, '')
 
 function countTerm(text: string, { text: term, wholeWord }: Term): number {
   let count = 0
   for (let at = text.indexOf(term); at >= 0 && count < MAX_REPEATS; at = text.indexOf(term, at + term.length)) {
-    if (!wholeWord || !(WORD_CHARACTER.test(text[at - 1] ?? '') || WORD_CHARACTER.test(text[at + term.length] ?? ''))) count++
+    if (!wholeWord || !(WORD_CHARACTER.test(text[at - 1] ?? '') || WORD_CHARACTER.test(text[at + term.length] ?? '')))
+      count++
   }
   return count
 }

@@ -22,7 +22,10 @@ export async function readInParts(call: ReadingCall, panel: Panel, room: Size): 
   const { read, failures, needed } = await takeNotes(call, panel, room)
   const [first] = read
   if (!first) {
-    const attempts = [...panel.skipped.filter(({ nickname }) => nickname !== failures[0]?.nickname), ...failures.slice(0, 1)]
+    const attempts = [
+      ...panel.skipped.filter(({ nickname }) => nickname !== failures[0]?.nickname),
+      ...failures.slice(0, 1),
+    ]
     throw new ReadingFailure({ code: 'no-model-answered', attempts })
   }
   const { converter, sources, signal } = call

@@ -44,11 +44,17 @@ export function countParts({ sources, room }: Pick<SplitRequest, 'sources' | 'ro
 export function splitMaterial({ sources, room, question, maxParts, within }: SplitRequest): Split {
   const opened = sources.map(openSource)
   const packer = new Packer(opened, room)
-  const passages = cutPassages(within ? opened.map((source, index) => ({ ...source, spans: within[index] ?? [] })) : opened, room)
+  const passages = cutPassages(
+    within ? opened.map((source, index) => ({ ...source, spans: within[index] ?? [] })) : opened,
+    room,
+  )
   const tight = packer.pack(passages)
   const build = (groups: Passage[][]): Part[] => groups.map((group) => buildPart(opened, packer, group))
   if (tight.length > maxParts) {
-    return { parts: build(packBest(packer, passages, rank(opened, passages, question), maxParts)), partsNeeded: tight.length }
+    return {
+      parts: build(packBest(packer, passages, rank(opened, passages, question), maxParts)),
+      partsNeeded: tight.length,
+    }
   }
   const tidy = packer.pack(passages, true)
   return { parts: build(tidy.length === tight.length ? tidy : tight), partsNeeded: tight.length }
@@ -61,7 +67,9 @@ function rank(sources: OpenSource[], passages: Passage[], question: string): num
   const scores = own.map((score, index) => score + NEIGHBOUR_SHARE * Math.max(own[index - 1] ?? 0, own[index + 1] ?? 0))
   // Equal scores are taken evenly from the whole text, in runs, so that a question with no telling word gets a survey.
   const spread = (index: number): number => ((index >> 1) * GOLDEN_RATIO) % 1
-  const order = [...scores.keys()].sort((a, b) => (scores[b] as number) - (scores[a] as number) || spread(a) - spread(b))
+  const order = [...scores.keys()].sort(
+    (a, b) => (scores[b] as number) - (scores[a] as number) || spread(a) - spread(b),
+  )
   const ranks = scores.map(() => 0)
   for (const [position, index] of order.entries()) ranks[index] = position
   return ranks
@@ -69,7 +77,8 @@ function rank(sources: OpenSource[], passages: Passage[], question: string): num
 
 /** As many of the best passages as `maxParts` parts will hold, in document order. */
 function packBest(packer: Packer, passages: Passage[], ranks: number[], maxParts: number): Passage[][] {
-  const packTop = (count: number): Passage[][] => packer.pack(passages.filter((_, index) => (ranks[index] as number) < count))
+  const packTop = (count: number): Passage[][] =>
+    packer.pack(passages.filter((_, index) => (ranks[index] as number) < count))
   let fitting = 1
   let tooMany = 2
   while (tooMany < passages.length && packTop(tooMany).length <= maxParts) [fitting, tooMany] = [tooMany, tooMany * 2]

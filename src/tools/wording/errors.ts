@@ -24,27 +24,52 @@ function explain(problem: ToolProblem | CancelProblem | ConverterProblem): Expla
   const wrong = (what: string, next: string): Explanation => ({ kind: 'REQUEST PROBLEM', what, next })
   switch (problem.code) {
     case 'unknown-arguments': {
-      const names = firstFew(problem.unknown.map((name) => quoted(name, 40)), 8)
-      return wrong(`unknown ${problem.unknown.length > 1 ? 'arguments' : 'argument'} ${names}`, `The arguments are ${listed(problem.real, 'and')}`)
+      const names = firstFew(
+        problem.unknown.map((name) => quoted(name, 40)),
+        8,
+      )
+      return wrong(
+        `unknown ${problem.unknown.length > 1 ? 'arguments' : 'argument'} ${names}`,
+        `The arguments are ${listed(problem.real, 'and')}`,
+      )
     }
     case 'bad-argument':
       return wrong(`\`${problem.name}\` must be ${problem.expected}`, 'Correct it and call again')
     case 'no-prompt':
       return wrong('`prompt` is missing', 'Put your question about the material in `prompt`')
     case 'no-source':
-      return wrong('there is nothing to read', `Give ${listed(problem.real.map((name) => `\`${name}\``), 'or')}`)
+      return wrong(
+        'there is nothing to read',
+        `Give ${listed(
+          problem.real.map((name) => `\`${name}\``),
+          'or',
+        )}`,
+      )
     case 'bad-address': {
       const [what, next] = ADDRESS_FAULTS[problem.fault]
       return wrong(`${quoted(problem.address.replace(/[^/]*@/, '…@'), 200)} ${what}`, next)
     }
     case 'too-many-sources':
-      return wrong(`${problem.count} sources are over the limit of ${problem.limit} for a call`, 'Spread them over several calls')
+      return wrong(
+        `${problem.count} sources are over the limit of ${problem.limit} for a call`,
+        'Spread them over several calls',
+      )
     case 'needs-one-source':
-      return wrong(`\`pages\` and \`lines\` apply to a single source, and there are ${problem.count}`, 'Make a call for each, or use `find`')
+      return wrong(
+        `\`pages\` and \`lines\` apply to a single source, and there are ${problem.count}`,
+        'Make a call for each, or use `find`',
+      )
     case 'unknown-model':
-      return wrong(`no model has the nickname ${quoted(problem.nickname, 40)}`, `Use ${listed(problem.nicknames, 'or')}, or leave \`model\` out`)
+      return wrong(
+        `no model has the nickname ${quoted(problem.nickname, 40)}`,
+        `Use ${listed(problem.nicknames, 'or')}, or leave \`model\` out`,
+      )
     case 'no-models':
-      return { kind: 'MODEL UNAVAILABLE', what: 'no helper model is chosen, and DSH has no default model', next: `Ask the user to choose one in ${SETTINGS_PAGE}` }
+      return {
+        kind: 'MODEL UNAVAILABLE',
+        what: 'no helper model is chosen, and DSH has no default model',
+        next: `Ask the user to choose one in ${SETTINGS_PAGE}`,
+      }
     case 'settings-clash':
       return {
         kind: 'MODEL UNAVAILABLE',
@@ -54,11 +79,23 @@ function explain(problem: ToolProblem | CancelProblem | ConverterProblem): Expla
     case 'nothing-to-read':
       return explainNothingToRead(problem.leftOut)
     case 'too-much-text':
-      return { kind: 'TOO BIG', what: `the sources hold over the limit of ${mebibytes(problem.limitBytes)} of text for a call`, next: 'Spread them over several calls' }
+      return {
+        kind: 'TOO BIG',
+        what: `the sources hold over the limit of ${mebibytes(problem.limitBytes)} of text for a call`,
+        next: 'Spread them over several calls',
+      }
     case 'cancelled':
-      return { kind: 'CANCELLED', what: 'the call was cancelled', next: 'Call again only if the answer is still wanted' }
+      return {
+        kind: 'CANCELLED',
+        what: 'the call was cancelled',
+        next: 'Call again only if the answer is still wanted',
+      }
     case 'unloaded':
-      return { kind: 'CANCELLED', what: 'the plugin was unloaded during the call', next: 'Call again if squeeze is still offered' }
+      return {
+        kind: 'CANCELLED',
+        what: 'the plugin was unloaded during the call',
+        next: 'Call again if squeeze is still offered',
+      }
     default:
       return explainNothingToRead([{ label: 'the material', problem }])
   }

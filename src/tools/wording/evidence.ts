@@ -38,14 +38,26 @@ export function checkLines(claims: CheckedClaim[], labels: string[]): string[] {
   const missing = byPlace.get(undefined) ?? []
   byPlace.delete(undefined)
   const places = [...byPlace].map(
-    ([place, here]) => `${place} (${firstFew(here.map((claim) => show(claim, 24)), MAX_CLAIMS_AT_A_PLACE)})`,
+    ([place, here]) =>
+      `${place} (${firstFew(
+        here.map((claim) => show(claim, 24)),
+        MAX_CLAIMS_AT_A_PLACE,
+      )})`,
   )
   const count = `${claims.length - missing.length} of ${claims.length} quotes and figures found in the source`
   const caveat = missing.some(({ isQuote }) => !isQuote) ? ' (a figure may have been calculated)' : ''
   return [
-    ...(places.length > 0 ? [`CHECKED: ${count} (the text is there; the answer may still be wrong): ${firstFew(places, MAX_PLACES, '; ')}`] : []),
+    ...(places.length > 0
+      ? [`CHECKED: ${count} (the text is there; the answer may still be wrong): ${firstFew(places, MAX_PLACES, '; ')}`]
+      : []),
     ...(missing.length > 0
-      ? [`UNVERIFIED: not found in the source${caveat}: ${firstFew(missing.map((claim) => show(claim, 80)), MAX_UNVERIFIED, '; ')}`]
+      ? [
+          `UNVERIFIED: not found in the source${caveat}: ${firstFew(
+            missing.map((claim) => show(claim, 80)),
+            MAX_UNVERIFIED,
+            '; ',
+          )}`,
+        ]
       : []),
   ]
 }

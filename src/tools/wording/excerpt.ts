@@ -32,7 +32,9 @@ export function renderExcerpt(asked: ExactRead, { format, pages }: PackedDocumen
     ...(excerpt.pages ? [`showing ${describePlace(excerpt.pages)}`] : []),
     ...unseenPages(pages).map((unseen) => `not shown: ${unseen}`),
   ]
-  const nothing = asked.outline ? '(No headings or definitions. Read it with `lines` or `find`.)' : '(Nothing is left to show.)'
+  const nothing = asked.outline
+    ? '(No headings or definitions. Read it with `lines` or `find`.)'
+    : '(Nothing is left to show.)'
   const midLine = next && next.column > 1 ? `Line ${next.line} goes on. ` : ''
   const ending = next ? `${midLine}Continue with: ${continuation(asked, next)}` : '(End.)'
   return [header.join(' | '), '', ...(rows.length > 0 ? [...rows, '', ending] : [nothing])].join('\n')

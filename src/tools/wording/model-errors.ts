@@ -33,13 +33,16 @@ export function describeModelProblem(problem: ModelProblem): string {
     case 'model-timeout':
       return problem.seconds ? `did not finish within ${problem.seconds} s` : 'fell silent, and DSH reported TIMEOUT'
     case 'empty-answer':
-      return problem.outOfBudget ? 'used up its output budget before it wrote an answer' : 'wrote no answer, or only its thinking'
+      return problem.outOfBudget
+        ? 'used up its output budget before it wrote an answer'
+        : 'wrote no answer, or only its thinking'
     case 'model-error':
       return `failed with "${oneLine(problem.hostCode, 60)}" (${oneLine(problem.detail, 160)})`
   }
 }
 
-export const describeAttempt = ({ nickname, problem }: Attempt): string => `${nickname} ${describeModelProblem(problem)}`
+export const describeAttempt = ({ nickname, problem }: Attempt): string =>
+  `${nickname} ${describeModelProblem(problem)}`
 
 export function readingError({ attempts, partsNeeded }: ReadingProblem, circumstances: Circumstances): SqueezeError {
   const what = attempts.map((attempt) => `model ${describeAttempt(attempt)}`).join('; ')
@@ -51,7 +54,14 @@ export function readingError({ attempts, partsNeeded }: ReadingProblem, circumst
   const { request, settings } = circumstances
   const untried = settings.models.filter(({ nickname }) => !attempts.some((attempt) => attempt.nickname === nickname))
   const alternatives = [
-    ...(untried.length > 0 ? [`set \`model\` to ${listed(untried.map(({ nickname }) => nickname), 'or')}`] : []),
+    ...(untried.length > 0
+      ? [
+          `set \`model\` to ${listed(
+            untried.map(({ nickname }) => nickname),
+            'or',
+          )}`,
+        ]
+      : []),
     ...(partsNeeded && settings.maxParts > 1 && !request.split ? ['set `split` to true for the smaller model'] : []),
   ]
   return new SqueezeError({ kind, what, next: [next, ...alternatives].join(', or ') })
@@ -60,7 +70,10 @@ export function readingError({ attempts, partsNeeded }: ReadingProblem, circumst
 function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {
   if (problem.code === 'unavailable') return { kind: 'MODEL UNAVAILABLE', next: OUTAGES[problem.outage][1] }
   if (problem.code === 'model-timeout') {
-    return { kind: 'TIMED OUT', next: `Send less material, or ask the user to raise the time limit in ${SETTINGS_PAGE}` }
+    return {
+      kind: 'TIMED OUT',
+      next: `Send less material, or ask the user to raise the time limit in ${SETTINGS_PAGE}`,
+    }
   }
   const next =
     problem.code === 'empty-answer' && problem.outOfBudget
@@ -78,14 +91,25 @@ function explainTooBig(
   const { sources, chars, size } = material
   const [only] = sources.length === 1 ? sources : []
   const pageCount = only?.document.pages?.count
-  const narrowing = [...(pageCount ? [`\`pages\` (it has ${formatCount(pageCount)})`] : []), ...(only ? ['`lines`'] : []), '`find`']
+  const narrowing = [
+    ...(pageCount ? [`\`pages\` (it has ${formatCount(pageCount)})`] : []),
+    ...(only ? ['`lines`'] : []),
+    '`find`',
+  ]
   const larger = settings.models.filter((model) => {
     const helper = attempts.every(({ nickname }) => nickname !== model.nickname) && roster.known(model)
     return helper && limitCharsOf(helper, settings) >= Math.max(chars, size.tokens * 2.5)
   })
   const refused = attempts.some(({ problem }) => problem.code === 'too-long')
   const steps = [
-    ...(larger.length > 0 ? [`set \`model\` to ${listed(larger.map(({ nickname }) => nickname), 'or')}`] : []),
+    ...(larger.length > 0
+      ? [
+          `set \`model\` to ${listed(
+            larger.map(({ nickname }) => nickname),
+            'or',
+          )}`,
+        ]
+      : []),
     ...(partsNeeded && settings.maxParts > 1 && !request.split ? [splitStep(partsNeeded, settings.maxParts)] : []),
     `narrow it with ${listed(narrowing, 'or')}`,
     ...(only ? [] : ['send fewer sources']),

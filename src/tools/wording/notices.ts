@@ -13,7 +13,9 @@ export function noticesForHelper({ sources, leftOut }: Material, { pages, filter
   ]
   return [
     // The reasons are left out, because they can quote a stranger's server.
-    ...(leftOut.length > 0 ? [`These sources could not be read and are missing from the material: ${leftOut.map(nameOf).join(', ')}.`] : []),
+    ...(leftOut.length > 0
+      ? [`These sources could not be read and are missing from the material: ${leftOut.map(nameOf).join(', ')}.`]
+      : []),
     ...(narrowing.length > 0 ? [`The material is only an extract: ${narrowing.join('; ')}.`] : []),
     ...sources.flatMap((source) => {
       const unseen = unseenPages(source.document.pages)

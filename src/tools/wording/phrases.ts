@@ -39,7 +39,10 @@ export function listed(items: string[], conjunction: 'and' | 'or'): string {
 }
 
 export function firstFew(items: string[], limit: number, separator = ', '): string {
-  return items.slice(0, limit).join(separator) + (items.length > limit ? ` and ${formatCount(items.length - limit)} more` : '')
+  return (
+    items.slice(0, limit).join(separator) +
+    (items.length > limit ? ` and ${formatCount(items.length - limit)} more` : '')
+  )
 }
 
 export function pageList(pages: number[]): string {

@@ -30,7 +30,10 @@ export const renderResult = ({ answer, status }: SqueezeResult): string => `${an
 
 export function shortPageResult(text: string, request: SqueezeRequest, { minPageChars }: Settings): SqueezeResult {
   const reason = `under ${formatCount(minPageChars)} characters, so no model read it`
-  const status = [`squeeze: SHORT PAGE RETURNED AS-IS (${reason}) | source ${formatCount(text.length)} chars`, ...noteLines(request)]
+  const status = [
+    `squeeze: SHORT PAGE RETURNED AS-IS (${reason}) | source ${formatCount(text.length)} chars`,
+    ...noteLines(request),
+  ]
   return { answer: withoutForgedStatus(text), status: status.join('\n') }
 }
 
@@ -47,7 +50,10 @@ export function answeredResult(outcome: Outcome): SqueezeResult {
     ...warningLines(outcome, labels),
     ...noteLines(request),
   ]
-  return { answer: missing + withoutForgedStatus(outcome.answer) + (isCut(outcome) ? CUT_MARK : ''), status: status.join('\n') }
+  return {
+    answer: missing + withoutForgedStatus(outcome.answer) + (isCut(outcome) ? CUT_MARK : ''),
+    status: status.join('\n'),
+  }
 }
 
 const isCut = ({ answer, reading }: Outcome): boolean => answer.length < reading.answer.text.length
@@ -68,18 +74,29 @@ function statusWords(outcome: Outcome): string[] {
   const words: string[] = []
   if (parts && parts.share < 1) {
     const which = parts.ranked ? ', the passages that best match the question' : ''
-    const next = parts.ranked ? 'for the rest, use `find`, `pages` or `lines`' : 'ask again for the unread pages or lines'
+    const next = parts.ranked
+      ? 'for the rest, use `find`, `pages` or `lines`'
+      : 'ask again for the unread pages or lines'
     words.push(`PARTIAL READ (${describeShare(parts.share)} of the material was read${which}; ${next})`)
   }
   if (answer.dropped) {
     const counts = `counted ${formatCount(answer.dropped.reportedTokens)} input tokens of about ${formatCount(answer.dropped.sentTokens)}`
-    words.push(`PARTIAL READ (the provider ${counts} and seems to have dropped the rest; ask the user to set this model's Context window in ${SETTINGS_PAGE})`)
+    words.push(
+      `PARTIAL READ (the provider ${counts} and seems to have dropped the rest; ask the user to set this model's Context window in ${SETTINGS_PAGE})`,
+    )
   }
   if (parts?.uncombined) {
-    const why = parts.uncombined === 'too-many-notes' ? 'they are too many for the model' : `the model ${describeModelProblem(parts.uncombined)}`
-    words.push(`ANSWER INCOMPLETE (these are the raw notes from the parts, because ${why}; use them, or ask a narrower question)`)
+    const why =
+      parts.uncombined === 'too-many-notes'
+        ? 'they are too many for the model'
+        : `the model ${describeModelProblem(parts.uncombined)}`
+    words.push(
+      `ANSWER INCOMPLETE (these are the raw notes from the parts, because ${why}; use them, or ask a narrower question)`,
+    )
   } else if (answer.outOfBudget || parts?.notesCut) {
-    words.push(`ANSWER INCOMPLETE (the model ran out of output budget${answer.outOfBudget ? '' : ' in its notes on a part'}; ask a narrower question)`)
+    words.push(
+      `ANSWER INCOMPLETE (the model ran out of output budget${answer.outOfBudget ? '' : ' in its notes on a part'}; ask a narrower question)`,
+    )
   }
   if (isCut(outcome)) {
     const sizes = `${formatCount(answer.text.length)} characters are over the limit of ${formatCount(outcome.settings.maxAnswerChars)}`
@@ -101,7 +118,9 @@ function warningLines({ material, claims }: Outcome, labels: string[]): string[]
 
 function noteLines({ ignored }: SqueezeRequest): string[] {
   const notes = [
-    ...(ignored.thinking.length > 0 ? [`ignored ${listed(ignored.thinking, 'and')}: only the user sets the thinking level`] : []),
+    ...(ignored.thinking.length > 0
+      ? [`ignored ${listed(ignored.thinking, 'and')}: only the user sets the thinking level`]
+      : []),
     ...(ignored.split ? ['ignored split: the user has turned reading in parts off'] : []),
   ]
   return notes.length > 0 ? [`Note: ${notes.join('; ')}`] : []

@@ -1,4 +1,3 @@
-import { STATUS_CODES } from 'node:http'
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
 import type { AddressRule } from '../../sources/problems.ts'
 import type { LeftOut, LoadProblem } from '../problems.ts'
@@ -19,9 +18,17 @@ export function explainLoadProblem(problem: LoadProblem): Explanation {
   const bad = (what: string, next: string): Explanation => as('SOURCE PROBLEM', what, next)
   switch (problem.code) {
     case 'no-filesystem':
-      return as('ACCESS DENIED', 'cannot be read, because DSH offers no filesystem service here', 'Only web addresses can be read')
+      return as(
+        'ACCESS DENIED',
+        'cannot be read, because DSH offers no filesystem service here',
+        'Only web addresses can be read',
+      )
     case 'file-denied':
-      return as('ACCESS DENIED', `was refused by DSH's filesystem (${oneLine(problem.detail)}), so nothing went to any model`, FINAL)
+      return as(
+        'ACCESS DENIED',
+        `was refused by DSH's filesystem (${oneLine(problem.detail)}), so nothing went to any model`,
+        FINAL,
+      )
     case 'address-refused': {
       const [what, next] = ADDRESS_RULES[problem.rule]
       return as('ACCESS DENIED', `leads to ${oneLine(problem.host)}, ${what}`, next)
@@ -29,7 +36,10 @@ export function explainLoadProblem(problem: LoadProblem): Explanation {
     case 'file-missing':
       return bad('does not exist', 'Check the path: a relative one starts from the working directory')
     case 'not-a-file':
-      return bad(problem.type === 'directory' ? 'is a directory' : 'is not a regular file', 'Name the files to read, in `files`')
+      return bad(
+        problem.type === 'directory' ? 'is a directory' : 'is not a regular file',
+        'Name the files to read, in `files`',
+      )
     case 'file-unreadable':
       return bad(`could not be read (${oneLine(problem.detail)})`, 'Check the path and try again')
     case 'file-too-big': {
@@ -37,51 +47,103 @@ export function explainLoadProblem(problem: LoadProblem): Explanation {
       return as('TOO BIG', `is ${size}over the limit of ${mebibytes(problem.limitBytes)} for a file`, SMALLER)
     }
     case 'download-too-big':
-      return as('TOO BIG', `is over the limit of ${mebibytes(problem.limitBytes)} for a download, once decompressed`, 'Save it, or an extract, and pass that as `file`')
+      return as(
+        'TOO BIG',
+        `is over the limit of ${mebibytes(problem.limitBytes)} for a download, once decompressed`,
+        'Save it, or an extract, and pass that as `file`',
+      )
     case 'unreachable':
-      return bad(`could not be downloaded (${oneLine(problem.detail)})`, 'Check the address, try again later, or use another source')
+      return bad(
+        `could not be downloaded (${oneLine(problem.detail)})`,
+        'Check the address, try again later, or use another source',
+      )
     case 'http-status':
-      return bad(`answered HTTP ${problem.status} ${STATUS_CODES[problem.status] ?? ''}`.trimEnd(), afterStatus(problem.status))
+      return bad(`answered HTTP ${problem.status}`, afterStatus(problem.status))
     case 'download-timeout':
-      return bad(`did not finish downloading within ${problem.seconds} s`, `Try again, or ask the user to raise the download time limit in ${SETTINGS_PAGE}`)
+      return bad(
+        `did not finish downloading within ${problem.seconds} s`,
+        `Try again, or ask the user to raise the download time limit in ${SETTINGS_PAGE}`,
+      )
     case 'redirect-loop':
       return bad(`was still redirecting after ${problem.hops} redirects`, 'Use another address for it')
     case 'bad-redirect':
-      return bad(`redirects to ${quoted(problem.location)}, which is not a usable web address`, 'Use another address for it')
+      return bad(
+        `redirects to ${quoted(problem.location)}, which is not a usable web address`,
+        'Use another address for it',
+      )
     case 'short-page':
-      return bad(`has only ${countOf(problem.chars, 'character')} of text, under the minimum of ${formatCount(problem.minChars)}`, 'It may be a login wall or need JavaScript, so try another source')
+      return bad(
+        `has only ${countOf(problem.chars, 'character')} of text, under the minimum of ${formatCount(problem.minChars)}`,
+        'It may be a login wall or need JavaScript, so try another source',
+      )
     case 'empty':
       return bad('is empty: it holds no text', 'Check that it is the right source')
     case 'needs-scripts':
       return bad('is empty until JavaScript runs', "Try the site's print, raw or API version, or a browser tool")
     case 'binary':
-      return bad(`is binary${problem.mediaType ? ` (${problem.mediaType})` : ''}, not a document`, 'Unpack or convert it to text (saved as UTF-8), PDF or an Office format first')
+      return bad(
+        `is binary${problem.mediaType ? ` (${problem.mediaType})` : ''}, not a document`,
+        'Unpack or convert it to text (saved as UTF-8), PDF or an Office format first',
+      )
     case 'damaged':
-      return bad(`is a damaged or incomplete ${problem.format} file${problem.detail ? ` (${oneLine(problem.detail)})` : ''}`, 'Get a fresh copy, or save it again')
+      return bad(
+        `is a damaged or incomplete ${problem.format} file${problem.detail ? ` (${oneLine(problem.detail)})` : ''}`,
+        'Get a fresh copy, or save it again',
+      )
     case 'password':
       return bad(`is a password-protected ${problem.format} file`, 'Ask the user for a copy without the password')
     case 'scan':
-      return bad('is a scan, with no text layer on the pages asked for', 'Run OCR on it, for example with ocrmypdf, and pass the result')
+      return bad(
+        'is a scan, with no text layer on the pages asked for',
+        'Run OCR on it, for example with ocrmypdf, and pass the result',
+      )
     case 'inflates-too-far':
       return as('TOO BIG', `unpacks to more than the ${problem.format} converter allows`, SMALLER)
     case 'pages-need-pdf':
-      return as('REQUEST PROBLEM', `is ${problem.format}, and only a PDF has \`pages\``, 'Use `lines` or `find`, or leave `pages` out')
+      return as(
+        'REQUEST PROBLEM',
+        `is ${problem.format}, and only a PDF has \`pages\``,
+        'Use `lines` or `find`, or leave `pages` out',
+      )
     case 'pages-out-of-range':
-      return as('REQUEST PROBLEM', `has only ${countOf(problem.pageCount, 'page')}`, `Keep \`pages\` within 1-${problem.pageCount}`)
+      return as(
+        'REQUEST PROBLEM',
+        `has only ${countOf(problem.pageCount, 'page')}`,
+        `Keep \`pages\` within 1-${problem.pageCount}`,
+      )
     case 'lines-out-of-range':
-      return as('REQUEST PROBLEM', `has only ${countOf(problem.lineCount, 'line')}`, `Keep \`lines\` within 1-${problem.lineCount}`)
+      return as(
+        'REQUEST PROBLEM',
+        `has only ${countOf(problem.lineCount, 'line')}`,
+        `Keep \`lines\` within 1-${problem.lineCount}`,
+      )
     case 'no-match':
-      return bad(`has no match for ${quoted(problem.find)}`, '`find` takes literal text, so try a shorter or different one, or leave it out')
+      return bad(
+        `has no match for ${quoted(problem.find)}`,
+        '`find` takes literal text, so try a shorter or different one, or leave it out',
+      )
     case 'converter-timeout':
-      return as('TOO BIG', `took over the limit of ${problem.seconds} s to convert`, `For a PDF, ask for fewer \`pages\`. Otherwise ${SMALLER.toLowerCase()}`)
+      return as(
+        'TOO BIG',
+        `took over the limit of ${problem.seconds} s to convert`,
+        `For a PDF, ask for fewer \`pages\`. Otherwise ${SMALLER.toLowerCase()}`,
+      )
     case 'converter-memory':
-      return as('TOO BIG', `needs over the limit of ${mebibytes(problem.bytes)} of memory to convert`, `For a PDF, ask for fewer \`pages\`. Otherwise ${SMALLER.toLowerCase()}`)
+      return as(
+        'TOO BIG',
+        `needs over the limit of ${mebibytes(problem.bytes)} of memory to convert`,
+        `For a PDF, ask for fewer \`pages\`. Otherwise ${SMALLER.toLowerCase()}`,
+      )
     case 'converter-crashed':
-      return bad(`could not be read, because the converter crashed (${oneLine(problem.detail)})`, 'Try once more: if it fails again, the file is probably damaged')
+      return bad(
+        `could not be read, because the converter crashed (${oneLine(problem.detail)})`,
+        'Try once more: if it fails again, the file is probably damaged',
+      )
   }
 }
 
-export const leftOutLine = ({ label, problem }: LeftOut): string => `${named(label)} ${explainLoadProblem(problem).what}`
+export const leftOutLine = ({ label, problem }: LeftOut): string =>
+  `${named(label)} ${explainLoadProblem(problem).what}`
 
 export function explainNothingToRead(leftOut: LeftOut[]): Explanation {
   const explanations = leftOut.map(({ problem }) => explainLoadProblem(problem))
@@ -96,6 +158,9 @@ export function explainNothingToRead(leftOut: LeftOut[]): Explanation {
 }
 
 function afterStatus(status: number): string {
-  if (status === 401 || status === 403) return 'The site wants a login or turns programs away, so use another source or a saved copy'
-  return status === 429 || status >= 500 ? 'Try again later, or use another source' : 'Check the address, or use another source'
+  if (status === 401 || status === 403)
+    return 'The site wants a login or turns programs away, so use another source or a saved copy'
+  return status === 429 || status >= 500
+    ? 'Try again later, or use another source'
+    : 'Check the address, or use another source'
 }
