@@ -55,12 +55,10 @@ function printTurn(options: DemoOptions, helper: string, requests: ModelRequest[
   console.log(`Helper: ${helper}\nQuestion: ${options.squeezeArguments.prompt}\n\n${result}\n`)
   const sourceChars = Number(/^squeeze: .* source ([\d,]+) chars/m.exec(result)?.[1]?.replaceAll(',', ''))
   if (!sourceChars) process.exitCode = 1
-  else {
-    const share = ((100 * result.length) / sourceChars).toFixed(1)
+  else
     console.log(
-      `${formatCount(result.length)} characters entered the conversation: ${share}% of the source's ${formatCount(sourceChars)}.`,
+      `${formatCount(result.length)} characters entered the conversation, for a source of ${formatCount(sourceChars)}.`,
     )
-  }
 }
 
 try {

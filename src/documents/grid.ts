@@ -8,6 +8,7 @@ export interface GridCell {
 
 const MAX_SPANNED_COLUMNS = 256
 const MAX_REPEATED_CHARS = 120
+const MAX_HEADING_CHARS = 40
 /** Spans may add this much for each character that the table really holds, so that a tiny one cannot become huge. */
 const FILL_PER_CHAR = 30
 const FREE_FILL_CHARS = 2000
@@ -34,6 +35,7 @@ export class Grid {
       return true
     }
 
+    const isLone = cells.filter(({ text }) => text.trim() !== '').length === 1
     for (const cell of cells) {
       while (takeCarried());
       const text = cell.text
@@ -45,8 +47,10 @@ export class Grid {
       this.#fillChars += FILL_PER_CHAR * (text.length + 1)
       texts.push(text)
       const end = Math.min(first + cell.colSpan, MAX_SPANNED_COLUMNS)
-      // A lone cell across the table is a caption, and says nothing about each column.
-      while (texts.length < end && this.#fillChars > 0 && (cells.length > 1 || first > 0)) repeat(short)
+      // A lone cell across the table is a caption or a footnote, and says nothing about each column.
+      const isCaption = isLone && (first === 0 || text.length > MAX_HEADING_CHARS)
+      while (texts.length < end && this.#fillChars > 0 && !(isCaption && cells.length === 1))
+        repeat(isCaption ? '' : short)
       for (let column = first; cell.rowSpan > 1 && column < end; column++) {
         this.#carried[column] = { text: short, untilRow: this.#row + cell.rowSpan }
       }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { type ConvertErrorCode, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm'
 import type { ConversionRequest, ConverterAssets, Document, Format } from './document.ts'
+import { revealContent } from './office-package.ts'
 import { writeOfficeText } from './office-text.ts'
 import { DocumentFailure } from './problems.ts'
 
@@ -33,7 +34,7 @@ export async function convertOffice(
     return undefined
   }
   try {
-    return { format, text: writeOfficeText(toDocument(bytes), request) }
+    return { format, text: writeOfficeText(toDocument(revealContent(bytes)), request) }
   } catch (error) {
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error

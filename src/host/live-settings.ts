@@ -35,8 +35,8 @@ export class LiveSettings {
     this.#config = config
     ctx.on('loader/volatile-update', () => this.#announce())
     withService<NamespaceSettings | RowSettings>(ctx, 'settings', 'changing settings', (service, child) => {
-      if ('register' in service && typeof service.register === 'function') this.#useNamespace(service, child)
-      else this.#useRow(service as RowSettings, child, ctx.fiber)
+      if ('register' in service && typeof service.register === 'function') this.#adoptNamespace(service, child)
+      else this.#adoptRow(service as RowSettings, child, ctx.fiber)
       child.effect(() => () => {
         this.#scope = undefined
         this.#write = undefined
@@ -60,7 +60,7 @@ export class LiveSettings {
     await this.#write(patch)
   }
 
-  #useNamespace(service: NamespaceSettings, child: HostContext): void {
+  #adoptNamespace(service: NamespaceSettings, child: HostContext): void {
     const scope = service.register(PLUGIN_ID, plainConfig(), { base: this.#rowValues(), validate: refuseClashes })
     child.effect(() => scope.watch(() => this.#announce()))
     this.#scope = scope
@@ -68,7 +68,7 @@ export class LiveSettings {
     this.#announce()
   }
 
-  #useRow(service: RowSettings, child: HostContext, fiber: unknown): void {
+  #adoptRow(service: RowSettings, child: HostContext, fiber: unknown): void {
     this.#write = (patch) => service.update(PLUGIN_ID, patch)
     // Our own page takes the place of a generated one.
     child.effect(() => service.configure?.({ auto: false }, fiber) ?? (() => {}))

@@ -1,4 +1,4 @@
-import { type ReactElement, useState, useSyncExternalStore } from 'react'
+import { createElement, type ReactElement, useState, useSyncExternalStore } from 'react'
 import { Editor } from './editor.ts'
 import type { PageHost } from './page-host.ts'
 import { SettingsForm } from './settings-form.tsx'
@@ -9,36 +9,45 @@ interface SlotProps {
   view?: 'summary' | 'page'
 }
 
+type EntryPoint = (props: SlotProps) => ReactElement
+
+type EditorProps = SlotProps & { editor: Editor }
+
+const withEditor =
+  (Component: (props: EditorProps) => ReactElement, editor: Editor): EntryPoint =>
+  (props) =>
+    createElement(Component, { ...props, editor })
+
 /** For a host that draws the title and the frame itself. */
-export function configurePage(host: PageHost): (props: SlotProps) => ReactElement {
-  const editor = new Editor(host)
-  return ({ t, view }) => (
+export const configurePage = (host: PageHost): EntryPoint => withEditor(ConfigurePage, new Editor(host))
+
+/** For a host that lists collapsible cards and leaves all of each to its plugin. */
+export const settingsCard = (host: PageHost): EntryPoint => withEditor(SettingsCard, new Editor(host))
+
+function ConfigurePage({ editor, t, view }: EditorProps): ReactElement {
+  return (
     <SayContext.Provider value={sayWith(t)}>
       {view === 'summary' ? t('summary') : <SettingsForm editor={editor} />}
     </SayContext.Provider>
   )
 }
 
-/** For a host that lists collapsible cards and leaves all of each to its plugin. */
-export function settingsCard(host: PageHost): (props: SlotProps) => ReactElement {
-  const editor = new Editor(host)
-  return function SettingsCard({ t }) {
-    const [open, setOpen] = useState(false)
-    useSyncExternalStore(editor.subscribe, editor.getState)
-    return (
-      <li className="squeeze-card" data-open={open}>
-        <button type="button" className="squeeze-card-head" aria-expanded={open} onClick={() => setOpen(!open)}>
-          <span>
-            <strong>squeeze</strong>
-            <small>{t('summary')}</small>
-          </span>
-          {editor.changes.length > 0 && <span className="squeeze-badge">{t('unsaved')}</span>}
-          <svg viewBox="0 0 14 14" width="14" height="14" aria-hidden="true">
-            <path d="M2.5 5 7 9.5 11.5 5" fill="none" stroke="currentColor" strokeWidth="1.2" />
-          </svg>
-        </button>
-        <SayContext.Provider value={sayWith(t)}>{open && <SettingsForm editor={editor} />}</SayContext.Provider>
-      </li>
-    )
-  }
+function SettingsCard({ editor, t }: EditorProps): ReactElement {
+  const [open, setOpen] = useState(false)
+  useSyncExternalStore(editor.subscribe, editor.getState)
+  return (
+    <li className="squeeze-card" data-open={open}>
+      <button type="button" className="squeeze-card-head" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <span>
+          <strong>squeeze</strong>
+          <small>{t('summary')}</small>
+        </span>
+        {editor.changes.length > 0 && <span className="squeeze-badge">{t('unsaved')}</span>}
+        <svg viewBox="0 0 14 14" width="14" height="14" aria-hidden="true">
+          <path d="M2.5 5 7 9.5 11.5 5" fill="none" stroke="currentColor" strokeWidth="1.2" />
+        </svg>
+      </button>
+      <SayContext.Provider value={sayWith(t)}>{open && <SettingsForm editor={editor} />}</SayContext.Provider>
+    </li>
+  )
 }

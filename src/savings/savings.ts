@@ -53,7 +53,7 @@ export function addSavings(a: Savings, b: Savings): Savings {
   }
   return {
     version: SAVINGS_FORMAT_VERSION,
-    since: a.since < b.since ? a.since : b.since,
+    since: a.since.localeCompare(b.since) < 0 ? a.since : b.since,
     total: addCounts(a.total, b.total),
     days: Object.fromEntries(days.map((day) => [day, addCounts(a.days[day], b.days[day])])),
     models: [...models.values()],

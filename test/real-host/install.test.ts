@@ -106,6 +106,6 @@ test('the demo answers from its sample PDF, and says that its helper is a stand-
   const env = { ...process.env, DEEPSEEK_API_KEY: '' }
   const output = await run(process.execPath, [join(ROOT, 'scripts/demo/main.ts')], { env })
   expect(output).toMatch(
-    /stand-in, not a model[\s\S]*48,750 crowns[\s\S]*squeeze: ok[\s\S]*page 8[\s\S]*entered the conversation: \d\.\d%/,
+    /stand-in, not a model[\s\S]*48,750 crowns[\s\S]*squeeze: ok[\s\S]*page 8[\s\S]*\n\d{3} characters entered the conversation, for a source of 28,/,
   )
 })

@@ -1,6 +1,14 @@
 import { expect, test } from 'vitest'
 import { convert, problemOf, textOf } from '../support/convert.ts'
-import { makeDocx, makeRawDocx, makeXlsx, relationships, wordRun } from '../support/make-office.ts'
+import {
+  makeDocx,
+  makeRawDocx,
+  makeXlsx,
+  relationships,
+  wordParagraph,
+  wordPart,
+  wordRun,
+} from '../support/make-office.ts'
 
 test('leaves the words of a Word file as they are, whatever their style', async () => {
   const docx = makeRawDocx(`<w:p>${wordRun('max_')}${wordRun('size', '<w:b/>')}${wordRun(' [1] is 2*3 <b>')}</w:p>`)
@@ -28,6 +36,29 @@ test('reads every sheet, with a title above the header, empty rows and merged ce
   expect(await textOf(xlsx, 'A.XLSX')).toBe(
     '## Fares\n\nPrice list\n| Route | Kind | Fare |\n|---|---|---|\n| North | Adult | 4.5 |\n| North | Child | 2 |\n\n## Other\n\n| a | b |\n|---|---|\n',
   )
+})
+
+test('reads filtered rows and hidden sheets, and does not repeat a footnote across the table', async () => {
+  const edit = (xml) =>
+    xml
+      .replace('<row r="2">', '<row r="2" hidden="1">')
+      .replace('name="Old"', '$& state="hidden"')
+      .replace(/(?<=Footnote.*)<\/sheetData>/, '$&<mergeCells><mergeCell ref="A3:B3"/></mergeCells>')
+  const xlsx = makeXlsx({ New: [['a', 'b', 'c'], ['filtered é', 1, 2], ['Footnote']], Old: [['x', 'y']] }, edit)
+  expect(await textOf(xlsx, 'a.xlsx')).toMatch(
+    /\| filtered é \| 1 \| 2 \|\n\| Footnote \| \| \|\n\n## Old \(hidden\)\n\n\| x/,
+  )
+})
+
+test("keeps a power apart from its base, and reads a Word file's header and comments", async () => {
+  const docx = makeRawDocx(
+    `<w:p>${wordRun('10')}${wordRun('6', '<w:vertAlign w:val="superscript"/>')}${wordRun(' m')}</w:p>`,
+    {
+      'word/header1.xml': wordPart('hdr', wordParagraph('Draft & café')),
+      'word/comments.xml': wordPart('comments', `<w:comment>${wordParagraph('Is this right?')}</w:comment>`),
+    },
+  )
+  expect(await textOf(docx, 'a.docx')).toBe('10^6 m\n\nPage header: Draft & café\n\nComment: Is this right?\n')
 })
 
 test('reads RTF', async () => {

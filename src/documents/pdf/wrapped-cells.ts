@@ -74,10 +74,7 @@ function isDrawnByColumn(cells: Stack[]): boolean {
 }
 
 function joinLines(stack: Stack): Piece {
-  return stack.reduce((cell, { text, left, right }) => ({
-    ...cell,
-    text: cell.text + (isUnspaced(cell.text, text) ? '' : ' ') + text,
-    left: Math.min(cell.left, left),
-    right: Math.max(cell.right, right),
-  }))
+  const texts = stack.map(({ text }) => text)
+  const text = texts.reduce((joined, line) => joined + (isUnspaced(joined, line) ? '' : ' ') + line)
+  return { ...(stack[0] as Piece), text, left: Math.min(...stack.map(({ left }) => left)), right: rightOf(stack) }
 }

@@ -1,7 +1,8 @@
 import { countUpTo } from '../../documents/lines.ts'
 import { westernDigits } from './claims.ts'
 
-const KEPT = /[\p{L}\p{N}\p{Mc}\p{Sc}%<>=+≤≥≠±]|(?![\u0300-\u036f\u064b-\u065f\ufe00-\ufe0f])\p{Mn}/gu
+/** Accents belong to no script. The vowel signs of Hindi or Thai do, and spell the word. */
+const KEPT = /[\p{L}\p{N}\p{Mc}\p{Sc}%<>=+≤≥≠±]|(?!\p{sc=Inherited})\p{Mn}/gu
 /** What our converters add: a page's mark, and a line break in a table's cell. */
 const LAYOUT_MARKS = /(?:\[page \d+\]\n|<br>)+/y
 const [OPEN_BRACKET, LESS_THAN] = [0x5b, 0x3c]

@@ -75,7 +75,7 @@ function statusWords(outcome: Outcome): string[] {
   if (parts && parts.share < 1) {
     const which = parts.ranked ? ', the passages that best match the question' : ''
     const next = parts.ranked
-      ? 'for the rest, use `find`, `pages` or `lines`'
+      ? 'for the rest, use `find` or ask for the unread stretches'
       : 'ask again for the unread pages or lines'
     words.push(`PARTIAL READ (${describeShare(parts.share)} of the material was read${which}; ${next})`)
   }

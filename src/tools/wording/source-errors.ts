@@ -6,6 +6,8 @@ import { type ErrorKind, type Explanation, firstFew, mebibytes, named, quoted, S
 const FINAL = 'This is final: do not try to reach it another way'
 const SMALLER = 'Use a smaller file or an extract of this one'
 
+const LESS_TO_CONVERT = `${SMALLER}, or for a PDF ask for fewer \`pages\``
+
 const ADDRESS_RULES: Record<AddressRule, [what: string, next: string]> = {
   metadata: ['a link-local or cloud-metadata address, which is always refused', FINAL],
   private: ['a local network address, which the user has set squeeze to refuse', FINAL],
@@ -94,11 +96,15 @@ export function explainLoadProblem(problem: LoadProblem): Explanation {
       return bad(`is a password-protected ${problem.format} file`, 'Ask the user for a copy without the password')
     case 'scan':
       return bad(
-        'is a scan, with no text layer on the pages asked for',
+        'is a scan, which has no text without OCR',
         'Run OCR on it, for example with ocrmypdf, and pass the result',
       )
     case 'inflates-too-far':
-      return as('TOO BIG', `unpacks to more than the ${problem.format} converter allows`, SMALLER)
+      return as(
+        'TOO BIG',
+        `unpacks to more than the ${problem.format} converter allows`,
+        `${SMALLER}, or save a large sheet as CSV`,
+      )
     case 'pages-need-pdf':
       return as(
         'REQUEST PROBLEM',
@@ -123,17 +129,9 @@ export function explainLoadProblem(problem: LoadProblem): Explanation {
         '`find` takes literal text, so try a shorter or different one, or leave it out',
       )
     case 'converter-timeout':
-      return as(
-        'TOO BIG',
-        `took over the limit of ${problem.seconds} s to convert`,
-        `For a PDF, ask for fewer \`pages\`. Otherwise ${SMALLER.toLowerCase()}`,
-      )
+      return as('TOO BIG', `took over the limit of ${problem.seconds} s to convert`, LESS_TO_CONVERT)
     case 'converter-memory':
-      return as(
-        'TOO BIG',
-        `needs over the limit of ${mebibytes(problem.bytes)} of memory to convert`,
-        `For a PDF, ask for fewer \`pages\`. Otherwise ${SMALLER.toLowerCase()}`,
-      )
+      return as('TOO BIG', `needs over the limit of ${mebibytes(problem.bytes)} of memory to convert`, LESS_TO_CONVERT)
     case 'converter-crashed':
       return bad(
         `could not be read, because the converter crashed (${oneLine(problem.detail)})`,

@@ -1,0 +1,77 @@
+import { unzipSync, zipSync } from 'fflate'
+
+type Parts = Record<string, Uint8Array>
+
+const MAX_UNPACKED_BYTES = 400 * 2 ** 20
+const PICTURE = /\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|mp4)$/i
+/** The raised run's opening, up to its text, where that text is a number. */
+const RAISED_NUMBER =
+  /(?:vertAlign (?:w:)?val="superscript"|baseline="[1-9]\d*")(?:(?!<\/(?:[wa]:)?r>)[\s\S]){0,600}?<(?:[wa]:)?t(?: [^>]*)?>(?=[-−]?\d)/g
+
+const EDITS: [part: RegExp, pattern: RegExp, replacement: string][] = [
+  // Excel saves the rows that a filter leaves out as hidden, and the converter skips whatever is hidden.
+  [/^xl\/worksheets\/[^/]+\.xml$/, /(<(?:\w+:)?(?:row|col) [^>]*?)\bhidden="(?:1|true)"/g, '$1'],
+  [/^xl\/workbook\.xml$/, /(<(?:\w+:)?sheet [^>]*?name="[^"]*)("[^>]*?)\bstate="(?:veryH|h)idden"/g, '$1 (hidden)$2'],
+  [/^content\.xml$/, /\btable:(?:visibility="(?:collapse|filter)"|display="false")/g, ''],
+  // It also runs a power into its base, so that 10 with a raised 6 would read as 106.
+  [/^(?:word\/document|xl\/sharedStrings|ppt\/slides\/[^/]+)\.xml$/, RAISED_NUMBER, '$&^'],
+]
+const WORD_MARGINS: [part: RegExp, label: string][] = [
+  [/^word\/header\d*\.xml$/, 'Page header'],
+  [/^word\/footer\d*\.xml$/, 'Page footer'],
+  [/^word\/comments\.xml$/, 'Comment'],
+]
+
+/** Edits a zipped Office file so that the converter passes nothing over. Anything else is returned as it is. */
+export function revealContent(bytes: Uint8Array): Uint8Array {
+  const parts = unpack(bytes)
+  let changed = false
+  const edit = (name: string, change: (xml: string) => string): void => {
+    // Latin-1 keeps every byte as it is, and what we add is ASCII or comes from the same file.
+    const xml = latin1(parts[name])
+    const edited = change(xml)
+    if (edited === xml) return
+    parts[name] = Buffer.from(edited, 'latin1')
+    changed = true
+  }
+  for (const [part, pattern, replacement] of EDITS) {
+    for (const name of Object.keys(parts)) if (part.test(name)) edit(name, (xml) => xml.replace(pattern, replacement))
+  }
+  edit('word/document.xml', (xml) => xml.replace('</w:body>', (end) => marginParagraphs(parts) + end))
+  return changed ? zipSync(parts, { level: 0 }) : bytes
+}
+
+/** Empty where the file is no sound zip of a sane size: the converter then names what is wrong with it. */
+function unpack(bytes: Uint8Array): Parts {
+  let unpackedBytes = 0
+  try {
+    const parts = unzipSync(bytes, {
+      filter({ name, originalSize }) {
+        if (PICTURE.test(name)) return false
+        unpackedBytes += originalSize
+        return unpackedBytes <= MAX_UNPACKED_BYTES
+      },
+    })
+    return unpackedBytes <= MAX_UNPACKED_BYTES ? parts : {}
+  } catch {
+    return {}
+  }
+}
+
+/** A Word file's headers, footers and comments, as paragraphs for the end of its body. */
+function marginParagraphs(parts: Parts): string {
+  const texts = WORD_MARGINS.flatMap(([part, label]) =>
+    Object.keys(parts)
+      .filter((name) => part.test(name))
+      .flatMap((name) => latin1(parts[name]).split('</w:p>'))
+      .map((paragraph) =>
+        [...paragraph.matchAll(/<w:t(?: [^>]*)?>([^<]*)|<w:tab\/>/g)].map((run) => run[1] ?? ' ').join(''),
+      )
+      .filter((text) => /[^\d\s]/.test(text))
+      .map((text) => `${label}: ${text}`),
+  )
+  return [...new Set(texts)].map((text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`).join('')
+}
+
+const latin1 = (bytes: Uint8Array = new Uint8Array()): string =>
+  Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1')
