@@ -25,7 +25,7 @@ export interface CallSummary {
 const SOURCE_ARGUMENTS = ['file', 'file_path', 'path', 'filePath', 'files', 'url', 'urls']
 const STATUS_OPENING = '\n\nsqueeze: '
 
-/** Reads the result's text, which is there for a call made in code mode too, where `meta` is not. */
+/** Reads the result's text, which both lines keep for every call, so that the log need not hold the answer twice. */
 export function summariseCall(block: CallBlock): CallSummary {
   const args = parseArguments(block.argsRaw ?? block.call?.argsRaw)
   const asked = {

@@ -73,6 +73,12 @@ test('drops navigation and notices, and keeps whatever may be content', () => {
 
 test.each([
   ['an index that is all links', `<div class="menu">${linkList(...proseLines(900))}</div>`],
+  [
+    'cards and bylines that are named like furniture',
+    `<main><h1>News</h1><p>${'Some prose. '.repeat(90)}</p>${proseLines(900)
+      .map((line) => `<div class="promo"><a href="/a"><p>New</p><h3>${line}</h3><p>Today</p></a></div>`)
+      .join('')}</main>`,
+  ],
   ['a page wrapped in a nav that was never closed', `<nav><a href="/">Home</a>${ARTICLE}`],
   ['a forum that serves its posts in noscript', `<noscript>${ARTICLE}</noscript><script></script>`],
   ['a page after an icon that was never closed', `<svg><path d="M0">${ARTICLE}`],

@@ -1,5 +1,5 @@
 import { type Element, isTag } from 'domhandler'
-import { type Contents, contentsOf, Holds, isMain, proseOf, type Survey } from './survey.ts'
+import { type Contents, contentsOf, Holds, isMain, kindOf, proseOf, type Survey } from './survey.ts'
 import { BLOCKS, wordSet } from './tags.ts'
 import { textOf } from './tree.ts'
 
@@ -9,6 +9,7 @@ const words = (alternatives: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${alt
 const NAVIGATION_NAME = words(
   String.raw`\w*nav(?:i|bar|igation|box)?|\w*menu|side-?bar|\w*footer|foot|header|masthead|banner|topbar|toolbar|breadcrumbs?|toc|shar(?:e|ing)|social|related|recommend\w*|popular|trending|promo|ads?|advert\w*|sponsor\w*|skip|dropdown|jumpbox|editsection`,
 )
+const ITEM_NAME = words('header|footer|promo|popular|trending|banner')
 const SKIP_LINK_NAME = words('skip')
 const PERMALINK_SIGN = /[¶#§]/
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust/
@@ -27,17 +28,19 @@ export class ClutterFilter {
   readonly #pageProse: number
   readonly #hasMain: boolean
   readonly #keepsLinks: boolean
+  readonly #kinds: Survey['kinds']
   #mainDepth = 0
   #contentDepth = 0
   #beforeTitle: boolean
   /** Text outside links that the walk has yet to reach. */
   #proseAhead: number
 
-  constructor({ whole, mainProse }: Survey, keepsLinks: boolean) {
+  constructor({ whole, mainProse, kinds }: Survey, keepsLinks: boolean) {
     this.#pageProse = proseOf(whole)
     this.#proseAhead = this.#pageProse
     this.#hasMain = mainProse > this.#pageProse * 0.25
     this.#keepsLinks = keepsLinks
+    this.#kinds = kinds
     this.#beforeTitle = (whole.holds & Holds.title) !== 0
   }
 
@@ -111,6 +114,15 @@ export class ClutterFilter {
     if (name === 'a')
       return (contents.chars === 1 && PERMALINK_SIGN.test(textOf(element))) || SKIP_LINK_NAME.test(label)
     if (name === 'select') return !inContent || contents.chars > MAX_NOTICE_CHARS
+    // What a page has many of is its cards or its posts' bylines, whatever they are called.
+    const isRepeated =
+      (attribs.class !== undefined || attribs.id === undefined) && (this.#kinds.get(kindOf(element)) ?? 0) > 2
+    if (
+      isRepeated &&
+      (this.#mainDepth > 0 || !(this.#hasMain || this.#beforeTitle)) &&
+      ITEM_NAME.test(`${name} ${label}`)
+    )
+      return false
     const isFrame =
       name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
     if (isFrame && !inContent && linkShare > 0.5 && prose < MAX_NOTICE_CHARS) return true

@@ -24,6 +24,8 @@ export interface Survey {
   hasScripts: boolean
   /** Text outside links in the page's `<main>`. */
   mainProse: number
+  /** How many blocks there are of each kind, as `kindOf` names it. */
+  kinds: Map<string, number>
 }
 
 const DOWNLOAD = /\.(?:pdf|docx?|xlsx?|pptx?|csv|zip|gz|xz|exe|msi|dmg|deb|rpm)$/i
@@ -40,8 +42,10 @@ export const proseOf = ({ chars, linkChars }: Contents): number => chars - linkC
 
 export const isMain = ({ name, attribs }: Element): boolean => name === 'main' || attribs.role === 'main'
 
+export const kindOf = ({ name, attribs }: Element): string => attribs.class ?? name
+
 export function surveyPage(root: ParentNode): Survey {
-  const survey: Survey = { whole: emptyContents(), hasScripts: false, mainProse: 0 }
+  const survey: Survey = { whole: emptyContents(), hasScripts: false, mainProse: 0, kinds: new Map() }
   const open = [survey.whole]
   let current = survey.whole
   walk(root, {
@@ -51,6 +55,7 @@ export function surveyPage(root: ParentNode): Survey {
       else if (name === 'base') survey.base ??= element.attribs.href
       else if (name === 'script') survey.hasScripts = true
       if (UNSHOWN.has(name)) return false
+      if (BLOCKS.has(name)) survey.kinds.set(kindOf(element), (survey.kinds.get(kindOf(element)) ?? 0) + 1)
       current = emptyContents()
       open.push(current)
       ;(element as Surveyed).contents = current

@@ -9,6 +9,8 @@ import { isScanned } from './scans.ts'
 
 /** How pdf.js says that it gave up on a page's content. It says so only in its log. */
 const LOST_CONTENT = /ignoring errors during|ignoring sub-stream|Invalid stream|Empty .* stream|ignoring XObject/i
+/** What comes out of a font that does not say which letters it draws. Only OCR can read such a page. */
+const UNMAPPED = /(?![\t\n])[\p{Cc}\p{Co}\ufffd]/gu
 const END_MARK_BYTES = 4096
 const NOTES = { scanned: '(This page is a picture with no text layer.)', damaged: '(This page is damaged.)' }
 
@@ -77,6 +79,7 @@ async function readPage(
   const page = await pdf.getPage(number)
   try {
     const content = (await piecesOf(page, links)).map(layOut).join('\n')
+    if ((content.match(UNMAPPED)?.length ?? 0) > content.length / 2) return { content: '', scanned: true }
     // A line of the document must not pass for one of our page marks.
     return { content: content.replace(/^\[(page \d+)\]$/gm, '[ $1 ]'), scanned: await isScanned(page, content) }
   } finally {

@@ -4,7 +4,7 @@ import { OPS, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs'
 const MAX_STAMP_CHARS = 60
 /** Letters that were turned into outlines are as unreadable as a picture of them. */
 const MIN_OUTLINE_PATHS = 40
-const PAINTING: ReadonlySet<number> = new Set([OPS.constructPath, OPS.showText, OPS.shadingFill, OPS.save])
+const PAINTING: ReadonlySet<number> = new Set([OPS.constructPath, OPS.showText, OPS.shadingFill])
 
 /** Whether a page with so little text is a picture, rather than blank or a title page. */
 export async function isScanned(page: PDFPageProxy, text: string): Promise<boolean> {
