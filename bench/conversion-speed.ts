@@ -3,11 +3,12 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { decodeText } from '../src/documents/decode.ts'
+import { convertHtml } from '../src/documents/html/convert-html.ts'
 import { assets } from '../test/support/assets.ts'
 import { loadPlugin } from '../test/support/plugin-host.ts'
 import { turndown } from './conversion-scores.ts'
 import { convertCase, ofKind } from './corpus.ts'
-import { note, reportRatio, timeSideBySide } from './report.ts'
+import { note, ratio, reportRatio, timeSideBySide } from './report.ts'
 
 async function barePdfJs({ bytes }) {
   const task = getDocument({ data: new Uint8Array(bytes), cMapUrl: assets.cMapDirectory, verbosity: 0 })
@@ -22,11 +23,15 @@ const forEach = (cases, convert) => async () => {
 
 export async function run({ cases, packed, scratch }) {
   const pages = ofKind(cases, 'html')
-  const html = await timeSideBySide(
-    [forEach(pages, convertCase), forEach(pages, (each) => turndown(decodeText(each, 'html')))],
-    7,
+  const decode = (each) => decodeText(each, 'html')
+  const texts = pages.map(decode)
+  // Turndown takes text, so both sides start from it, and decoding is shown apart.
+  const [ours, theirs, decoding] = await timeSideBySide(
+    [forEach(texts, (html) => convertHtml(html, { links: false })), forEach(texts, turndown), forEach(pages, decode)],
+    15,
   )
-  reportRatio('HTML against turndown', html, 0.5)
+  reportRatio('HTML against turndown', [ours, theirs], 0.5)
+  note('with decoding added to both', ratio((ours + decoding) / (theirs + decoding)))
 
   const pdfs = ofKind(cases, 'pdf').filter(({ expect }) => expect === 'text')
   reportRatio(

@@ -9,10 +9,9 @@ const RAISED_NUMBER =
   /(?:vertAlign (?:w:)?val="superscript"|baseline="[1-9]\d*")(?:(?!<\/(?:[wa]:)?r>)[\s\S]){0,600}?<(?:[wa]:)?t(?: [^>]*)?>(?=[-−]?\d)/g
 
 const EDITS: [part: RegExp, pattern: RegExp, replacement: string][] = [
-  // Excel saves the rows that a filter leaves out as hidden, and the converter skips whatever is hidden.
+  // Excel saves the rows that a filter leaves out as hidden, and the converter skips what an xlsx hides.
   [/^xl\/worksheets\/[^/]+\.xml$/, /(<(?:\w+:)?(?:row|col) [^>]*?)\bhidden="(?:1|true)"/g, '$1'],
   [/^xl\/workbook\.xml$/, /(<(?:\w+:)?sheet [^>]*?name="[^"]*)("[^>]*?)\bstate="(?:veryH|h)idden"/g, '$1 (hidden)$2'],
-  [/^content\.xml$/, /\btable:(?:visibility="(?:collapse|filter)"|display="false")/g, ''],
   // It also runs a power into its base, so that 10 with a raised 6 would read as 106.
   [/^(?:word\/document|xl\/sharedStrings|ppt\/slides\/[^/]+)\.xml$/, RAISED_NUMBER, '$&^'],
 ]

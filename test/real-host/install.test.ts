@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { appendFile, cp, readdir, readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { publint } from 'publint'
@@ -34,7 +34,7 @@ const ROUTES = {
   async 'a cloned folder after npm run bundle'(host) {
     const clone = await cloneInto(join(host.home, 'clone'))
     await run('npm', ['run', 'bundle'], { cwd: clone, shell: process.platform === 'win32' })
-    expect(await readdir(clone)).toContain('dsh-squeeze-3.0.0.tgz')
+    expect(await readdir(clone)).toContain(basename(tarball))
     await host.install('headless', clone)
   },
   async 'a git URL, once its build is approved'(host) {

@@ -4,6 +4,7 @@ import {
   makeDocx,
   makeRawDocx,
   makeXlsx,
+  makeZip,
   relationships,
   wordParagraph,
   wordPart,
@@ -76,4 +77,22 @@ test('names an empty file and a protected one', async () => {
     Buffer.from('EncryptedPackage', 'utf16le'),
   ])
   expect(await problemOf(convert(locked, 'a.xlsx'))).toEqual({ code: 'password', format: 'Excel' })
+})
+
+test('reads the filtered rows, hidden columns and hidden sheets of an OpenDocument spreadsheet', async () => {
+  const row = (cells, attribute = '') =>
+    `<table:table-row ${attribute}>${cells.map((cell) => `<table:table-cell office:value-type="string"><text:p>${cell}</text:p></table:table-cell>`).join('')}</table:table-row>`
+  const namespaces = ['office', 'table', 'text', 'style']
+    .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
+    .join(' ')
+  const ods = makeZip({
+    mimetype: 'application/vnd.oasis.opendocument.spreadsheet',
+    'content.xml': `<office:document-content ${namespaces}>
+      <office:automatic-styles><style:style style:name="away" style:family="table"><style:table-properties table:display="false"/></style:style></office:automatic-styles>
+      <office:body><office:spreadsheet>
+        <table:table table:name="New"><table:table-column/><table:table-column table:visibility="collapse"/>${row(['a', 'b'])}${row(['filtered', 'c'], 'table:visibility="filter"')}</table:table>
+        <table:table table:name="Old" table:style-name="away">${row(['x', 'y'])}</table:table>
+      </office:spreadsheet></office:body></office:document-content>`,
+  })
+  expect(await textOf(ods, 'a.ods')).toMatch(/\| a \| b \|[\s\S]*\| filtered \| c \|[\s\S]*## Old[\s\S]*\| x \| y \|/)
 })
