@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { CookieJar } from 'tough-cookie'
 import { fetch, type Response } from 'undici'
 import { Failure } from '../common/failure.ts'
@@ -71,7 +72,19 @@ async function readPage(response: Response, url: URL): Promise<SourceBytes> {
     chunks.push(chunk)
   }
   const contentType = response.headers.get('content-type') ?? undefined
-  return { bytes: Buffer.concat(chunks), name: url.pathname, contentType, baseUrl: url.href }
+  return { bytes: await joinChunks(chunks, byteCount), name: url.pathname, contentType, baseUrl: url.href }
+}
+
+/** `Buffer.concat` would stall the event loop on a large body. */
+async function joinChunks(chunks: Uint8Array[], byteCount: number): Promise<Buffer> {
+  const bytes = Buffer.alloc(byteCount)
+  let filledBytes = 0
+  for (const chunk of chunks) {
+    bytes.set(chunk, filledBytes)
+    filledBytes += chunk.length
+    await nextTurn()
+  }
+  return bytes
 }
 
 /** `fetch` says only "fetch failed" or "terminated", and keeps the reason underneath. */

@@ -1,5 +1,6 @@
 import { sum } from '../common/text.ts'
-import type { Source } from '../reading/material.ts'
+import type { PackedDocument } from '../documents/document.ts'
+import type { Measure, Source } from '../reading/material.ts'
 import { addSizes, NO_SIZE, type Size } from '../reading/size.ts'
 import type { Settings } from '../settings/fields.ts'
 import { type Loaded, orLeftOut } from './loading.ts'
@@ -14,6 +15,8 @@ export interface Material {
   chars: number
   size: Size
 }
+
+const lastMeasures = new WeakMap<PackedDocument, { key: string; measure: Measure }>()
 
 /** A short page is often a consent wall or an error. A short PDF or spreadsheet is just short. */
 export function isShortPage({ fromWeb, document }: Loaded, { minPageChars }: Settings): boolean {
@@ -38,7 +41,7 @@ export async function gatherMaterial(
     const source = { label, document, filter }
     const measure = isShortPage(each, settings)
       ? ({ label, problem: { code: 'short-page', chars: document.chars, minChars: settings.minPageChars } } as const)
-      : await orLeftOut(label, signal, () => converter.run('measure', source, signal))
+      : await orLeftOut(label, signal, () => measureOnce(converter, source, signal))
     if ('problem' in measure) leftOut.push(measure)
     else measured.push({ source, ...measure })
   }
@@ -49,4 +52,14 @@ export async function gatherMaterial(
     chars: sum(measured.map(({ chars }) => chars)),
     size: measured.map(({ size }) => size).reduce(addSizes, NO_SIZE),
   }
+}
+
+/** A follow-up question on a long document would spend a third of its time measuring it again. */
+async function measureOnce(converter: Toolkit['converter'], source: Source, signal: AbortSignal): Promise<Measure> {
+  const key = JSON.stringify([source.label, source.filter])
+  const last = lastMeasures.get(source.document)
+  if (last?.key === key) return last.measure
+  const measure = await converter.run('measure', source, signal)
+  lastMeasures.set(source.document, { key, measure })
+  return measure
 }

@@ -65,6 +65,14 @@ test('asks the filesystem on every call, so that a changed or newly denied file 
   await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('ACCESS DENIED'))
 })
 
+test('sizes each question on a remembered document by the part that it reads', async () => {
+  const host = await startPlugin({ files: { 'a.txt': 'One\nTwo\nThree\n' } })
+  const sizes = []
+  for (const lines of [undefined, undefined, '3', '1', undefined])
+    sizes.push(/source (\d+) chars/.exec((await host.squeeze({ file: 'a.txt', lines })).status)[1])
+  expect(sizes).toEqual(['14', '14', '6', '4', '14'])
+})
+
 test("resolves a path as each line's own read tool does", async () => {
   for (const [workingDirectory, expected] of [
     [null, [`${homedir()}/a.txt`, { cwd: '/work' }]],
