@@ -2,6 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs'
+import { sum } from '../src/common/text.ts'
 import { decodeText } from '../src/documents/decode.ts'
 import { convertHtml } from '../src/documents/html/convert-html.ts'
 import { assets } from '../test/support/assets.ts'
@@ -34,11 +35,11 @@ export async function run({ cases, packed, scratch }) {
   note('with decoding added to both', ratio((ours + decoding) / (theirs + decoding)))
 
   const pdfs = ofKind(cases, 'pdf').filter(({ expect }) => expect === 'text')
-  reportRatio(
-    'PDF against bare pdf.js',
-    await timeSideBySide([forEach(pdfs, convertCase), forEach(pdfs, barePdfJs)]),
-    1.3,
-  )
+  // File by file, because a turn through all of them lasts long enough for the machine's speed to drift.
+  const medians = []
+  for (const each of pdfs) medians.push(await timeSideBySide([() => convertCase(each), () => barePdfJs(each)], 15))
+  const totals = [0, 1].map((side) => sum(medians.map((times) => times[side])))
+  reportRatio('PDF against bare pdf.js', totals, 1.3)
 
   if (spawnSync('pdftotext', ['-v']).error)
     return note('against pdftotext', 'not measured, because it is not installed')
