@@ -6,7 +6,7 @@ import { proseLines } from '../test/support/material.ts'
 const ROWS = Array.from({ length: 12 }, (_, row) => [`Route ${row}`, `${row * 37 + 1000}`, `${row}.5%`])
 
 /** Prose with a figure in each sentence, so that there is something to quote and to check. */
-export const reportLines = (chars, seed) =>
+const reportLines = (chars, seed) =>
   proseLines(chars, seed).map((line, index) =>
     line.replace(' ', ` ${(((index + seed * 613) * 7919) % 900_000).toLocaleString('en-US')} `),
   )

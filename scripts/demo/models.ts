@@ -11,7 +11,6 @@ export interface DemoModels {
   /** The user's variables that the host needs for these models. */
   keys: Record<string, string>
   description: string
-  isStandIn: boolean
 }
 
 export const MODEL_OPTIONS = {
@@ -49,7 +48,6 @@ export function chooseModels(options: ModelOptions, standInOrigin: string, realA
     },
     keys,
     description: `${route.model} at ${baseURL ?? 'DeepSeek'}`,
-    isStandIn: false,
   })
 
   if (baseURL && model) {
@@ -73,6 +71,5 @@ export function chooseModels(options: ModelOptions, standInOrigin: string, realA
     },
     keys: {},
     description: 'a stand-in, not a model: it only quotes the passages that best match the question',
-    isStandIn: true,
   }
 }

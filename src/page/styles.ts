@@ -1,8 +1,11 @@
-import css from './styles.css'
+import form from './styles/form.css'
+import savings from './styles/savings.css'
+import settingsCard from './styles/settings-card.css'
+import toolCard from './styles/tool-card.css'
 
 export function addStyles(): () => void {
   const style = document.createElement('style')
-  style.textContent = css
+  style.textContent = [form, savings, settingsCard, toolCard].join('')
   document.head.append(style)
   return () => style.remove()
 }

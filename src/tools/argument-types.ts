@@ -30,7 +30,7 @@ function listOf(value: unknown): unknown[] {
   }
 }
 
-export const isUnused = (value: unknown): boolean =>
+const isUnused = (value: unknown): boolean =>
   value === null ||
   value === undefined ||
   (Array.isArray(value) ? value.every(isUnused) : /^\s*(?:\[\s*\]\s*)?$/.test(textOf(value) ?? 'x'))
@@ -42,16 +42,16 @@ export const flag = forgiving('true or false', (value) => {
   return ['true', 'yes', '1'].includes(word) || (['false', 'no', '0'].includes(word) ? false : undefined)
 })
 
-export const textList = forgiving('text, or a list of texts', (value) => {
+const textList = forgiving('text, or a list of texts', (value) => {
   const items = listOf(value).filter((item) => !isUnused(item))
   return items.every((item) => typeof item === 'string') ? items.map((item) => item.trim()) : undefined
 })
 
-export const pageRanges = forgiving('page numbers from 1, such as "1-3,7"', (value) =>
+const pageRanges = forgiving('page numbers from 1, such as "1-3,7"', (value) =>
   parseRanges(listOf(value).map(textOf).join(',')),
 )
 
-export const lineRanges = forgiving('line numbers from 1, such as "200-400"', (value) => {
+const lineRanges = forgiving('line numbers from 1, such as "200-400"', (value) => {
   const items = listOf(value)
   const isPair = items.length === 2 && items.every((item) => typeof item === 'number')
   return parseRanges(items.map(textOf).join(isPair ? '-' : ','))

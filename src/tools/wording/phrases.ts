@@ -45,7 +45,7 @@ export function firstFew(items: string[], limit: number, separator = ', '): stri
   )
 }
 
-export function pageList(pages: number[]): string {
+function pageList(pages: number[]): string {
   const ranges = mergeRanges(pages.map((page) => ({ first: page, last: page })))
   return `${pages.length > 1 ? 'pages' : 'page'} ${firstFew(ranges.map(formatRange), 12)}`
 }

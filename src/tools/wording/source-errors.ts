@@ -15,7 +15,7 @@ const ADDRESS_RULES: Record<AddressRule, [what: string, next: string]> = {
 }
 
 /** `what` goes on from the source's name. */
-export function explainLoadProblem(problem: LoadProblem): Explanation {
+function explainLoadProblem(problem: LoadProblem): Explanation {
   const as = (kind: ErrorKind, what: string, next: string): Explanation => ({ kind, what, next })
   const bad = (what: string, next: string): Explanation => as('SOURCE PROBLEM', what, next)
   switch (problem.code) {
