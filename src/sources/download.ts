@@ -8,6 +8,7 @@ import { type Network, routeTo, systemNetwork } from './route.ts'
 import { MAX_DOWNLOAD_BYTES, type SourceBytes } from './source.ts'
 
 const MAX_REDIRECTS = 20
+const BYTES_PER_TURN = 2 ** 20
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308])
 const HEADERS = {
   accept: 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8',
@@ -79,9 +80,12 @@ async function readPage(response: Response, url: URL): Promise<SourceBytes> {
 async function joinChunks(chunks: Uint8Array[], byteCount: number): Promise<Buffer> {
   const bytes = Buffer.alloc(byteCount)
   let filledBytes = 0
+  let pauseAt = BYTES_PER_TURN
   for (const chunk of chunks) {
     bytes.set(chunk, filledBytes)
     filledBytes += chunk.length
+    if (filledBytes < pauseAt) continue
+    pauseAt = filledBytes + BYTES_PER_TURN
     await nextTurn()
   }
   return bytes
