@@ -3,6 +3,7 @@ import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { filesHolding } from '../support/disk.ts'
 import { errorOf, startInstalled, startSite } from '../support/fixtures.ts'
+import { makeXlsx } from '../support/make-office.ts'
 import { addScannedPage, addTextPage, drawPdf, makePdf, makePdfBomb } from '../support/make-pdf.ts'
 import { proseLines, repeating } from '../support/material.ts'
 import { helperOn, squeeze } from '../support/real-host.ts'
@@ -180,4 +181,40 @@ test('a squeeze 2.1.1 configuration loads unchanged, and a model that has gone i
     errorOf('MODEL UNAVAILABLE', 'thinking level'),
   ]
   expect(results.map(messageOf)).toEqual(expected.map(matching))
+})
+
+test('pages, find, links and mixed sources decide what the helper sees, and partial reads are named', async () => {
+  const site = await startSite({ '/a/b': pageSaying('See <a href="../fares">the fares</a>.') })
+  const files = {
+    'r.pdf': await makePdf(['First leaf.', 'Second leaf.']),
+    'a.txt': proseLines(100_000).with(300, 'The spare key is under the stone.').join('\n'),
+    'fares.xlsx': makeXlsx({ Fares: [['North', 450]] }),
+  }
+  const helper = ({ text }) => ({
+    text: 'The answer.',
+    usage: text.includes('Dropped?') ? { prompt_tokens: 100, completion_tokens: 3 } : undefined,
+  })
+  const models = [helperOn('one', 'tiny'), helperOn('two')]
+  const dsh = await startInstalled({ models, maxParts: 2 }, { files, helper })
+  const [, , , dropped, ranked] = await dsh.turn(
+    squeeze({ file: 'r.pdf', pages: 2 }),
+    squeeze({ file: 'a.txt', find: 'SPARE KEY' }),
+    squeeze({ url: `${site.origin}/a/b`, files: '["fares.xlsx"]', links: 'true' }),
+    squeeze({ file: 'a.txt', model: 'TWO', prompt: 'Dropped?' }),
+    squeeze({ file: 'a.txt', split: true, prompt: 'Where is the spare key?' }),
+  )
+  const [page, found, mixed, , ...parts] = dsh.helperRequests().map(({ text }) => text)
+  expect(page).toContain('Second leaf.')
+  expect(page).not.toContain('First leaf.')
+  expect(found).toContain('under the stone')
+  expect(mixed).toContain(`${site.origin}/fares`)
+  expect(mixed).toContain('| North | 450 |')
+  expect(dropped).toMatch(/squeeze: PARTIAL READ .*Context window/)
+  expect(ranked).toMatch(/squeeze: PARTIAL READ .*\nPARTS: read 2 of \d+/)
+  expect(parts.join('')).toContain('under the stone')
+
+  await dsh.configure({ models, privateAddresses: 'refuse' })
+  const [refused] = await dsh.turn(squeeze({ url: `${site.origin}/a/b` }))
+  expect(messageOf(refused)).toMatch(errorOf('ACCESS DENIED'))
+  expect(site.requests).toHaveLength(1)
 })
