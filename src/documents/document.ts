@@ -28,6 +28,8 @@ export interface Document {
   format: Format
   text: string
   pages?: Pages
+  /** Set when nothing declared the encoding and the bytes are not valid UTF-8, so some characters may be wrong. */
+  guessedEncoding?: string
   /** For delimited text such as CSV: the column names, with any title above them. */
   header?: Span & { delimiter: string }
 }
