@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import type { Jobs } from './converter.ts'
+import { MemoryBudget } from './src/common/memory-budget.ts'
 import { CancelFailure, inScope } from './src/common/scope.ts'
 import { ConverterPool } from './src/converter/pool.ts'
 import { Library } from './src/documents/library.ts'
@@ -42,6 +43,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     downloads: new Downloads(),
     converter,
     library: new Library(converter),
+    memory: new MemoryBudget(),
     desk: new HelperDesk(models, (tokens) => ledger.add({}, [tokens])),
     roster: new Roster(models, () => defaultChatModel(ctx)),
     ledger,

@@ -44,3 +44,14 @@ export async function inScope<Result>(
     scope.abort(new CancelFailure({ code: 'cancelled' }))
   }
 }
+
+export function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  return inScope(
+    [signal],
+    (scoped) =>
+      new Promise((resolve) => {
+        const timer = setTimeout(resolve, ms)
+        scoped.addEventListener('abort', () => clearTimeout(timer))
+      }),
+  )
+}

@@ -1,4 +1,4 @@
-export const formatCount = (count: number): string => String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',')
+export const formatCount = (count: number): string => String(Math.round(count)).replace(/\B(?=(?:\d{3}){1,6}$)/g, ',')
 
 export const countOf = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 

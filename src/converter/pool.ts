@@ -11,29 +11,41 @@ export interface PoolLimits {
 }
 
 const LIMITS: PoolLimits = { jobSeconds: 60, memoryBytes: 2 * 2 ** 30, idleSeconds: 60 }
-const MAX_PROCESSES = 3
-/** Most jobs take less time than a process takes to warm up, so another starts only behind a job this slow. */
-const SLOW_JOB_MS = 500
+const LONG_JOBS_AT_ONCE = 3
+/**
+ * Most jobs take less time than a process takes to warm up, so a job counts as long only after the first of these
+ * waits. Where the long lane is full it gets the second too, since the machine is then busy.
+ */
+const TRIAL_WAITS_MS = [500, 2000]
 
-/** Runs jobs outside the host's process. Processes start on demand and stop when idle. */
+/**
+ * Runs jobs outside the host's process. Processes start on demand and stop when idle.
+ *
+ * No size tells how long a job will take, so each starts in the short lane, the smallest first. One that proves long
+ * moves to the long lane, or if that is full is stopped and waits for it. Short jobs thus never wait for long ones.
+ */
 export class ConverterPool<Jobs extends JobTable> implements JobRunner<Jobs> {
   readonly #entry: URL
   readonly #limits: PoolLimits
-  readonly #queue = new PQueue({ concurrency: 1 })
+  readonly #shortLane = new PQueue({ concurrency: 1 })
+  readonly #longLane = new PQueue({ concurrency: LONG_JOBS_AT_ONCE })
   readonly #idle: { converter: ConverterProcess; timer: NodeJS.Timeout }[] = []
-  #slowJobs = 0
 
   constructor(entry: URL, limits: Partial<PoolLimits> = {}) {
     this.#entry = entry
     this.#limits = { ...LIMITS, ...limits }
   }
 
-  run<Name extends keyof Jobs & string>(
+  async run<Name extends keyof Jobs & string>(
     name: Name,
     input: Parameters<Jobs[Name]>[0],
     signal: AbortSignal,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const value = this.#queue.add(() => this.#runNow({ name, input }, signal), { signal })
+    const request = { name, input }
+    const { value } = await this.#shortLane.add(() => this.#tryAsShort(request, signal), {
+      signal,
+      priority: -Math.floor(bytesIn(input) / 2 ** 20),
+    })
     return value as Promise<Awaited<ReturnType<Jobs[Name]>>>
   }
 
@@ -45,19 +57,35 @@ export class ConverterPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     }
   }
 
-  async #runNow(request: JobRequest, signal: AbortSignal): Promise<unknown> {
+  /** Resolves when the job leaves the short lane, which may be before it has its value. */
+  async #tryAsShort(request: JobRequest, signal: AbortSignal): Promise<{ value: Promise<unknown> }> {
+    const trial = new AbortController()
+    let value = this.#runNow(request, [signal, trial.signal])
+    for (const ms of TRIAL_WAITS_MS) {
+      if (await settlesWithin(value, ms)) return { value }
+      if (this.#longLane.pending < LONG_JOBS_AT_ONCE) {
+        void this.#longLane.add(() => value.catch(() => {}))
+        return { value }
+      }
+    }
+    trial.abort()
+    value = this.#longLane.add(() => this.#runNow(request, [signal]), { signal })
+    // A caller that has been cancelled meanwhile never looks at it.
+    value.catch(() => {})
+    return { value }
+  }
+
+  async #runNow(request: JobRequest, signals: AbortSignal[]): Promise<unknown> {
     const seconds = this.#limits.jobSeconds
     const deadline = { ms: seconds * 1000, failure: new ConverterFailure({ code: 'converter-timeout', seconds }) }
     const converter = this.#take()
-    const endWatch = this.#widenIfSlow()
     let reusable = false
     try {
-      const { outcome, retire } = await inScope([signal], () => converter.run(request), deadline)
-      reusable = !retire && !signal.aborted
+      const { outcome, retire } = await inScope(signals, () => converter.run(request), deadline)
+      reusable = !retire && !signals.some(({ aborted }) => aborted)
       if ('problem' in outcome) throw new Failure(outcome.problem)
       return outcome.value
     } finally {
-      endWatch()
       if (reusable) this.#park(converter)
       else converter.stop()
     }
@@ -76,20 +104,21 @@ export class ConverterPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     const timer = setTimeout(() => this.#idle.shift()?.converter.stop(), this.#limits.idleSeconds * 1000)
     this.#idle.push({ converter, timer: timer.unref() })
   }
+}
 
-  #widenIfSlow(): () => void {
-    let slow = false
-    const count = (change: number): void => {
-      this.#slowJobs += change
-      this.#queue.concurrency = Math.min(1 + this.#slowJobs, MAX_PROCESSES)
-    }
-    const timer = setTimeout(() => {
-      slow = true
-      count(1)
-    }, SLOW_JOB_MS)
-    return () => {
+function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, false)
+    const settled = (): void => {
       clearTimeout(timer)
-      if (slow) count(-1)
+      resolve(true)
     }
-  }
+    work.then(settled, settled)
+  })
+}
+
+function bytesIn(value: unknown): number {
+  if (value instanceof Uint8Array) return value.length
+  if (typeof value !== 'object' || value === null) return 0
+  return Object.values(value).reduce((total: number, each) => total + bytesIn(each), 0)
 }

@@ -1,8 +1,16 @@
+import { extname } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { hashOf } from '../common/hash.ts'
+import { inScope } from '../common/scope.ts'
 import type { JobRunner } from '../converter/protocol.ts'
 import type { ConversionRequest, PackedDocument } from './document.ts'
 import type { DocumentJobs } from './jobs.ts'
+
+interface Conversion {
+  document: Promise<PackedDocument>
+  unwanted: AbortController
+  waiting: number
+}
 
 const CACHE_BYTES = 64 * 2 ** 20
 const CACHE_DOCUMENTS = 200
@@ -16,15 +24,37 @@ export class Library {
     sizeCalculation: ({ utf8 }) => utf8.length + 1,
   })
 
+  readonly #converting = new Map<string, Conversion>()
+
   constructor(converter: JobRunner<DocumentJobs>) {
     this.#converter = converter
   }
 
+  /** Calls that want the same document share one conversion, which goes on while any of them waits. */
   async open(request: ConversionRequest, signal: AbortSignal): Promise<PackedDocument> {
     const key = await keyFor(request)
-    const document = this.#cache.get(key) ?? (await this.#converter.run('convert', request, signal))
-    this.#cache.set(key, document)
-    return document
+    const cached = this.#cache.get(key)
+    if (cached) return cached
+    signal.throwIfAborted()
+    const conversion = this.#converting.get(key) ?? this.#convert(key, request)
+    conversion.waiting++
+    try {
+      const document = await inScope([signal], () => conversion.document)
+      this.#cache.set(key, document)
+      return document
+    } finally {
+      if (--conversion.waiting === 0) {
+        this.#converting.delete(key)
+        conversion.unwanted.abort()
+      }
+    }
+  }
+
+  #convert(key: string, request: ConversionRequest): Conversion {
+    const unwanted = new AbortController()
+    const conversion = { document: this.#converter.run('convert', request, unwanted.signal), unwanted, waiting: 0 }
+    this.#converting.set(key, conversion)
+    return conversion
   }
 
   clear(): void {
@@ -33,6 +63,6 @@ export class Library {
 }
 
 async function keyFor({ bytes, name, contentType, baseUrl, pages, links }: ConversionRequest): Promise<string> {
-  const extension = /\.\w+$/.exec(name)?.[0]
+  const extension = extname(name)
   return JSON.stringify([await hashOf([bytes]), extension, contentType, pages, links, links && baseUrl])
 }

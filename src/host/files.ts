@@ -37,7 +37,8 @@ export function fileResolverFor(ctx: HostContext, { agent }: Execution): FileRes
       const target = await fs.resolve(expanded, cwd ? { cwd, signal } : { signal })
       return {
         identity: target.targetKey,
-        read: (readSignal) => translatingErrors(readSignal, () => readFile(fs, target, path, readSignal)),
+        read: (readSignal, reserve) =>
+          translatingErrors(readSignal, () => readFile(fs, target, path, readSignal, reserve)),
       }
     })
 }
@@ -48,13 +49,20 @@ export async function isReachableFile(ctx: HostContext, path: string, signal: Ab
   return fs !== undefined && (await fs.stat(await fs.resolve(path, { signal }), signal))?.type === 'file'
 }
 
-async function readFile(fs: FileSystem, target: Target, name: string, signal: AbortSignal): Promise<SourceBytes> {
+async function readFile(
+  fs: FileSystem,
+  target: Target,
+  name: string,
+  signal: AbortSignal,
+  reserve: (bytes: number) => Promise<void>,
+): Promise<SourceBytes> {
   const stat = await fs.stat(target, signal)
   if (!stat) throw new SourceFailure({ code: 'file-missing' })
   if (stat.type !== 'file') throw new SourceFailure({ code: 'not-a-file', type: stat.type })
   if ((stat.size ?? 0) > MAX_FILE_BYTES) {
     throw new SourceFailure({ code: 'file-too-big', limitBytes: MAX_FILE_BYTES, bytes: stat.size })
   }
+  await reserve(stat.size ?? MAX_FILE_BYTES)
   return { bytes: await fs.readBytes(target, signal, MAX_FILE_BYTES), name }
 }
 

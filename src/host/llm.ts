@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { messageOf } from '../common/text.ts'
 import { ModelFailure, type ModelReply, type Models } from '../reading/models.ts'
+import { loopStart } from '../reading/repetition.ts'
 import type { ModelSetting } from '../settings/fields.ts'
 import type { HostContext } from './context.ts'
 import { classifyFailure, type HostFailure } from './model-failures.ts'
 
 type Chunk =
-  | { type: 'text-delta'; text: string }
+  | { type: 'text-delta' | 'reasoning-delta'; text: string }
   | {
       type: 'usage'
       usage: Partial<Record<'inputTokens' | 'outputTokens' | 'cacheReadTokens' | 'cacheWriteTokens', number>>
@@ -27,11 +28,14 @@ interface DefaultModel {
   currentSelection(): Pick<ModelSetting, 'provider' | 'model' | 'reasoningEffort'> | undefined
 }
 
-/** Far past any output budget: only a provider that ignores the budget and loops gets here. */
+/** Far past any output budget: only a provider that ignores the budget gets here. */
 const MAX_REPLY_CHARS = 2_000_000
+const LOOP_CHECK_CHARS = 500
 
 export function hostModels(ctx: HostContext): Models {
   const llm = ctx.llm as Llm
+  // Some gateways refuse a request with no id. With the conversation's own, DSH could attach the conversation.
+  const sessionId = randomUUID()
   return {
     factsOf: (setting, signal) =>
       translatingErrors(setting, signal, async () => {
@@ -42,8 +46,7 @@ export function hostModels(ctx: HostContext): Models {
       translatingErrors(setting, signal, () => {
         const { provider, model, reasoningEffort } = setting
         const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } }
-        // Never add `sessionId`: with it, DSH can attach the user's conversation to the request.
-        const request = { provider, model, maxTokens, system, messages: [message], signal }
+        const request = { provider, model, maxTokens, system, messages: [message], sessionId, signal }
         return collect(llm.stream(reasoningEffort ? { ...request, reasoningEffort } : request))
       }),
   }
@@ -68,22 +71,37 @@ export function onModelsChanged(ctx: HostContext, listener: () => void): void {
 }
 
 async function collect(chunks: AsyncIterable<Chunk>): Promise<ModelReply> {
-  const reply: ModelReply = { text: '', outOfBudget: false, inputTokens: 0, outputTokens: 0 }
+  const written = { 'text-delta': '', 'reasoning-delta': '' }
+  const tokens = { inputTokens: 0, outputTokens: 0 }
+  const stopped = (): ModelReply => {
+    const text = written['text-delta']
+    const start = loopStart(text)
+    const isLoop = start !== undefined || loopStart(written['reasoning-delta']) !== undefined
+    return { ...tokens, text: text.slice(0, start), cutShort: isLoop ? 'loop' : 'budget' }
+  }
   let finish: { kind: string; failure?: HostFailure } = {
     kind: 'error',
     failure: { code: 'STREAM_CLOSED', message: 'the reply broke off' },
   }
+  let uncheckedChars = 0
   for await (const chunk of chunks) {
-    if (chunk.type === 'text-delta') reply.text += chunk.text
-    else if (chunk.type === 'finish') finish = chunk.reason
+    if (chunk.type === 'text-delta' || chunk.type === 'reasoning-delta') {
+      // Judged only when more comes, since a reply that ends by itself was no loop.
+      if (uncheckedChars >= LOOP_CHECK_CHARS) {
+        uncheckedChars = 0
+        if (loopStart(written[chunk.type]) !== undefined) return stopped()
+      }
+      written[chunk.type] += chunk.text
+      uncheckedChars += chunk.text.length
+      if (written[chunk.type].length > MAX_REPLY_CHARS) return stopped()
+    } else if (chunk.type === 'finish') finish = chunk.reason
     else if (chunk.type === 'usage') {
       const { inputTokens = 0, cacheReadTokens = 0, cacheWriteTokens = 0, outputTokens = 0 } = chunk.usage
-      Object.assign(reply, { inputTokens: inputTokens + cacheReadTokens + cacheWriteTokens, outputTokens })
+      Object.assign(tokens, { inputTokens: inputTokens + cacheReadTokens + cacheWriteTokens, outputTokens })
     }
-    if (reply.text.length > MAX_REPLY_CHARS) return { ...reply, outOfBudget: true }
   }
   if (finish.kind === 'error' || finish.kind === 'aborted') throw Object.assign(new Error(), finish.failure)
-  return { ...reply, outOfBudget: finish.kind === 'max-tokens' }
+  return finish.kind === 'max-tokens' ? stopped() : { ...tokens, text: written['text-delta'] }
 }
 
 async function translatingErrors<Result>(
@@ -95,7 +113,9 @@ async function translatingErrors<Result>(
     return await work()
   } catch (error) {
     signal.throwIfAborted()
-    const { code, status } = (error ?? {}) as HostFailure
-    throw new ModelFailure(classifyFailure({ code, status, message: messageOf(error) }, Boolean(reasoningEffort)))
+    const { code, status, providerRetryAfterMs } = (error ?? {}) as HostFailure
+    throw new ModelFailure(
+      classifyFailure({ code, status, providerRetryAfterMs, message: messageOf(error) }, Boolean(reasoningEffort)),
+    )
   }
 }

@@ -4,13 +4,12 @@ export interface HostFailure {
   code?: string
   message?: string
   status?: number
+  providerRetryAfterMs?: number
 }
 
 const OUTAGES: [codes: RegExp, outage: Outage][] = [
-  [
-    /^(?:TRANSPORT|SERVER|RATE_LIMIT|EMPTY_RESPONSE|STREAM_CLOSED|(?:MALFORMED|INVALID)_RESPONSE|HTTP_(?:5\d\d|429))$/,
-    'transient',
-  ],
+  [/^(?:TRANSPORT|SERVER|EMPTY_RESPONSE|STREAM_CLOSED|(?:MALFORMED|INVALID)_RESPONSE|HTTP_5\d\d)$/, 'transient'],
+  [/^(?:RATE_LIMIT|HTTP_429)$/, 'rate-limit'],
   [
     /^(?:AUTH|(?:MISSING|INVALID)_CREDENTIAL|ACCOUNT_(?:SIGN_IN_REQUIRED|TOKEN_INVALID)|NO_CREDENTIAL_STORE|HTTP_40[13])$/,
     'login',
@@ -27,7 +26,7 @@ const OVERFLOW_WORDING =
 const THINKING_WORDING = /reasoning|thinking|effort/i
 
 export function classifyFailure(
-  { code = 'UNKNOWN', message = '', status }: HostFailure,
+  { code = 'UNKNOWN', message = '', status, providerRetryAfterMs }: HostFailure,
   thinks: boolean,
 ): ModelProblem {
   if (code === 'TIMEOUT') return { code: 'model-timeout' }
@@ -39,6 +38,6 @@ export function classifyFailure(
     OUTAGES.find(([codes]) => codes.test(code))?.[1] ??
     (refused && thinks && THINKING_WORDING.test(message) && 'thinking-level')
   return outage
-    ? { code: 'unavailable', outage, hostCode: code, detail: message }
+    ? { code: 'unavailable', outage, hostCode: code, detail: message, retryAfterMs: providerRetryAfterMs }
     : { code: 'model-error', hostCode: code, detail: message }
 }

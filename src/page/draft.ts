@@ -107,7 +107,7 @@ export function suggestNickname(modelId: string, taken: string[]): string {
     words
       .replace(/^[^a-z]+/, '')
       .slice(0, 18)
-      .replace(/-+$/, '') || 'helper'
+      .replace(/(?<!-)-+$/, '') || 'helper'
   return [base, `${base}-2`].find((nickname) => !taken.includes(nickname)) ?? `${base}-3`
 }
 

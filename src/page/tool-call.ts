@@ -43,7 +43,7 @@ export function summariseCall(block: CallBlock): CallSummary {
 
   const [headline = '', ...statusLines] = text.slice(at + STATUS_OPENING.length).split('\n')
   const [, caveat, model, seconds, chars = ''] =
-    /^(.*?)(?: \| model (.*) \| ([\d.]+s))? \| source ([\d,]+) chars/.exec(headline) ?? []
+    /^(.*?)(?: \| model (.{1,120}) \| ([\d.]{1,9}s))? \| source ([\d,]+) chars/.exec(headline) ?? []
   return {
     ...asked,
     state: 'done',

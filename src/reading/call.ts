@@ -3,7 +3,7 @@ import type { ModelSetting, Settings } from '../settings/fields.ts'
 import type { Answer, HelperDesk } from './helper-desk.ts'
 import type { ReadingJobs } from './jobs.ts'
 import type { Source } from './material.ts'
-import type { Attempt, Helper, ModelProblem } from './models.ts'
+import type { Attempt, CutShort, Helper, ModelProblem } from './models.ts'
 import type { Coverage } from './parts/coverage.ts'
 import type { Question } from './prompt.ts'
 import type { Size } from './size.ts'
@@ -29,8 +29,8 @@ export interface PartsReport extends Coverage {
   ranked: boolean
   /** Why the first part that no model read was given up. */
   failure?: Attempt
-  /** Some part's notes were cut short by the output budget. */
-  notesCut: boolean
+  /** Why some part's notes ended early. */
+  notesCut?: CutShort
   /** Why the answer is only the notes. */
   uncombined?: ModelProblem | 'too-many-notes'
 }

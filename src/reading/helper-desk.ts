@@ -3,13 +3,13 @@ import { inScope } from '../common/scope.ts'
 import type { ModelTokens } from '../savings/savings.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
 import { outputBudget } from './budget.ts'
-import { type Helper, ModelFailure, type Models, type Prompt } from './models.ts'
+import { type CutShort, type Helper, ModelFailure, type Models, type Prompt } from './models.ts'
 import { withoutReasoning } from './reasoning.ts'
 import { fewestPlausibleTokens } from './tokens.ts'
 
 export interface Answer {
   text: string
-  outOfBudget: boolean
+  cutShort?: CutShort
   /** Set when the provider counted far fewer input tokens than it was sent. */
   dropped?: { reportedTokens: number; sentTokens: number }
 }
@@ -40,15 +40,15 @@ export class HelperDesk {
       () => withinTimeLimit(settings, signal, (scoped) => this.#models.complete(setting, prompt, maxTokens, scoped)),
       { signal },
     )
-    const { inputTokens, outputTokens, outOfBudget } = reply
+    const { inputTokens, outputTokens, cutShort } = reply
     this.#onUsage({ provider: setting.provider, model: setting.model, inputTokens, outputTokens })
-    const text = withoutReasoning(reply.text)
-    if (text === '') throw new ModelFailure({ code: 'empty-answer', outOfBudget })
+    const text = withoutReasoning(reply.text, prompt.text)
+    if (text === '') throw new ModelFailure({ code: 'empty-answer', cutShort })
     const isDropped =
       inputTokens > 0 && inputTokens < size.tokens / 2 && inputTokens < fewestPlausibleTokens(prompt.text)
     return {
       text,
-      outOfBudget,
+      cutShort,
       dropped: isDropped ? { reportedTokens: inputTokens, sentTokens: size.tokens } : undefined,
     }
   }

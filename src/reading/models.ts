@@ -19,12 +19,15 @@ export interface Prompt {
   size: Size
 }
 
+/** Why a reply ended before the model had finished. */
+export type CutShort = 'budget' | 'loop'
+
 export interface ModelReply {
   /** Cached ones included. Zero when the provider does not say. */
   inputTokens: number
   outputTokens: number
   text: string
-  outOfBudget: boolean
+  cutShort?: CutShort
 }
 
 /** Both methods reject with a `ModelFailure`. */
@@ -33,14 +36,15 @@ export interface Models {
   complete(setting: ModelSetting, prompt: Prompt, maxTokens: number, signal: AbortSignal): Promise<ModelReply>
 }
 
-export type Outage = 'transient' | 'login' | 'credit' | 'gone' | 'thinking-level'
+export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 'thinking-level'
 
 export type ModelProblem =
-  | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string }
+  | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string; retryAfterMs?: number }
   | { code: 'too-small'; limitChars: number; limitTokens: number }
   | { code: 'too-long'; detail: string }
   | { code: 'model-timeout'; seconds?: number }
-  | { code: 'empty-answer'; outOfBudget: boolean }
+  | { code: 'empty-answer'; cutShort?: CutShort }
+  | { code: 'too-many-requests'; limit: number }
   | { code: 'model-error'; hostCode: string; detail: string }
 
 export class ModelFailure extends Failure<ModelProblem> {}

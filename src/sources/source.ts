@@ -13,7 +13,8 @@ export interface SourceBytes {
 export interface ResolvedFile {
   /** The same for two paths to one file. */
   identity: string
-  read(signal: AbortSignal): Promise<SourceBytes>
+  /** `reserve` is awaited with the file's size before its bytes are taken into memory. */
+  read(signal: AbortSignal, reserve: (bytes: number) => Promise<void>): Promise<SourceBytes>
 }
 
 export type FileResolver = (path: string, signal: AbortSignal) => Promise<ResolvedFile>

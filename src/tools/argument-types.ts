@@ -107,7 +107,10 @@ export function sourcesOf({ url, urls, file, files, file_path, path, filePath }:
   const paths = [file, file_path, path, filePath, files].flatMap((list) => list ?? [])
   const isAddress = (written: string): boolean => /^https?:\/\//i.test(written)
   const addresses = [...(url ?? []), ...(urls ?? []), ...paths.filter(isAddress)]
-  const parsed = addresses.flatMap((written) => written.split(/,?\s+(?=https?:\/\/)/i)).map(requireAddress)
+  const parsed = addresses
+    .flatMap((written) => written.split(/,?\s(?=\s{0,20}https?:\/\/)/i))
+    .filter((written) => written.trim())
+    .map(requireAddress)
   return [
     ...[...new Set(paths.filter((written) => !isAddress(written)))].map(
       (each): SourceName => ({ kind: 'file', path: each }),

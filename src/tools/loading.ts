@@ -2,7 +2,7 @@ import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
 import type { PackedDocument, Range } from '../documents/document.ts'
 import type { Settings } from '../settings/fields.ts'
-import { type FileResolver, labelOf, type SourceBytes, type SourceName } from '../sources/source.ts'
+import { type FileResolver, labelOf, MAX_DOWNLOAD_BYTES, type SourceBytes, type SourceName } from '../sources/source.ts'
 import { type LeftOut, type LoadProblem, ToolFailure } from './problems.ts'
 import type { Toolkit } from './toolkit.ts'
 
@@ -27,10 +27,10 @@ export interface Loaded {
 
 interface Located {
   source: SourceName
-  fetch(): Promise<SourceBytes>
+  fetch(reserve: (bytes: number) => Promise<void>): Promise<SourceBytes>
 }
 
-/** Bounds the raw bytes that one call holds, while leaving the four download slots busy. */
+/** Enough to keep the four download slots busy while two sources are converted. */
 const SOURCES_AT_ONCE = 6
 const MAX_TEXT_BYTES = 200 * 2 ** 20
 
@@ -41,15 +41,22 @@ export async function loadSources(kit: Toolkit, request: LoadRequest): Promise<(
   if (request.needsOneSource && located.length > 1)
     throw new ToolFailure({ code: 'needs-one-source', count: located.length })
 
+  const memory = kit.memory.shareUntil(signal)
   let textBytes = 0
   const load = async ({ source, fetch }: Located): Promise<Loaded | LeftOut> => {
     const label = labelOf(source)
+    let reservedBytes = 0
     const loaded = await orLeftOut(label, signal, async () => {
-      const fetched = await fetch()
+      const fetched = await fetch((bytes) => {
+        reservedBytes = bytes
+        return memory.reserve(bytes)
+      })
       const document = await kit.library.open({ ...fetched, pages, links }, signal)
       return { label, name: fetched.name, fromWeb: source.kind === 'url', document }
     })
-    if ('document' in loaded) textBytes += loaded.document.utf8.length
+    const heldBytes = 'document' in loaded ? loaded.document.utf8.length : 0
+    memory.adjust(heldBytes - reservedBytes)
+    textBytes += heldBytes
     if (textBytes > MAX_TEXT_BYTES) throw new ToolFailure({ code: 'too-much-text', limitBytes: MAX_TEXT_BYTES })
     return loaded
   }
@@ -83,14 +90,15 @@ async function locate(
   const identities = new Set<string>()
   for (const source of sources) {
     if (source.kind === 'url') {
-      located.push({ source, fetch: () => downloads.get(source.url, settings, signal) })
+      const download = (): Promise<SourceBytes> => downloads.get(source.url, settings, signal)
+      located.push({ source, fetch: (reserve) => reserve(MAX_DOWNLOAD_BYTES).then(download) })
       continue
     }
     const file = await orLeftOut(source.path, signal, () => resolveFile(source.path, signal))
     if ('problem' in file) located.push(file)
     else if (!identities.has(file.identity)) {
       identities.add(file.identity)
-      located.push({ source, fetch: () => file.read(signal) })
+      located.push({ source, fetch: (reserve) => file.read(signal, reserve) })
     }
   }
   return located

@@ -50,7 +50,10 @@ export function pageOperations({ settings, desk, ledger, lifetime }: Toolkit): P
           const problem = modelProblemOf(error)
           const reason =
             problem.code === 'unavailable' ? problem.outage : problem.code === 'model-timeout' ? 'timeout' : 'no-answer'
-          return { reason, detail: 'detail' in problem ? oneLine(problem.detail) : '' }
+          return {
+            reason: reason === 'rate-limit' ? 'transient' : reason,
+            detail: 'detail' in problem ? oneLine(problem.detail) : '',
+          }
         }
       }),
     savings,

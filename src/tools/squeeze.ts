@@ -1,6 +1,5 @@
 import { Failure } from '../common/failure.ts'
 import { inScope } from '../common/scope.ts'
-import { unpackText } from '../documents/document.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
 import { ReadingFailure } from '../reading/models.ts'
 import { readMaterial } from '../reading/read.ts'
@@ -61,7 +60,7 @@ async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal
   const [only, other] = loaded
   if (only && !other && 'document' in only && isShortPage(only, settings) && settings.shortPages === 'return') {
     kit.ledger.add({ calls: 1, charsRead: only.document.chars, charsReturned: only.document.chars })
-    return shortPageResult(unpackText(only.document.utf8), request, settings)
+    return shortPageResult(only.document, request, settings)
   }
 
   const material = await gatherMaterial(kit, loaded, request, settings, signal)

@@ -1,3 +1,4 @@
+import type { MemoryBudget } from '../common/memory-budget.ts'
 import type { JobRunner } from '../converter/protocol.ts'
 import type { DocumentJobs } from '../documents/jobs.ts'
 import type { Library } from '../documents/library.ts'
@@ -17,6 +18,7 @@ export interface Toolkit {
   downloads: Downloads
   converter: JobRunner<DocumentJobs & ReadingJobs>
   library: Library
+  memory: MemoryBudget
   desk: HelperDesk
   roster: Roster
   ledger: Ledger

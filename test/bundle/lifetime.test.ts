@@ -2,11 +2,10 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { expect, inject, test } from 'vitest'
-import { errorOf, hasten, never, startPlugin, startSite } from '../support/fixtures.ts'
+import { errorOf, hasten, never, startPlugin, startSite, untilQueued } from '../support/fixtures.ts'
+import { makeSlowPdf } from '../support/slow-pdf.ts'
 
-/** Takes the HTML parser minutes. */
-const SLOW_PAGE = '<div>'.repeat(2_000_000)
-const files = { 'a.txt': 'Apples are red.', 'slow.html': SLOW_PAGE }
+const files = { 'a.txt': 'Apples are red.', 'slow.pdf': makeSlowPdf() }
 
 async function cancelWhen(host, args, isThere) {
   const controller = new AbortController()
@@ -26,11 +25,10 @@ test('cancels while queued, and the model never sees the call', async () => {
   const first = Promise.withResolvers()
   const host = await startPlugin({ files, reply: () => first.promise })
   const running = host.squeeze({ file: 'a.txt' })
+  await expect.poll(() => host.requests.length).toBe(1)
   const controller = new AbortController()
   const queued = host.squeeze({ file: 'a.txt', prompt: 'Cancelled?' }, controller.signal)
-  // Calls pass through the converter in order, so this one fails only once the other is waiting for the model.
-  await expect.poll(() => host.requests.length).toBe(1)
-  await expect(host.squeeze({ file: 'a.txt', find: 'pears' })).rejects.toThrow('no match')
+  await untilQueued(host, 'a.txt')
   controller.abort()
   await expect(queued).rejects.toThrow(errorOf('CANCELLED'))
   first.resolve('Red.')
@@ -47,7 +45,7 @@ test('cancels while downloading, and hangs up', async () => {
 
 test('cancels while converting, and ends the converter', async () => {
   const host = await startPlugin({ files })
-  await cancelWhen(host, { file: 'slow.html' }, () => host.converters[0])
+  await cancelWhen(host, { file: 'slow.pdf' }, () => host.converters[0])
   await expect.poll(() => host.liveConverters().length).toBe(0)
 })
 
@@ -62,13 +60,23 @@ test('cancels while streaming, even if the model does not listen, and frees its 
 test('ends a conversion that passes its time limit, and the next call works', async () => {
   const host = await startPlugin({ files })
   hasten(60, 3000)
-  await expect(host.squeeze({ file: 'slow.html' })).rejects.toThrow(errorOf('TOO BIG', '60 s'))
+  await expect(host.squeeze({ file: 'slow.pdf' })).rejects.toThrow(errorOf('TOO BIG', '60 s'))
   expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
+})
+
+test('serves a short call while more long conversions wait than can run', async () => {
+  const slow = Object.fromEntries([1, 2, 3, 4].map((index) => [`${index}.pdf`, makeSlowPdf(index)]))
+  const host = await startPlugin({ files: { ...files, ...slow } })
+  let ended = 0
+  for (const file of Object.keys(slow)) host.squeeze({ file }).catch(() => ended++)
+  await expect.poll(() => host.converters.length).toBe(4)
+  expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
+  expect(ended).toBe(0)
 })
 
 test('serves another call beside a slow conversion, and names a killed converter', async () => {
   const host = await startPlugin({ files })
-  const slow = host.squeeze({ file: 'slow.html' })
+  const slow = host.squeeze({ file: 'slow.pdf' })
   await expect.poll(() => host.converters.length).toBe(1)
   expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
   host.converters[0].kill('SIGKILL')
@@ -77,7 +85,7 @@ test('serves another call beside a slow conversion, and names a killed converter
 
 test('unloading cancels every call and leaves no tool or process', async () => {
   const host = await startPlugin({ files, reply: never })
-  const calls = Promise.allSettled([host.squeeze({ file: 'a.txt' }), host.squeeze({ file: 'slow.html' })])
+  const calls = Promise.allSettled([host.squeeze({ file: 'a.txt' }), host.squeeze({ file: 'slow.pdf' })])
   await expect.poll(() => host.requests.length).toBe(1)
   await host.unload()
   for (const { reason } of await calls) expect(reason.message).toMatch(errorOf('CANCELLED', 'unloaded'))
@@ -88,9 +96,10 @@ test('unloading cancels every call and leaves no tool or process', async () => {
 test('a killed host leaves no converter behind, even a busy one', async () => {
   const script = `
     const { loadPlugin } = await import(${JSON.stringify(new URL('../support/plugin-host.ts', import.meta.url))})
-    const host = await loadPlugin(process.argv[1], { files: { 'a.txt': 'a', 'slow.html': '<div>'.repeat(2e6) } })
+    const { makeSlowPdf } = await import(${JSON.stringify(new URL('../support/slow-pdf.ts', import.meta.url))})
+    const host = await loadPlugin(process.argv[1], { files: { 'a.txt': 'a', 'slow.pdf': makeSlowPdf() } })
     await host.squeeze({ file: 'a.txt' })
-    host.squeeze({ file: 'slow.html' })
+    host.squeeze({ file: 'slow.pdf' })
     setTimeout(() => console.log(String(host.converters[0].pid)), 500)`
   const host = spawn(process.execPath, ['--input-type=module', '-e', script, inject('packed').folder])
   const pid = Number(String(await once(host.stdout, 'data')))

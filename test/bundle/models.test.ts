@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { errorOf, hasten, never, startPlugin } from '../support/fixtures.ts'
+import { errorOf, hasten, never, startPlugin, untilQueued } from '../support/fixtures.ts'
 import { proseLines } from '../support/material.ts'
 import { model } from '../support/plugin-host.ts'
 
@@ -77,7 +77,8 @@ test("starts a call's time limit only when its turn comes", async () => {
   host.reply = () => (host.requests.length <= 2 ? never() : 'In time.')
   hasten(30, 300)
   const outcomes = await Promise.allSettled([1, 2, 3].map(() => host.squeeze({ file: 'a.txt' })))
-  expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'rejected', 'fulfilled'])
+  // Which call reaches the provider last is not fixed, but that one has waited through two time limits.
+  expect(outcomes.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected', 'rejected'])
 })
 
 test('asks one provider in series and in order, while another does not wait', async () => {
@@ -89,9 +90,11 @@ test('asks one provider in series and in order, while another does not wait', as
     reply: () => new Promise((resolve) => answers.push(resolve)),
   })
   const asked = () => host.requests.map(({ text }) => text.slice(-1)).join('')
-  const calls = ['one', 'same', 'one', 'two'].map((nickname, index) =>
-    host.squeeze({ file: 'a.txt', model: nickname, prompt: `Q${index}` }),
-  )
+  const calls = []
+  for (const [index, nickname] of ['one', 'same', 'one', 'two'].entries()) {
+    calls.push(host.squeeze({ file: 'a.txt', model: nickname, prompt: `Q${index}` }))
+    await untilQueued(host, 'a.txt')
+  }
   await expect.poll(asked).toBe('03')
   answers[0]('Done.')
   await expect.poll(asked).toBe('031')

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { errorOf, startPlugin } from '../support/fixtures.ts'
+import { errorOf, hasten, never, startPlugin, untilQueued } from '../support/fixtures.ts'
 import { makePdf } from '../support/make-pdf.ts'
 import { isForNotes, logLines, proseLines, repeating } from '../support/material.ts'
 import { model } from '../support/plugin-host.ts'
@@ -81,12 +81,10 @@ test('lets another call in between two parts, and stops when it is cancelled', a
   const long = split(host, {}).catch(() => {})
   await expect.poll(() => waiting.length).toBe(1)
   const cancelled = host.squeeze({ file: 'a.txt', split: true, prompt: 'Other?' }, controller.signal)
-  for (let turn = 1; !host.requests.at(-1).text.endsWith('Other?'); turn++) {
-    await host.squeeze({ file: 'a.txt', find: 'pears' }).catch(() => {})
-    waiting.at(-1)('NOTHING')
-    await expect.poll(() => waiting.length).toBe(turn + 1)
-  }
-  expect(waiting.length).toBeLessThan(4)
+  await untilQueued(host, 'a.txt')
+  waiting[0]('NOTHING')
+  await expect.poll(() => waiting.length).toBe(2)
+  expect(host.requests[1].text).toMatch(/Other\?$/)
   host.reply = () => 'NOTHING'
   controller.abort()
   await expect(cancelled).rejects.toThrow(errorOf('CANCELLED'))
@@ -172,4 +170,40 @@ test('names the source of each note in a batch', async () => {
   const host = await startPlugin({ files: batch, windows, reply: repeating(FACT) })
   await split(host, { files: ['b.txt'] })
   expect(host.requests.at(-1).text).toMatch(/name="a.txt">\nThe key to vault A[\s\S]*name="b.txt">\nThe key to vault B/)
+})
+
+test('keeps a note in any script that ends with the word for none', async () => {
+  const host = await startPlugin({ files, windows, reply: () => '维修费用为三百元。\nNOTHING' })
+  await split(host)
+  expect(host.requests.at(-1).text).toContain('维修费用为三百元。')
+})
+
+test('waits out a rate limit as asked, or else backs off, and then reads every part', async () => {
+  const limited = (providerRetryAfterMs) => ({ failure: { code: 'RATE_LIMIT', message: '429', providerRetryAfterMs } })
+  const refusals = [limited(20_000), limited(), limited()]
+  const host = await startPlugin({ files, windows, reply: (request) => refusals.shift() ?? repeating(FACT)(request) })
+  const waits = hasten([20, 5, 15], 10)
+  expect(await split(host)).toEqual({ answer: ALL_FACTS, status: expect.stringMatching(/^squeeze: ok/) })
+  expect(waits).toEqual([20, 5, 15])
+
+  host.requests.length = 0
+  host.reply = () => limited(3_600_000)
+  await expect(split(host)).rejects.toThrow(errorOf('MODEL UNAVAILABLE', 'rate limit'))
+  expect(host.requests).toHaveLength(1)
+})
+
+test('asks a hung provider once, and gives what was read before', async () => {
+  const host = await startPlugin({ files, windows, config: { callTimeoutSeconds: 30 } })
+  host.reply = (request) => (host.requests.length === 1 ? repeating(FACT)(request) : never())
+  hasten(30, 300)
+  const { answer, status } = await split(host)
+  expect(answer).toBe(fact('A'))
+  expect(status).toMatch(/^squeeze: PARTIAL READ .*\nPARTS: read 1 of 4.*did not finish within 30 s/)
+  expect(host.requests).toHaveLength(2)
+})
+
+test("caps a call's requests, however much the model writes", async () => {
+  const host = await startPlugin({ files, windows, reply: () => proseLines(200_000).join('\n') })
+  expect((await split(host)).status).toMatch(/^squeeze: ANSWER INCOMPLETE \(these are the raw notes.*all 48 requests/)
+  expect(host.requests).toHaveLength(48)
 })

@@ -167,3 +167,19 @@ test("leaves the host's global dispatcher alone", async () => {
   await host.squeeze({ url: site.origin })
   expect(dispatchers().map((dispatcher, index) => dispatcher === DISPATCHERS_AT_START[index])).toEqual([true, true])
 })
+
+test('takes large files into memory a few at a time, across calls', async () => {
+  const reading = []
+  const fs = {
+    ...memoryFs({}),
+    stat: async () => ({ type: 'file', size: 40 * MIB }),
+    readBytes: () => new Promise((resolve) => reading.push(() => resolve(Buffer.from('Text')))),
+  }
+  const host = await startPlugin({ services: { fs } })
+  const calls = Array.from({ length: 8 }, (_, index) => host.squeeze({ file: `${index}.log` }))
+  for (const count of [4, 8]) {
+    await expect.poll(() => reading.length).toBe(count)
+    for (const finish of reading) finish()
+  }
+  await Promise.all(calls)
+})

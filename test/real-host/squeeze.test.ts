@@ -218,3 +218,17 @@ test('pages, find, links and mixed sources decide what the helper sees, and part
   expect(messageOf(refused)).toMatch(errorOf('ACCESS DENIED'))
   expect(site.requests).toHaveLength(1)
 })
+
+test('answers from minified JSON and a CSV of thirty quoted columns', async () => {
+  const row = (name) => Array.from({ length: 30 }, (_, column) => `"${name} ${column}"`).join(',')
+  const files = {
+    'a.json': JSON.stringify(Array.from({ length: 10 }, (_, id) => ({ id, name: `user${id}` }))),
+    'a.csv': `${row('heading')}\n${row('cell')}`,
+  }
+  const dsh = await startInstalled({ models: [helperOn('one')] }, { files })
+  for (const [index, result] of (await dsh.turn(...Object.keys(files).map((file) => squeeze({ file })))).entries()) {
+    expect(result).toContain('squeeze: ok')
+    expect(dsh.helperRequests()[index].text).toContain(Object.values(files)[index])
+  }
+  expect.assertions(4)
+})

@@ -15,14 +15,18 @@ export async function startSite(routes) {
   return site
 }
 
-/** Makes timers of exactly `seconds` fire after `ms`, since the shortest time limits are too long for a test. */
+/** Makes timers of exactly `seconds` fire after `ms`, as real waits are too long for a test. Gives those that were set. */
 export function hasten(seconds, ms) {
+  const hastened = []
   const realSetTimeout = setTimeout
   const spy = vi.spyOn(globalThis, 'setTimeout')
-  spy.mockImplementation((callback, delay, ...args) =>
-    realSetTimeout(callback, delay === seconds * 1000 ? ms : delay, ...args),
-  )
+  spy.mockImplementation((callback, delay, ...args) => {
+    const isHastened = [seconds].flat().includes(delay / 1000)
+    if (isHastened) hastened.push(delay / 1000)
+    return realSetTimeout(callback, isHastened ? ms : delay, ...args)
+  })
   onTestFinished(() => spy.mockRestore())
+  return hastened
 }
 
 /** An error in the public form, which always ends with a next step. */
@@ -37,4 +41,12 @@ export async function startInstalled(settings, { profile = 'headless', ...option
   await dsh.host.install(profile, inject('packed').tarball)
   await dsh.configure(settings)
   return dsh
+}
+
+/**
+ * Resolves once the calls made so far on `file` wait for their provider. Short jobs run in order of arrival, and these
+ * calls in a row take more of them than one call needs.
+ */
+export async function untilQueued(host, file) {
+  for (let turn = 0; turn < 5; turn++) await host.squeeze({ file, find: 'no such words' }).catch(() => {})
 }

@@ -38,7 +38,7 @@ export function memoryFs(files) {
   }
 }
 
-/** `reply` gives text, or `{text, usage, finish, failure}`. */
+/** `reply` gives text, or `{text, usage, finish, failure}`, whose text may be an iterable of pieces. */
 function scriptedLlm(host, windows) {
   return {
     async resolveModelInfo(provider, id) {
@@ -57,7 +57,7 @@ function scriptedLlm(host, windows) {
         finish = failure ? 'error' : 'stop',
       } = typeof reply === 'string' ? { text: reply } : reply
       yield { type: 'reasoning-delta', text: 'private reasoning' }
-      if (text) yield { type: 'text-delta', text }
+      for (const piece of typeof text === 'string' ? [text] : (text ?? [])) yield { type: 'text-delta', text: piece }
       if (usage) yield { type: 'usage', usage }
       yield { type: 'finish', reason: { kind: finish, failure } }
     },

@@ -1,3 +1,4 @@
+import { literalPattern } from '../../common/literal-pattern.ts'
 import type { Claim } from './claims.ts'
 
 const NUMBER_RUN = /\d+(?:[.,'’ \u00a0\u2009\u202f]\d+){0,200}/g
@@ -10,7 +11,9 @@ const CONTEXT_CHARS = 100
 
 /** One spelling for each value: no grouping, no leading zeros, and no trailing ones after the point. */
 const canonical = (digits: string): string =>
-  digits.includes('.') || digits.startsWith('0') ? digits.replace(/^0+(?=\d)|\.0*$|(?<=\.\d*[1-9])0+$/g, '') : digits
+  digits.includes('.') || digits.startsWith('0')
+    ? digits.replace(/^0+(?=\d)|\.0*$|(?<=\.\d{0,30}[1-9])0+$/g, '')
+    : digits
 
 /** The values that a number written without spaces can stand for. */
 function valuesOf(written: string, commaSeparates: boolean): string[] {
@@ -55,11 +58,11 @@ export interface Sighting {
 export function locateFigures(text: string, figures: Claim[], commaSeparates: boolean): Map<Claim, Sighting> {
   const wanted = Map.groupBy(figures, (figure) => valueOfFigure(figure.text))
   // However a value is grouped, its last three whole digits stand together. Most runs fail this cheap test.
-  const lastGroup = new RegExp([...wanted.keys()].map((value) => value.replace(/\..*/, '').slice(-3)).join('|'))
+  const lastGroup = literalPattern([...wanted.keys()].map((value) => value.replace(/\..*/, '').slice(-3)))
   const best = new Map<Claim, Sighting>()
   const counts = new Map<Claim, number>()
   for (const { 0: run, index: offset } of wanted.size > 0 ? text.matchAll(NUMBER_RUN) : []) {
-    if (!lastGroup.test(run)) continue
+    if (run.search(lastGroup) < 0) continue
     for (const value of valuesOfRun(run, commaSeparates)) {
       for (const figure of wanted.get(value) ?? []) {
         const count = counts.get(figure) ?? 0

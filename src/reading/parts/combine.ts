@@ -14,10 +14,9 @@ export interface Combined extends Pick<PartsReport, 'uncombined' | 'notesCut'> {
 const MAX_ROUNDS = 6
 /** A round that leaves more than this share of the notes shows that they will never fit. */
 const MAX_SHARE_LEFT = 0.9
-const EMPTY_NOTE = new RegExp(`^\\W*${NO_NOTES}\\W*$`, 'i')
 const NO_PASSAGES: Section = { label: 'notes', text: '(No part held a passage that bears on the question.)' }
 
-export const isEmptyNote = (text: string): boolean => EMPTY_NOTE.test(text)
+export const isEmptyNote = (text: string): boolean => text.replace(/[^\p{L}\p{N}]/gu, '').toUpperCase() === NO_NOTES
 
 /** Answers from the notes, thinning them in rounds while they do not fit. If that fails, the notes are the answer. */
 export async function combineNotes(
@@ -27,12 +26,12 @@ export async function combineNotes(
   whole: boolean,
 ): Promise<Combined> {
   let notes = joinNotes(firstNotes)
-  let notesCut = false
+  let notesCut: Combined['notesCut']
   const giveUp = (uncombined: Combined['uncombined']): Combined => {
     const text = notes
       .map((note) => (call.sources.length > 1 ? `${note.label}:\n${note.text}` : note.text))
       .join('\n\n')
-    return { answer: { text, outOfBudget: false }, uncombined, notesCut }
+    return { answer: { text }, uncombined, notesCut }
   }
 
   for (let round = 0, sizeBefore = Infinity; ; round++) {
@@ -52,10 +51,10 @@ export async function combineNotes(
         const batches = batchNotes(batch, reply.room)
         if (batches.length === 1) return giveUp('too-many-notes')
         waiting.unshift(...batches)
-      } else if (reply.kind === 'failed') thinned.push(...batch)
+      } else if (reply.kind === 'failed' || reply.answer.text.length > sizeOfNotes(batch).chars) thinned.push(...batch)
       else if (!isEmptyNote(reply.answer.text)) {
         thinned.push({ label: [...new Set(batch.map(({ label }) => label))].join(', '), text: reply.answer.text })
-        notesCut ||= reply.answer.outOfBudget
+        notesCut ??= reply.answer.cutShort
       }
     }
     notes = joinNotes(thinned)

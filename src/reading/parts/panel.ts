@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { sleep } from '../../common/scope.ts'
+import type { Settings } from '../../settings/fields.ts'
 import { roomFor } from '../budget.ts'
 import type { ReadingCall } from '../call.ts'
 import type { Answer } from '../helper-desk.ts'
-import { type Attempt, type Helper, type ModelProblem, modelProblemOf, type Prompt } from '../models.ts'
+import { type Attempt, type Helper, ModelFailure, type ModelProblem, modelProblemOf, type Prompt } from '../models.ts'
 import { buildPrompt, type Section, type Task, taskSize } from '../prompt.ts'
 import { loadOf, type Size, scaleSize, smallerSize } from '../size.ts'
 
@@ -10,6 +11,7 @@ export interface Member {
   helper: Helper
   /** The smallest material that the model itself called too long. */
   refused?: Size
+  failedInARow?: number
 }
 
 export type PanelOutcome =
@@ -21,6 +23,14 @@ export type PanelOutcome =
 /** With less room than this, parts would be all marks and overlap. */
 const MIN_ROOM: Size = { chars: 600, tokens: 200 }
 const RETRY_DELAY_MS = 1000
+/** For a rate limit that names no wait. Together they outlast a limit that is counted by the minute. */
+const BACK_OFF_MS = [2000, 5000, 15_000, 45_000]
+const LONGEST_WAIT_MS = 120_000
+/** A model that fails on this many parts in a row is down. */
+const MAX_FAILED_IN_A_ROW = 3
+
+/** Enough to split every part again, thin the notes and answer. */
+const requestLimit = ({ maxParts }: Settings): number => 5 * maxParts + 8
 
 /** The models that read a call's parts, with what the call has learnt about each. */
 export class Panel {
@@ -31,6 +41,7 @@ export class Panel {
   /** Models with a fault that will not pass, such as a wrong key. */
   readonly #out = new Set<Member>()
   #lastFailure: Attempt | undefined
+  #requests = 0
 
   constructor(call: ReadingCall, members: Member[], skipped: Attempt[]) {
     this.#call = call
@@ -50,15 +61,21 @@ export class Panel {
       const { helper } = member
       try {
         const answer = await this.#askWithRetry(helper, await buildPrompt(sections, size, task))
+        member.failedInARow = 0
         this.#noteSkip(passedOver)
         return { kind: 'answered', answer, helper }
       } catch (error) {
         const problem = modelProblemOf(error)
         const attempt = { nickname: helper.setting.nickname, problem }
         this.#lastFailure = attempt
+        // Neither falls back, and each further part would end the same way.
+        if (problem.code === 'model-timeout' || problem.code === 'too-many-requests') this.#members.length = 0
         if (problem.code === 'too-long') member.refused = size
         else if (problem.code !== 'unavailable') break
-        else if (!isTransient(problem)) this.#out.add(member)
+        else {
+          member.failedInARow = (member.failedInARow ?? 0) + 1
+          if (problem.outage !== 'transient' || member.failedInARow >= MAX_FAILED_IN_A_ROW) this.#out.add(member)
+        }
         const smaller = problem.code === 'too-long' && this.#roomOf(member, task)
         if (smaller) return this.#cut(smaller, passedOver)
         this.#noteSkip(passedOver)
@@ -98,14 +115,24 @@ export class Panel {
 
   async #askWithRetry(helper: Helper, prompt: Prompt): Promise<Answer> {
     const { desk, settings, signal } = this.#call
-    try {
-      return await desk.ask(helper, prompt, settings, signal)
-    } catch (error) {
-      if (!isTransient(modelProblemOf(error))) throw error
-      await sleep(RETRY_DELAY_MS, undefined, { signal })
-      return desk.ask(helper, prompt, settings, signal)
+    const limit = requestLimit(settings)
+    for (let retries = 0; ; retries++) {
+      if (++this.#requests > limit) throw new ModelFailure({ code: 'too-many-requests', limit })
+      try {
+        return await desk.ask(helper, prompt, settings, signal)
+      } catch (error) {
+        const waitMs = waitBeforeRetry(modelProblemOf(error), retries)
+        if (waitMs === undefined || waitMs > LONGEST_WAIT_MS) throw error
+        await sleep(waitMs, signal)
+      }
     }
   }
 }
 
-const isTransient = (problem: ModelProblem): boolean => problem.code === 'unavailable' && problem.outage === 'transient'
+/** Undefined where another try is not worth making. */
+function waitBeforeRetry(problem: ModelProblem, retries: number): number | undefined {
+  if (problem.code !== 'unavailable') return undefined
+  const waits = { transient: [RETRY_DELAY_MS], 'rate-limit': BACK_OFF_MS }[problem.outage as string]
+  const ownMs = waits?.[retries]
+  return ownMs && (problem.retryAfterMs ?? ownMs)
+}

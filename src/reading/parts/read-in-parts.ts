@@ -32,7 +32,8 @@ export async function readInParts(call: ReadingCall, panel: Panel, room: Size): 
   const coverage = await converter.run('coverage', { sources, read: read.map(({ extent }) => extent) }, signal)
   const dropped = read.find(({ answer }) => answer.dropped)?.answer.dropped
   const notes = read.map(({ note }) => note).filter(({ text }) => !isEmptyNote(text))
-  const combined = await combineNotes(call, panel, notes, coverage.share === 1 && !dropped)
+  const cutShort = read.find(({ answer }) => answer.cutShort)?.answer.cutShort
+  const combined = await combineNotes(call, panel, notes, coverage.share === 1 && !dropped && !cutShort)
   return {
     answer: { ...combined.answer, dropped: dropped ?? combined.answer.dropped },
     helper: combined.helper ?? first.helper,
@@ -43,7 +44,7 @@ export async function readInParts(call: ReadingCall, panel: Panel, room: Size): 
       needed,
       ranked: read.length + failures.length < needed,
       failure: failures[0],
-      notesCut: combined.notesCut || read.some(({ answer }) => answer.outOfBudget),
+      notesCut: combined.notesCut ?? cutShort,
       uncombined: combined.uncombined,
     },
   }

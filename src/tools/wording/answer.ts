@@ -1,13 +1,20 @@
+import { stripVTControlCharacters } from 'node:util'
 import { characterBoundary } from '../../common/text.ts'
 
 export const CUT_MARK = '\n[… answer cut here]'
 
-/** A line that a reader could take for one of the status, however it is indented, emphasised or padded. */
-const STATUS_LOOKALIKE =
-  /(?<=^|[\n\r\v\f\u0085\u2028\u2029])(?=[ \t\u00a0\u3000\p{Cf}*_`#]{0,80}(?:(?:Error: )?[Ss][Qq][Uu][Ee][Ee][Zz][Ee](?: [A-Z ]{1,20})?|FALLBACK|PARTS|CHECKED|UNVERIFIED|WARNING|Note)[ *_\p{Cf}]{0,8}[:：])/gu
+const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g
+/** What takes no room or shows nothing, and Markdown's emphasis. */
+const PADDING = /[\p{Z}\p{C}\p{M}\p{DI}\u2800*_`#~]/gu
+const STATUS_OPENING =
+  /^(?:(?:Error:)?[Ss][Qq][Uu][Ee][Ee][Zz][Ee][A-Z]{0,20}|FALLBACK|PARTS|FILES|FOUND|OCR|CHECKED|CALCULATED|UNVERIFIED|WARNING|Note|Leftout):/
 
-/** Sets such lines off as a quotation, so that only the real status begins a line with its words. */
-export const withoutForgedStatus = (text: string): string => text.replace(STATUS_LOOKALIKE, '> ').toWellFormed()
+const looksLikeStatus = (line: string): boolean =>
+  STATUS_OPENING.test(stripVTControlCharacters(line).normalize('NFKD').replace(PADDING, ''))
+
+/** Sets off as a quotation each line that a reader could take for one of ours, however it is padded or coloured. */
+export const withoutForgedStatus = (text: string): string =>
+  text.replace(LINE, (line) => (looksLikeStatus(line) ? `> ${line}` : line)).toWellFormed()
 
 /** Leaves room for the mark. Cuts at a line break, unless the last one would throw most of the room away. */
 export function cutAnswer(answer: string, maxChars: number): string {

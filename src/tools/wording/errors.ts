@@ -47,7 +47,7 @@ function explain(problem: ToolProblem | CancelProblem | ConverterProblem): Expla
       )
     case 'bad-address': {
       const [what, next] = ADDRESS_FAULTS[problem.fault]
-      return wrong(`${quoted(problem.address.replace(/[^/]*@/, '…@'), 200)} ${what}`, next)
+      return wrong(`${quoted(problem.address.replace(/(?<![^/])[^/]*@/, '…@'), 200)} ${what}`, next)
     }
     case 'too-many-sources':
       return wrong(

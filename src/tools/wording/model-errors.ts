@@ -1,5 +1,12 @@
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
-import { type Attempt, isAboutSize, type ModelProblem, type Outage, type ReadingProblem } from '../../reading/models.ts'
+import {
+  type Attempt,
+  type CutShort,
+  isAboutSize,
+  type ModelProblem,
+  type Outage,
+  type ReadingProblem,
+} from '../../reading/models.ts'
 import { limitCharsOf, type Roster } from '../../reading/roster.ts'
 import type { Settings } from '../../settings/fields.ts'
 import type { Material } from '../gathering.ts'
@@ -15,10 +22,16 @@ interface Circumstances {
 
 const OUTAGES: Record<Outage, [what: string, next: string]> = {
   transient: ['could not be reached, or gave no complete reply', 'Try again in a moment'],
+  'rate-limit': ['is over its rate limit', 'Try again in a minute'],
   login: ['has a login problem', "Ask the user to check this provider's key in DSH"],
   credit: ['is out of credit', "Ask the user to check this provider's balance"],
   gone: ["is no longer in DSH's list", `Ask the user to choose another in ${SETTINGS_PAGE}`],
   'thinking-level': ['refuses the thinking level set for it', `Ask the user to change Thinking in ${SETTINGS_PAGE}`],
+}
+
+export const CUT_SHORT: Record<CutShort, string> = {
+  budget: 'ran out of output budget',
+  loop: 'began to repeat itself and was stopped',
 }
 
 /** Goes on from the model's nickname. */
@@ -33,9 +46,11 @@ export function describeModelProblem(problem: ModelProblem): string {
     case 'model-timeout':
       return problem.seconds ? `did not finish within ${problem.seconds} s` : 'fell silent, and DSH reported TIMEOUT'
     case 'empty-answer':
-      return problem.outOfBudget
-        ? 'used up its output budget before it wrote an answer'
+      return problem.cutShort
+        ? `${CUT_SHORT[problem.cutShort]} before it wrote an answer`
         : 'wrote no answer, or only its thinking'
+    case 'too-many-requests':
+      return `had used all ${problem.limit} requests that a call may make`
     case 'model-error':
       return `failed with "${oneLine(problem.hostCode, 60)}" (${oneLine(problem.detail, 160)})`
   }
@@ -76,7 +91,7 @@ function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {
     }
   }
   const next =
-    problem.code === 'empty-answer' && problem.outOfBudget
+    problem.code === 'empty-answer' && problem.cutShort === 'budget'
       ? `Send less material, or ask the user to lower Thinking, raise the output budget or check Context window in ${SETTINGS_PAGE}`
       : `Try again with a plainer question, or ask the user to test the model in ${SETTINGS_PAGE}`
   return { kind: 'NO ANSWER', next }

@@ -1,4 +1,5 @@
 import { formatCount, oneLine } from '../../common/text.ts'
+import { type PackedDocument, unpackText } from '../../documents/document.ts'
 import type { Reading } from '../../reading/call.ts'
 import type { CheckedClaim } from '../../reading/checking/check-answer.ts'
 import type { Settings } from '../../settings/fields.ts'
@@ -6,7 +7,7 @@ import type { Material } from '../gathering.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
 import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines, describeShare, partsLine } from './evidence.ts'
-import { describeAttempt, describeModelProblem } from './model-errors.ts'
+import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
 import { firstFew, listed, SETTINGS_PAGE, shortLabels, unseenPages } from './phrases.ts'
 import { leftOutLine } from './source-errors.ts'
 
@@ -28,10 +29,16 @@ export interface Outcome {
 
 export const renderResult = ({ answer, status }: SqueezeResult): string => `${answer}\n\n${status}`
 
-export function shortPageResult(text: string, request: SqueezeRequest, { minPageChars }: Settings): SqueezeResult {
+export function shortPageResult(
+  document: PackedDocument,
+  request: SqueezeRequest,
+  { minPageChars }: Settings,
+): SqueezeResult {
+  const text = unpackText(document.utf8)
   const reason = `under ${formatCount(minPageChars)} characters, so no model read it`
   const status = [
     `squeeze: SHORT PAGE RETURNED AS-IS (${reason}) | source ${formatCount(text.length)} chars`,
+    ...(document.guessedEncoding ? [`WARNING: ${guessWarning([`read as ${document.guessedEncoding}`])}`] : []),
     ...noteLines(request),
   ]
   return { answer: withoutForgedStatus(text), status: status.join('\n') }
@@ -71,6 +78,7 @@ function headline(outcome: Outcome): string {
 
 function statusWords(outcome: Outcome): string[] {
   const { answer, parts } = outcome.reading
+  const cutShort = answer.cutShort ?? parts?.notesCut
   const words: string[] = []
   if (parts && parts.share < 1) {
     const which = parts.ranked ? ', the passages that best match the question' : ''
@@ -93,9 +101,9 @@ function statusWords(outcome: Outcome): string[] {
     words.push(
       `ANSWER INCOMPLETE (these are the raw notes from the parts, because ${why}; use them, or ask a narrower question)`,
     )
-  } else if (answer.outOfBudget || parts?.notesCut) {
+  } else if (cutShort) {
     words.push(
-      `ANSWER INCOMPLETE (the model ran out of output budget${answer.outOfBudget ? '' : ' in its notes on a part'}; ask a narrower question)`,
+      `ANSWER INCOMPLETE (the model ${CUT_SHORT[cutShort]}${answer.cutShort ? '' : ' in its notes on a part'}; ask a narrower question)`,
     )
   }
   if (isCut(outcome)) {
@@ -105,12 +113,19 @@ function statusWords(outcome: Outcome): string[] {
   return words
 }
 
+const guessWarning = (guesses: string[]): string =>
+  `the encoding is a guess, so letters may be wrong: ${firstFew(guesses, 5)}`
+
 function warningLines({ material, claims }: Outcome, labels: string[]): string[] {
   const unseen = material.sources.flatMap(({ document }, index) =>
     unseenPages(document.pages).map((pages) => [labels[index], pages].filter(Boolean).join(' ')),
   )
+  const guesses = material.sources.flatMap(({ document: { guessedEncoding } }, index) =>
+    guessedEncoding ? [[labels[index], `read as ${guessedEncoding}`].filter(Boolean).join(' ')] : [],
+  )
   const warnings = [
     ...(unseen.length > 0 ? [`the helper could not see ${firstFew(unseen, 10)}`] : []),
+    ...(guesses.length > 0 ? [guessWarning(guesses)] : []),
     ...(claims === 'failed' ? ['the check of quotes and figures could not be run'] : []),
   ]
   return warnings.length > 0 ? [`WARNING: ${warnings.join('; ')}`] : []
