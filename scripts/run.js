@@ -12,12 +12,13 @@ const CHECKS = [
   ['node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings'],
   ['node_modules/typescript/bin/tsc'],
 ]
+const BROWSER = ['scripts/ensure-browser.ts']
 const COMMANDS = {
   bundle: [['scripts/bundle.ts']],
   demo: [['scripts/demo/main.ts', ...args]],
-  test: [...CHECKS, ['node_modules/vitest/vitest.mjs', 'run', ...args]],
+  test: [...CHECKS, BROWSER, ['node_modules/vitest/vitest.mjs', 'run', ...args]],
   bench: [['--expose-gc', 'bench/main.ts', ...args]],
-  screenshots: [['scripts/screenshots.ts']],
+  screenshots: [BROWSER, ['scripts/screenshots.ts']],
 }
 
 function fail(message) {

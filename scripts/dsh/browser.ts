@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
 import { type Browser, chromium, type Locator, type Page } from 'playwright-core'
+import { findBrowser } from './find-browser.ts'
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe']
 const QUIET = ['gpu', 'quic', 'background-networking', 'component-update', 'sync'].map(
   (feature) => `--disable-${feature}`,
 )
@@ -20,11 +18,8 @@ const DSH_WORDS = {
 }
 
 export function launchBrowser(): Promise<Browser> {
-  const folders = (process.env.PATH ?? '').split(delimiter)
-  const executablePath =
-    process.env.CHROMIUM_PATH ?? folders.flatMap((folder) => NAMES.map((name) => join(folder, name))).find(existsSync)
-  if (!executablePath)
-    throw new Error('No Chromium found. Install it, or set CHROMIUM_PATH to Chromium, Chrome or Edge.')
+  const executablePath = findBrowser()
+  if (!executablePath) throw new Error('No Chrome, Edge or Chromium found. `npm test` installs one.')
   return chromium.launch({ executablePath, args: [...QUIET, '--no-first-run'] })
 }
 
