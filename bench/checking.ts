@@ -39,65 +39,68 @@ function alterQuote(text, random) {
   return words.toSpliced(at, 1, ...random.pick([[], ['never '], ['not ', words[at]], [`un${words[at]}`]])).join('')
 }
 
+/** True and altered claims about a text. An altered one is `elsewhere` if the text happens to say that too. */
+function drawClaims(text, random) {
+  const draw = (pattern) => {
+    const all = text.match(pattern) ?? []
+    return Array.from({ length: Math.min(all.length, DRAWS_PER_DOCUMENT) }, () => random.pick(all))
+  }
+  const quotes = draw(PASSAGE).map((passage) => passage.replace(/(?<=\p{Ll})-\n/gu, '').replaceAll('\n', ' '))
+  const figures = draw(FIGURE)
+  const flat = text.replace(/\s+/g, ' ').toLowerCase()
+  const values = new Set(text.match(/\d[\d,]*(?:\.\d+)?/g)?.map((number) => Number(number.replaceAll(',', ''))))
+  return [
+    ...quotes.map((quote) => ({ kind: 'true', answer: random.pick(REFORMATS)(quote) })),
+    ...figures.map((figure) => ({ kind: 'true', answer: `It is ${random.pick(REGROUPINGS)(figure)}.` })),
+    ...quotes
+      .map((quote) => alterQuote(quote, random))
+      .map((quote) => ({ kind: 'quote', answer: `"${quote}"`, elsewhere: flat.includes(quote.toLowerCase()) })),
+    ...figures
+      .map((figure) => changeDigit(figure, random))
+      .map((figure) => ({
+        kind: 'figure',
+        answer: `It is ${figure}.`,
+        elsewhere: values.has(Number(figure.replaceAll(',', ''))),
+      })),
+  ]
+}
+
 export async function run({ cases }) {
   const random = seededRandom(5)
-  const results = { true: [], altered: [] }
+  const results = []
   for (const each of cases.filter(({ expect }) => expect === 'text')) {
     const document = await convertCase(each)
-    const { text } = document
-    const draw = (pattern) => {
-      const all = text.match(pattern) ?? []
-      return Array.from({ length: Math.min(all.length, DRAWS_PER_DOCUMENT) }, () => random.pick(all))
-    }
-    const quotes = draw(PASSAGE).map((passage) => passage.replace(/(?<=\p{Ll})-\n/gu, '').replaceAll('\n', ' '))
-    const figures = draw(FIGURE)
-    // An alteration can hit on something else that the document says, which no check could flag.
-    const flat = text.replace(/\s+/g, ' ').toLowerCase()
-    const values = new Set(text.match(/\d[\d,]*(?:\.\d+)?/g)?.map((number) => Number(number.replaceAll(',', ''))))
-    const claims = {
-      true: [
-        ...quotes.map((quote) => random.pick(REFORMATS)(quote)),
-        ...figures.map((figure) => `It is ${random.pick(REGROUPINGS)(figure)}.`),
-      ],
-      altered: [
-        ...quotes
-          .map((quote) => alterQuote(quote, random))
-          .filter((quote) => !flat.includes(quote.toLowerCase()))
-          .map((quote) => `"${quote}"`),
-        ...figures
-          .map((figure) => changeDigit(figure, random))
-          .filter((figure) => !values.has(Number(figure.replaceAll(',', ''))))
-          .map((figure) => `It is ${figure}.`),
-      ],
-    }
     const sources = [{ label: 'source', document: packDocument(document), filter: {} }]
-    for (const [kind, answers] of Object.entries(claims)) {
-      for (const answer of answers) {
-        const checked = checkAnswer({ sources, question: '', answer })
-        results[kind].push({
-          answer,
-          file: each.file,
-          flagged: checked.some(({ found }) => !found),
-          seen: checked.length > 0,
-        })
-      }
+    for (const claim of drawClaims(document.text, random)) {
+      const checked = checkAnswer({ sources, question: '', answer: claim.answer })
+      results.push({
+        ...claim,
+        file: each.file,
+        flagged: checked.some(({ found }) => !found),
+        seen: checked.length > 0,
+      })
     }
   }
-  reportShare(
-    'altered quotes and figures flagged',
-    results.altered.filter(({ flagged }) => flagged).length,
-    results.altered.length,
-    0.99,
-  )
-  const wronged = results.true.filter(({ flagged, seen }) => flagged || !seen)
-  const share = wronged.length / results.true.length
+  const claimsOf = (wanted) => results.filter(({ kind }) => kind === wanted)
+  const altered = [...claimsOf('quote'), ...claimsOf('figure')]
+  const absent = altered.filter(({ elsewhere }) => !elsewhere)
+  for (const [name, claims, target] of [
+    ['altered quotes and figures flagged', altered, 0.92],
+    ['the quotes among them', claimsOf('quote'), 0.99],
+    ['the figures among them', claimsOf('figure'), 0.8],
+    ['those that occur nowhere in the document', absent, 0.99],
+  ])
+    reportShare(name, claims.filter(({ flagged }) => flagged).length, claims.length, target)
+
+  const trueOnes = claimsOf('true')
+  const wronged = trueOnes.filter(({ flagged, seen }) => flagged || !seen)
+  const share = wronged.length / trueOnes.length
   report(
     'true ones flagged or overlooked',
-    `${wronged.length} of ${results.true.length}, ${percent(share)}`,
+    `${wronged.length} of ${trueOnes.length}, ${percent(share)}`,
     '≤ 2%',
     share <= 0.02,
   )
   for (const { file, answer } of wronged.slice(0, 5)) note(`true, ${file}`, answer)
-  for (const { file, answer } of results.altered.filter(({ flagged }) => !flagged).slice(0, 5))
-    note(`altered, ${file}`, answer)
+  for (const { file, answer } of absent.filter(({ flagged }) => !flagged).slice(0, 5)) note(`altered, ${file}`, answer)
 }

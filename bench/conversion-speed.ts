@@ -3,13 +3,14 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { sum } from '../src/common/text.ts'
-import { decodeText } from '../src/documents/decode.ts'
-import { convertHtml } from '../src/documents/html/convert-html.ts'
 import { assets } from '../test/support/assets.ts'
 import { loadPlugin } from '../test/support/plugin-host.ts'
-import { turndown } from './conversion-scores.ts'
 import { convertCase, ofKind } from './corpus.ts'
-import { note, ratio, reportRatio, timeSideBySide } from './report.ts'
+import { spreadRanges } from './page-ranges.ts'
+import { note, reportRatio, timeSideBySide } from './report.ts'
+import { turndownCase } from './turndown.ts'
+
+const PDFTOTEXT_ROUNDS = 5
 
 async function barePdfJs({ bytes }) {
   const task = getDocument({ data: new Uint8Array(bytes), cMapUrl: assets.cMapDirectory, verbosity: 0 })
@@ -22,28 +23,28 @@ const forEach = (cases, convert) => async () => {
   for (const each of cases) await convert(each)
 }
 
-export async function run({ cases, packed, scratch }) {
-  const pages = ofKind(cases, 'html')
-  const decode = (each) => decodeText(each, 'html')
-  const texts = pages.map(decode)
-  // Turndown takes text, so both sides start from it, and decoding is shown apart.
-  const [ours, theirs, decoding] = await timeSideBySide(
-    [forEach(texts, (html) => convertHtml(html, { links: false })), forEach(texts, turndown), forEach(pages, decode)],
-    15,
-  )
-  reportRatio('HTML against turndown', [ours, theirs], 0.5)
-  note('with decoding added to both', ratio((ours + decoding) / (theirs + decoding)))
+async function measureHtml(pages) {
+  const sides = [convertCase, turndownCase].map((convert) => forEach(pages, (each) => convert(each, { links: false })))
+  reportRatio('HTML against turndown, both from bytes', await timeSideBySide(sides, 15), 0.5)
+}
 
-  const pdfs = ofKind(cases, 'pdf').filter(({ expect }) => expect === 'text')
+async function measurePdfs(pdfs) {
   // File by file, because a turn through all of them lasts long enough for the machine's speed to drift.
   const medians = []
   for (const each of pdfs) medians.push(await timeSideBySide([() => convertCase(each), () => barePdfJs(each)], 15))
   const totals = [0, 1].map((side) => sum(medians.map((times) => times[side])))
   reportRatio('PDF against bare pdf.js', totals, 1.3)
+}
 
+async function measureLongestPdf(pdfs, { packed, scratch }) {
   if (spawnSync('pdftotext', ['-v']).error)
     return note('against pdftotext', 'not measured, because it is not installed')
-  const [{ bytes }] = pdfs.toSorted((a, b) => b.bytes.length - a.bytes.length)
+  const counted = []
+  for (const each of pdfs) counted.push({ ...each, pageCount: (await convertCase(each)).pages.count })
+  const [{ bytes, pageCount }] = counted.sort((a, b) => b.pageCount - a.pageCount)
+  // Other pages each time, so that none comes from the cache.
+  const ranges = spreadRanges(pageCount, PDFTOTEXT_ROUNDS, 5)
+  if (ranges.length === 0) return note('against pdftotext', `not measured: the longest PDF has only ${pageCount} pages`)
   const path = join(scratch, 'long.pdf')
   await writeFile(path, bytes)
   const reply = () => 'It says "the first line" and 1,234.'
@@ -53,17 +54,24 @@ export async function run({ cases, packed, scratch }) {
     reply,
   })
   await host.squeeze({ file: 'long.pdf' })
-  let first = 1
-  const [again, fivePages, pdftotext] = await timeSideBySide([
-    () => host.squeeze({ file: 'long.pdf', prompt: 'And another thing?' }),
-    // Other pages each time, so that none comes from the cache.
-    () => {
-      first += 60
-      return host.squeeze({ file: 'long.pdf', pages: `${first}-${first + 4}` })
-    },
-    () => execFileSync('pdftotext', [path, '-'], { maxBuffer: 2 ** 28 }),
-  ])
+  const [again, fivePages, pdftotext] = await timeSideBySide(
+    [
+      () => host.squeeze({ file: 'long.pdf', prompt: 'And another thing?' }),
+      () => host.squeeze({ file: 'long.pdf', pages: ranges.pop() }),
+      () => execFileSync('pdftotext', [path, '-'], { maxBuffer: 2 ** 28 }),
+    ],
+    PDFTOTEXT_ROUNDS,
+  )
   await host.unload()
-  reportRatio('a second question on the longest PDF against pdftotext', [again, pdftotext], 0.3)
+  reportRatio(`a second question on the longest PDF (${pageCount} pages) against pdftotext`, [again, pdftotext], 0.3)
   reportRatio('5 of its pages against pdftotext on all', [fivePages, pdftotext], 0.3)
+}
+
+export async function run({ cases, ...place }) {
+  const readable = cases.filter(({ expect }) => expect === 'text')
+  const [pages, pdfs] = [ofKind(readable, 'html'), ofKind(readable, 'pdf')]
+  if (pages.length > 0) await measureHtml(pages)
+  if (pdfs.length === 0) return
+  await measurePdfs(pdfs)
+  await measureLongestPdf(pdfs, place)
 }

@@ -13,5 +13,5 @@ export async function loadCases(folder) {
 
 export const ofKind = (cases, kind) => cases.filter(({ file }) => file.startsWith(`${kind}/`))
 
-export const convertCase = ({ bytes, file }, pages) =>
-  convertDocument({ bytes, name: file, links: false, pages }, assets)
+export const convertCase = ({ bytes, file }, { links = false } = {}) =>
+  convertDocument({ bytes, name: file, links }, assets)

@@ -1,5 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
+import { mkdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
 import { gzipSync } from 'node:zlib'
 import { makeDocxBomb, makeXlsx } from '../test/support/make-office.ts'
 import { makePdfBomb } from '../test/support/make-pdf.ts'
@@ -10,6 +14,12 @@ import { makeLongPdf, makePage } from './generated-cases.ts'
 import { longestStall, note, report, reportRatio } from './report.ts'
 
 const MIB = 2 ** 20
+const STALL_MS = 100
+/** The first download imports undici. */
+const FIRST_DOWNLOAD_STALL_MS = 150
+/** Long enough for the slow files to be read and handed to the converters. */
+const HEAD_START_MS = 100
+
 const fill = (bytes, text) => Buffer.alloc(bytes, text)
 const makeLog = (bytes) => fill(bytes, `${logLines(MIB).join('\n')}\n`)
 const makeHtml = (bytes) => Buffer.from(makePage(bytes * 0.9).html).subarray(0, bytes)
@@ -19,6 +29,7 @@ const makeSheet = (rows) =>
 async function measureStalls({ folder }) {
   const html = { 'content-type': 'text/html' }
   const site = await serveSite({
+    '/small': respond(200, html, '<p>The ferry leaves at nine.</p>'),
     '/page': respond(200, html, makeHtml(25 * MIB)),
     '/bomb': respond(
       200,
@@ -42,11 +53,12 @@ async function measureStalls({ folder }) {
     config: { exactReads: true },
   })
   host.requests = undefined
-  for (const [name, args, tool = 'squeeze'] of [
+  for (const [name, args, { tool = 'squeeze', limit = STALL_MS } = {}] of [
+    ['the first download', { url: `${site.origin}/small` }, { limit: FIRST_DOWNLOAD_STALL_MS }],
     ['a 25 MiB page in parts', { url: `${site.origin}/page`, split: true }],
     ['a 50 MiB log, refused', { file: 'big.log' }],
     ['a 50 MiB log in parts', { file: 'big.log', split: true }],
-    ['a 50 MiB log, read exactly', { file: 'big.log', find: 'WARN' }, 'squeeze_read'],
+    ['a 50 MiB log, read exactly', { file: 'big.log', find: 'WARN' }, { tool: 'squeeze_read' }],
     ['50 MiB of Chinese on one line, in parts', { file: 'chinese.txt', split: true }],
     ['100,000 nested elements', { file: 'nested.html' }],
     ['a file past the limit', { file: 'over.log' }],
@@ -66,8 +78,8 @@ async function measureStalls({ folder }) {
     report(
       `longest stall, ${name}`,
       `${Math.round(stall)} ms, ${outcome}`,
-      '≤ 100 ms',
-      stall <= 100 && /answered|TOO BIG/.test(outcome),
+      `≤ ${limit} ms`,
+      stall <= limit && /answered|TOO BIG/.test(outcome),
     )
   }
   await host.unload()
@@ -117,7 +129,38 @@ async function measureGrowth(packed) {
   }
 }
 
-function measureStart({ folder }) {
+function measureCrowd({ folder }) {
+  const script = fileURLToPath(new URL('parallel-calls.ts', import.meta.url))
+  const peaks = ['30', '3'].map((calls) => Number(execFileSync(process.execPath, [script, folder, calls])))
+  reportRatio("the host's peak memory, 30 calls at once on 40 MiB files against 3", peaks, 2, 'MiB')
+}
+
+async function measureTinyWait({ folder }) {
+  const slow = ['a.pdf', 'b.pdf', 'c.pdf']
+  const files = { 'warm.txt': 'Warm up first.', 'tiny.txt': 'Fourteen bytes' }
+  // Each has its own length, so that no two share a conversion.
+  for (const [index, name] of slow.entries()) files[name] = await makeLongPdf(1500 + index)
+  const host = await loadPlugin(folder, { files })
+  const time = async (file) => {
+    const started = performance.now()
+    await host.squeeze({ file, lines: '1' })
+    return performance.now() - started
+  }
+  await time('warm.txt')
+  const [tiny, ...others] = await Promise.all([sleep(HEAD_START_MS).then(() => time('tiny.txt')), ...slow.map(time)])
+  await host.unload()
+  reportRatio(
+    "a tiny file's wait beside three slow conversions, against the quickest of them",
+    [tiny, Math.min(...others)],
+    0.25,
+  )
+}
+
+async function measureStart({ folder }, scratch) {
+  const empty = join(scratch, 'empty')
+  await mkdir(join(empty, 'dist'), { recursive: true })
+  await writeFile(join(empty, 'package.json'), '{"type": "module"}')
+  await writeFile(join(empty, 'dist/index.js'), 'export function apply() {}')
   const script = `
     const { loadPlugin } = await import(${JSON.stringify(new URL('../test/support/plugin-host.ts', import.meta.url))})
     // DSH has loaded these before it loads any plugin.
@@ -125,21 +168,18 @@ function measureStart({ folder }) {
     const started = performance.now()
     const host = await loadPlugin(process.argv[1])
     console.log(JSON.stringify([performance.now() - started, host.converters.length]))`
-  const runs = Array.from({ length: 9 }, () =>
-    JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', script, folder])),
-  )
-  const [ms] = runs.sort((a, b) => a[0] - b[0])[4]
-  const started = runs.filter(([, converters]) => converters > 0).length
-  report(
-    'loading the plugin, with its loader',
-    `${Math.round(ms)} ms, ${started} converters`,
-    '≤ 50 ms, none',
-    ms <= 50 && started === 0,
-  )
+  const load = (plugin) => JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', script, plugin]))
+  const rounds = Array.from({ length: 9 }, () => [folder, empty].map(load))
+  const medians = [0, 1].map((side) => rounds.map((round) => round[side][0]).sort((a, b) => a - b)[4])
+  reportRatio('loading the plugin against an empty one, each with the loader', medians, 3.5)
+  const started = Math.max(...rounds.map(([[, converters]]) => converters))
+  report('converters started by loading', started, 'none', started === 0)
 }
 
-export async function run({ packed }) {
-  measureStart(packed)
+export async function run({ packed, scratch }) {
+  await measureStart(packed, scratch)
+  measureCrowd(packed)
   await measureStalls(packed)
+  await measureTinyWait(packed)
   await measureGrowth(packed)
 }

@@ -4,9 +4,9 @@ import { textOf } from '../test/support/convert.ts'
 import { proseLines } from '../test/support/material.ts'
 import { bash, helperOn, squeeze, startDsh } from '../test/support/real-host.ts'
 import { serveSite } from '../test/support/site.ts'
-import { turndown } from './conversion-scores.ts'
 import { makeLongPdf, makePage } from './generated-cases.ts'
 import { note, percent, report } from './report.ts'
+import { turndown } from './turndown.ts'
 
 const models = [helperOn('one')]
 const SETUPS = {
@@ -34,7 +34,7 @@ async function makeFiles(html) {
   ])
   return {
     // DSH 0.1 can neither fetch nor read a PDF, so an agent without the plugin gets both already converted.
-    'page.md': turndown(html),
+    'page.md': turndown(html, { links: false }),
     'report.txt': await textOf(pdf, 'report.pdf'),
     'report.pdf': pdf,
     'fares.js': source.join(''),
@@ -43,15 +43,16 @@ async function makeFiles(html) {
   }
 }
 
-/** Five steps bring in long material. The other 25 are the small commands that make up most of a task. */
+/**
+ * Five steps bring in long material. The other 25 are the small commands that make up most of a task.
+ * No side knows a word to look for: one that did could use grep as well as `find`.
+ */
 function stepsFor(settings, url) {
   const ask = (source) => squeeze({ ...source, prompt: 'What did the council decide about the harbour budget?' })
   const long = {
     1: settings ? ask({ url }) : bash('cat page.md'),
     4: settings ? ask({ file: 'report.pdf' }) : bash('cat report.txt'),
-    7: settings?.exactReads
-      ? ['squeeze_read', { file: 'fares.js', find: 'step120(' }]
-      : ['read', { file_path: 'fares.js' }],
+    7: ['read', { file_path: 'fares.js' }],
     [SEARCH_STEP]: ['grep', { pattern: 'computeFare', path: 'lib' }],
     [TEST_STEP]: bash('cat tests.log'),
   }
@@ -78,12 +79,13 @@ export async function run({ packed }) {
     }
   }
   await site.close()
-  for (const [name, key, target] of [
-    ['the test log', 'log', 0.9],
-    ['the search result', 'search', 0.75],
-    ['the whole task', 'total', 0.6],
+  for (const [name, setup, key, target] of [
+    ['the test log', 'everything on', 'log', 0.9],
+    ['the search result', 'everything on', 'search', 0.75],
+    ['the whole task, with the defaults', 'defaults', 'total', 0.3],
+    ['the whole task, with everything on', 'everything on', 'total', 0.55],
   ]) {
-    const [before, after] = [runs['no plugin'][key], runs['everything on'][key]]
+    const [before, after] = [runs['no plugin'][key], runs[setup][key]]
     report(
       `off ${name}`,
       `${percent(1 - after / before)}, ${formatCount(before)} to ${formatCount(after)}`,
