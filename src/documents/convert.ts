@@ -1,4 +1,4 @@
-import { decodeText } from './decode.ts'
+import { decodeSource } from './decode.ts'
 import { binaryMediaType, detectKind } from './detect.ts'
 import type { ConversionRequest, ConverterAssets, Document } from './document.ts'
 import { DocumentFailure } from './problems.ts'
@@ -20,7 +20,8 @@ async function convertByKind(request: ConversionRequest, assets: ConverterAssets
       return convertText(request)
     case 'html': {
       const { convertHtml } = await import('./html/convert-html.ts')
-      return convertHtml(decodeText(request, 'html'), request)
+      const { text, ...encoding } = decodeSource(request, 'html')
+      return { ...convertHtml(text, request), ...encoding }
     }
     case 'pdf': {
       const { convertPdf } = await import('./pdf/convert-pdf.ts')

@@ -1,21 +1,36 @@
 import { isUtf8 } from 'node:buffer'
-import { detect } from 'chardet'
-import { decodeBuffer } from 'encoding-sniffer'
-import type { ConversionRequest } from './document.ts'
+import { decodeBuffer, getEncoding } from 'encoding-sniffer'
+import { ResultType, Sniffer } from 'encoding-sniffer/sniffer'
+import { chardet } from 'jschardet'
+import type { ConversionRequest, Document } from './document.ts'
 import { DocumentFailure } from './problems.ts'
 
-const SAMPLE_BYTES = 64 * 1024
+type Source = Pick<ConversionRequest, 'bytes' | 'contentType'>
+type Kind = 'text' | 'html'
+
+const HTML_DECLARATION_BYTES = 64 * 1024
 const BYTE_ORDER_MARK_BYTES = 3
+/** The detector knows more encodings than the Encoding Standard, and has other names for three. */
+const DECODABLE = `utf-8 gb18030 big5 cp932 euc-jp cp949 cp874 cp866 koi8-r koi8-u cp1250 cp1251 cp1252 cp1253 cp1254
+  cp1255 cp1256 cp1257 cp1258 iso-8859-2 iso-8859-5 iso-8859-6 iso-8859-7 iso-8859-8 iso-8859-15`.split(/\s+/)
+const STANDARD_LABELS: Record<string, string> = { cp932: 'shift_jis', cp949: 'euc-kr', cp874: 'windows-874' }
+
+export const decodeText = (source: Source, kind: Kind): string => decodeSource(source, kind).text
 
 /** A byte order mark decides, then the header, then the document's own declaration, then the guess. */
-export function decodeText(source: Pick<ConversionRequest, 'bytes' | 'contentType'>, kind: 'text' | 'html'): string {
-  const { bytes, contentType } = source
+export function decodeSource({ bytes, contentType }: Source, kind: Kind): Pick<Document, 'text' | 'guessedEncoding'> {
+  const sniffer = new Sniffer({
+    transportLayerEncodingLabel: declaredCharset(contentType),
+    defaultEncoding: 'utf-8',
+    maxBytes: kind === 'html' ? HTML_DECLARATION_BYTES : textDeclarationBytes(bytes),
+  })
+  sniffer.write(bytes)
+  const guessedEncoding = sniffer.resultType === ResultType.DEFAULT && !isUtf8(bytes) ? guessEncoding(bytes) : undefined
   try {
-    return decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), {
-      transportLayerEncodingLabel: declaredCharset(contentType),
-      defaultEncoding: guessEncoding(bytes),
-      maxBytes: kind === 'html' ? SAMPLE_BYTES : textDeclarationBytes(bytes),
+    const text = decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), {
+      userEncoding: guessedEncoding ?? sniffer.encoding,
     })
+    return guessedEncoding ? { text, guessedEncoding } : { text }
   } catch (error) {
     // The Encoding Standard knows a few labels, such as ISO-2022-KR, only to refuse them.
     if (!(error instanceof RangeError)) throw error
@@ -28,12 +43,11 @@ export function declaredCharset(contentType: string | undefined): string | undef
   return /;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType ?? '')?.[1]
 }
 
-function guessEncoding(bytes: Uint8Array): string | undefined {
-  // With only a letter or two to go on, chardet can rank a legacy encoding above valid UTF-8.
-  if (isUtf8(bytes)) return 'utf-8'
-  let start = 0
-  while ((bytes[start] as number) < 0x80) start++
-  return detect(bytes.subarray(start, start + SAMPLE_BYTES)) ?? undefined
+function guessEncoding(bytes: Uint8Array): string {
+  const { encoding } = chardet.detect(bytes, { includeEncodings: DECODABLE, maxBytes: bytes.length })
+  const label = STANDARD_LABELS[encoding?.toLowerCase() ?? ''] ?? encoding ?? undefined
+  // The name returned is that of the encoding which the decoder really uses.
+  return getEncoding(new Uint8Array(), { defaultEncoding: label })
 }
 
 /** Only an XML declaration that opens a text speaks for it. A `<meta charset>` further on is merely quoted. */

@@ -7,6 +7,7 @@ export type Kind = 'pdf' | 'office' | 'html' | 'text' | 'binary'
 type Source = Pick<ConversionRequest, 'bytes' | 'name' | 'contentType'>
 
 const HEAD_BYTES = 8192
+const FIRST_OBJECT_BYTES = 1100
 const OFFICE_SIGNATURES = ['PK\x03\x04', '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1', '{\\rtf']
 const HTML_TYPE = /^\s*(?:text\/html|application\/xhtml\+xml)\b/i
 const MARKDOWN_TYPE = /^\s*text\/(?:x-)?markdown\b/i
@@ -19,11 +20,11 @@ export async function detectKind(source: Source): Promise<Kind> {
   const { bytes } = source
   const head = latin1(bytes.subarray(0, HEAD_BYTES))
   if (OFFICE_SIGNATURES.some((signature) => head.startsWith(signature))) return 'office'
-  if (/^%PDF-\d\.\d+[ \t]*(?:[\r\n%]|\d+ \d+ obj|$)/.test(head)) return 'pdf'
+  if (/^%PDF-\d\.\d{1,4}[ \t]*(?:[\r\n%]|\d{1,10} \d{1,5} obj|$)/.test(head)) return 'pdf'
 
   const controls = isUtf16(head, source.contentType) ? [] : controlBytes(bytes.subarray(0, HEAD_BYTES))
   // Some signatures are as short as "BM" or "MZ", so one counts only beside bytes that no text has.
-  if (controls.length > 1 && (await binaryMediaType(bytes))?.match(/^(?!.*(?:pdf|xml|text\/))/)) return 'binary'
+  if (controls.length > 1 && isOtherFormat(await binaryMediaType(bytes))) return 'binary'
   if (isPdfAfterJunk(head, bytes, controls.length > 0)) return 'pdf'
   if (looksBinary(controls, head.length)) return 'binary'
   return isHtml(source, head) ? 'html' : 'text'
@@ -34,6 +35,9 @@ export async function binaryMediaType(bytes: Uint8Array): Promise<string | undef
   // A cut-off archive makes file-type throw, and then simply has no name.
   return (await fileTypeFromBuffer(bytes).catch(() => undefined))?.mime
 }
+
+const isOtherFormat = (mediaType: string | undefined): boolean =>
+  mediaType !== undefined && !/pdf|xml|text\//.test(mediaType)
 
 function latin1(bytes: Uint8Array): string {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1')
@@ -59,7 +63,8 @@ function looksBinary(controls: number[], byteCount: number): boolean {
 
 /** A text that quotes a PDF has the header too, but goes on after the quote and holds no compressed data. */
 function isPdfAfterJunk(head: string, bytes: Uint8Array, hasControls: boolean): boolean {
-  if (!/%PDF-\d\.\d[\s\S]{0,1024}?\d\s+\d+\s+obj\b/.test(head)) return false
+  const start = head.search(/%PDF-\d\.\d/)
+  if (start < 0 || !/\d\s{1,4}\d{1,5}\s{1,4}obj\b/.test(head.slice(start, start + FIRST_OBJECT_BYTES))) return false
   return hasControls || latin1(bytes.subarray(-64)).trimEnd().endsWith('%%EOF')
 }
 

@@ -1,4 +1,5 @@
 import { clip } from '../common/text.ts'
+import { DocumentFailure } from './problems.ts'
 
 export interface GridCell {
   text: string
@@ -6,12 +7,13 @@ export interface GridCell {
   rowSpan: number
 }
 
-const MAX_SPANNED_COLUMNS = 256
 const MAX_REPEATED_CHARS = 120
 const MAX_HEADING_CHARS = 40
 /** Spans may add this much for each character that the table really holds, so that a tiny one cannot become huge. */
 const FILL_PER_CHAR = 30
 const FREE_FILL_CHARS = 2000
+/** Once the text may no longer be repeated, an arrow holds its place. These are bounded in the same way. */
+const FREE_FILL_PLACES = 20_000
 
 /** Writes a table's rows as Markdown, repeating a merged cell in every place that it covers. */
 export class Grid {
@@ -19,19 +21,22 @@ export class Grid {
   #carried: ({ text: string; untilRow: number } | undefined)[] = []
   #row = 0
   #fillChars = FREE_FILL_CHARS
+  #fillPlaces = FREE_FILL_PLACES
   #needsRule = true
 
   /** The row's lines: none for an empty row, and a rule as well under the first that has several cells. */
   addRow(cells: GridCell[]): string[] {
     const texts: string[] = []
-    const repeat = (text: string): void => {
-      this.#fillChars -= text.length + 3
-      texts.push(this.#fillChars > 0 ? text : '')
+    const repeat = (text: string, arrow = ''): void => {
+      if (--this.#fillPlaces < 0) throw new DocumentFailure({ code: 'table-too-sparse' })
+      const fits = text.length <= this.#fillChars
+      if (fits) this.#fillChars -= text.length
+      texts.push(fits ? text : arrow)
     }
     const takeCarried = (): boolean => {
       const above = this.#carried[texts.length]
-      if (!above || above.untilRow <= this.#row || this.#fillChars <= 0) return false
-      repeat(above.text)
+      if (!above || above.untilRow <= this.#row) return false
+      repeat(above.text, '↑')
       return true
     }
 
@@ -39,25 +44,26 @@ export class Grid {
     for (const cell of cells) {
       while (takeCarried());
       const text = cell.text
-        .trim()
         .replaceAll('|', '\\|')
-        .replace(/\s*\n\s*/g, '<br>')
+        .split('\n')
+        .map((line) => line.trim())
+        .filter(Boolean)
+        .join('<br>')
       const short = clip(text, MAX_REPEATED_CHARS)
       const first = texts.length
       this.#fillChars += FILL_PER_CHAR * (text.length + 1)
+      this.#fillPlaces += FILL_PER_CHAR * (text.length + 1)
       texts.push(text)
-      const end = Math.min(first + cell.colSpan, MAX_SPANNED_COLUMNS)
+      const end = first + cell.colSpan
       // A lone cell across the table is a caption or a footnote, and says nothing about each column.
       const isCaption = isLone && (first === 0 || text.length > MAX_HEADING_CHARS)
-      while (texts.length < end && this.#fillChars > 0 && !(isCaption && cells.length === 1))
-        repeat(isCaption ? '' : short)
+      while (texts.length < end && !(isCaption && cells.length === 1)) repeat(isCaption ? '' : short, '←')
       for (let column = first; cell.rowSpan > 1 && column < end; column++) {
-        this.#carried[column] = { text: short, untilRow: this.#row + cell.rowSpan }
+        this.#carried[column] = { text: isCaption && column > first ? '' : short, untilRow: this.#row + cell.rowSpan }
       }
     }
-    const lastCarried =
-      this.#fillChars > 0 ? this.#carried.findLastIndex((above) => above && above.untilRow > this.#row) : -1
-    while (texts.length <= lastCarried) if (!takeCarried()) repeat('')
+    while (this.#carried.length > 0 && (this.#carried.at(-1)?.untilRow ?? 0) <= this.#row) this.#carried.pop()
+    while (texts.length < this.#carried.length) if (!takeCarried()) repeat('')
     this.#row++
     return this.#linesOf(texts)
   }
@@ -70,10 +76,11 @@ export class Grid {
   #linesOf(texts: string[]): string[] {
     const filled = texts.filter(Boolean)
     if (filled.length === 0) return []
-    if (this.#needsRule && new Set(filled).size === 1 && (texts.length === 1 || texts.length > 2))
-      return [filled[0] as string]
+    const isAboveHeader = this.#needsRule && filled.length === 1 && texts.length !== 2
+    // Only in the first column can it stand as a plain title without losing its place.
+    if (isAboveHeader && texts[0]) return filled
     const line = `|${texts.map((text) => (text ? ` ${text} |` : ' |')).join('')}`
-    if (!this.#needsRule) return [line]
+    if (!this.#needsRule || isAboveHeader) return [line]
     this.#needsRule = false
     return [line, `|${'---|'.repeat(texts.length)}`]
   }

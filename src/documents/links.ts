@@ -2,8 +2,9 @@ import type { ConversionRequest } from './document.ts'
 
 export type LinkOptions = Pick<ConversionRequest, 'links' | 'baseUrl'>
 
+/** No part of a link reads past a bracket that could open the next one, so the time is linear. */
 const INLINE_CODE_OR_LINK =
-  /`[^`\n]{1,500}`|(?<!\\)(!?)\[((?:\\.|[^[\]\\\n]){0,1000})\]\(<?((?:[^\s()<>]|\([^\s()]{0,200}\)){0,4000})>?(?: "[^"\n]{0,500}")?\)/g
+  /`[^`]+`|(?<!\\)(!?)\[((?:\\.|[^[\]\\])*)\]\(<?((?:[^\s()<>[]|\[\]|\([^\s()[]*\))*)>?(?: "[^"[]*")?\)/g
 
 /** Undefined for a target that leads nowhere a reader could go. */
 export function absoluteAddress(href: string, baseUrl: string | undefined): string | undefined {

@@ -1,19 +1,22 @@
 import { unzipSync, zipSync } from 'fflate'
+import { closeOdsGaps, closeXlsxGaps } from './sheet-gaps.ts'
 
 type Parts = Record<string, Uint8Array>
 
 const MAX_UNPACKED_BYTES = 400 * 2 ** 20
 const PICTURE = /\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|mp4)$/i
-/** The raised run's opening, up to its text, where that text is a number. */
-const RAISED_NUMBER =
-  /(?:vertAlign (?:w:)?val="superscript"|baseline="[1-9]\d*")(?:(?!<\/(?:[wa]:)?r>)[\s\S]){0,600}?<(?:[wa]:)?t(?: [^>]*)?>(?=[-−]?\d)/g
+/** What raises a run, a run's start or end, and the opening of a text that is a number. */
+const RUN_PART =
+  /(vertAlign (?:w:)?val="superscript"|baseline="[1-9])|<\/?(?:[wa]:)?r[ >]|(<(?:[wa]:)?t(?: xml:space="preserve")?>)(?=(?:-|\xe2\x88\x92)?\d)/g
+const SHEET = /^xl\/worksheets\/[^/]+\.xml$/
 
-const EDITS: [part: RegExp, pattern: RegExp, replacement: string][] = [
+const EDITS: [part: RegExp, change: (xml: string) => string][] = [
   // Excel saves the rows that a filter leaves out as hidden, and the converter skips what an xlsx hides.
-  [/^xl\/worksheets\/[^/]+\.xml$/, /(<(?:\w+:)?(?:row|col) [^>]*?)\bhidden="(?:1|true)"/g, '$1'],
-  [/^xl\/workbook\.xml$/, /(<(?:\w+:)?sheet [^>]*?name="[^"]*)("[^>]*?)\bstate="(?:veryH|h)idden"/g, '$1 (hidden)$2'],
-  // It also runs a power into its base, so that 10 with a raised 6 would read as 106.
-  [/^(?:word\/document|xl\/sharedStrings|ppt\/slides\/[^/]+)\.xml$/, RAISED_NUMBER, '$&^'],
+  [SHEET, (xml) => xml.replace(/<(?:\w+:)?(?:row|col) [^<>]*/g, (tag) => tag.replace(/\shidden="(?:1|true)"/, ''))],
+  [SHEET, closeXlsxGaps],
+  [/^content\.xml$/, closeOdsGaps],
+  [/^xl\/workbook\.xml$/, (xml) => xml.replace(/<(?:\w+:)?sheet [^<>]*/g, showSheet)],
+  [/^(?:word\/document|xl\/sharedStrings|ppt\/slides\/[^/]+)\.xml$/, markPowers],
 ]
 const WORD_MARGINS: [part: RegExp, label: string][] = [
   [/^word\/header\d*\.xml$/, 'Page header'],
@@ -33,11 +36,26 @@ export function revealContent(bytes: Uint8Array): Uint8Array {
     parts[name] = Buffer.from(edited, 'latin1')
     changed = true
   }
-  for (const [part, pattern, replacement] of EDITS) {
-    for (const name of Object.keys(parts)) if (part.test(name)) edit(name, (xml) => xml.replace(pattern, replacement))
+  for (const [part, change] of EDITS) {
+    for (const name of Object.keys(parts)) if (part.test(name)) edit(name, change)
   }
   edit('word/document.xml', (xml) => xml.replace('</w:body>', (end) => marginParagraphs(parts) + end))
   return changed ? zipSync(parts, { level: 0 }) : bytes
+}
+
+function showSheet(tag: string): string {
+  const shown = tag.replace(/\sstate="(?:veryH|h)idden"/, '')
+  return shown === tag ? tag : shown.replace(/\sname="[^"]*/, '$& (hidden)')
+}
+
+/** The converter runs a power into its base, so that 10 with a raised 6 would read as 106. */
+function markPowers(xml: string): string {
+  let isRaised = false
+  return xml.replace(RUN_PART, (part, raises?: string, opensNumber?: string) => {
+    const marked = isRaised && opensNumber ? `${part}^` : part
+    isRaised = raises !== undefined
+    return marked
+  })
 }
 
 /** Empty where the file is no sound zip of a sane size: the converter then names what is wrong with it. */
@@ -64,7 +82,7 @@ function marginParagraphs(parts: Parts): string {
       .filter((name) => part.test(name))
       .flatMap((name) => latin1(parts[name]).split('</w:p>'))
       .map((paragraph) =>
-        [...paragraph.matchAll(/<w:t(?: [^>]*)?>([^<]*)|<w:tab\/>/g)].map((run) => run[1] ?? ' ').join(''),
+        [...paragraph.matchAll(/<w:t(?: [^<>]*)?>([^<]*)|<w:tab\/>/g)].map((run) => run[1] ?? ' ').join(''),
       )
       .filter((text) => /[^\d\s]/.test(text))
       .map((text) => `${label}: ${text}`),

@@ -1,7 +1,9 @@
 import type { Block, Document, Inline, List, Table } from '@firecrawl/anydoc-wasm'
-import { Grid } from './grid.ts'
+import { Grid, type GridCell } from './grid.ts'
 import { absoluteAddress, type LinkOptions } from './links.ts'
 
+/** A wider gap between a table's columns is narrowed to this, in every row alike. */
+const MAX_EMPTY_COLUMNS = 3
 const ROMAN_ONES = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix']
 
 /**
@@ -68,24 +70,44 @@ export function writeOfficeText({ blocks, notes }: Document, { links, baseUrl }:
   }
 
   function writeTable({ grid: rows, kind }: Table): string {
-    const cellsOf = (row: Table['grid'][number]): { blocks: Block[]; colSpan: number; rowSpan: number }[] =>
-      row.flatMap(({ cell }) => cell ?? [])
     if (kind === 'layout')
       return writeBlocks(
-        rows.flatMap(cellsOf).flatMap((cell) => cell.blocks),
+        rows.flat().flatMap(({ cell }) => cell?.blocks ?? []),
         '\n\n',
       )
-    const grid = new Grid()
-    const lines = rows.flatMap((row) =>
-      grid.addRow(
-        cellsOf(row).map(({ blocks: content, colSpan, rowSpan }) => ({ text: writeBlocks(content), colSpan, rowSpan })),
-      ),
+    const written = rows.map((row) =>
+      row.map(({ cell }) => cell && { text: writeBlocks(cell.blocks), colSpan: cell.colSpan, rowSpan: cell.rowSpan }),
     )
-    return lines.join('\n')
+    const grid = new Grid()
+    return narrowGaps(written)
+      .flatMap((row) => grid.addRow(row))
+      .join('\n')
   }
 
   const footnotes = notes.map((note, index) => `[^${index + 1}]: ${writeBlocks(note.blocks).trim()}`)
   return `${[writeBlocks(blocks, '\n\n'), ...footnotes].join('\n\n')}\n`
+}
+
+/** Takes rows with an entry for each column, which is empty where a merged cell covers it. */
+function narrowGaps(rows: (GridCell | undefined)[][]): GridCell[][] {
+  const filled = new Set<number>()
+  let width = 0
+  for (const row of rows) {
+    width = Math.max(width, row.length)
+    for (const [column, cell] of row.entries()) if (cell?.text) filled.add(column)
+  }
+  const keptBefore = [0]
+  for (let column = 0, kept = 0, gap = 0; column < width; column++) {
+    gap = filled.has(column) ? 0 : gap + 1
+    keptBefore.push(gap <= MAX_EMPTY_COLUMNS ? ++kept : kept)
+  }
+  const placeOf = (column: number): number => keptBefore[Math.min(column, width)] as number
+  return rows.map((row) =>
+    row.flatMap((cell, column) => {
+      const colSpan = cell ? placeOf(column + cell.colSpan) - placeOf(column) : 0
+      return cell && colSpan > 0 ? { ...cell, colSpan } : []
+    }),
+  )
 }
 
 /** People cite a clause by its letter or numeral, so the kind of numbering is kept. */

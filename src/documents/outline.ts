@@ -4,13 +4,13 @@ import type { DocumentView } from './view.ts'
 const MARKDOWN_NAME = /\.(?:md|mdx|markdown)$/i
 const CODE_NAME =
   /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|rb|go|rs|java|kts?|scala|swift|cs|[ch](?:pp|xx)?|cc|hh|php|lua|dart|exs?|pl|r|sql|(?:ba|z)?sh|ps1|proto|zig)$/i
-const MODIFIERS = String.raw`(?:(?:export|default|declare|async|abstract|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|sealed|open|data|unsafe|extern|local|partial) +)*`
+const MODIFIERS = String.raw`(?:(?:export|default|declare|async|abstract|pub(?:\([\w ]{1,40}\))?|public|private|protected|internal|static|final|sealed|open|data|unsafe|extern|local|partial) +)*`
 const KEYWORDS =
   'function|class|interface|type|enum|const|let|var|val|namespace|module|def|defmodule|func|fn|fun|struct|union|trait|impl|mod|object|record|typedef|sub|message|service|macro_rules|create'
 const DEFINITION = new RegExp(`^${MODIFIERS}(?:${KEYWORDS})[ *<(!]|^export default `, 'i')
 /** C and shell functions have no keyword: a name at the margin, parentheses, and no semicolon at the end. */
-const BARE_FUNCTION = /^(?!(?:if|for|while|switch|return)\b)[A-Za-z_][\w:<>*&~, -]*\([^;]*(?:\{|[,)])\s*$/
-const KEY_OR_SECTION = /^(?:\[[^\]]+\]\s*$|[\w"'./-]+:(?:\s|$))/
+const BARE_FUNCTION = /^(?!(?:if|for|while|switch|return)\b)[A-Za-z_][\w:<>*&~, -]*\([^;]*[{,)]\s*$/
+const KEY_OR_SECTION = /^(?:\[[^\]]+\]\s*$|[\p{L}\p{M}\p{N}_"'./-]+:(?:\s|$))/u
 const UNDERLINE = /^(?:={3,}|-{3,}|~{3,})\s*$/
 const MAX_ENTRY_CHARS = 200
 

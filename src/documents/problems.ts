@@ -9,9 +9,11 @@ export type DocumentProblem =
   | { code: 'password'; format: Format }
   | { code: 'scan' }
   | { code: 'inflates-too-far'; format: Format }
+  | { code: 'nested-too-deep'; limit: number }
+  | { code: 'table-too-sparse' }
   | { code: 'pages-need-pdf'; format: Format }
   | { code: 'pages-out-of-range'; pageCount: number }
   | { code: 'lines-out-of-range'; lineCount: number }
-  | { code: 'no-match'; find: string }
+  | { code: 'no-match'; find: string; guessedEncoding?: string }
 
 export class DocumentFailure extends Failure<DocumentProblem> {}

@@ -17,7 +17,8 @@ export function select(view: DocumentView, { lines, find }: Filter, surroundingL
   if (find === undefined) return spans
   const found: Span[] = []
   for (const span of spans) addMatches(found, view, span, patternFor(view, find), surroundingLines)
-  if (found.length === 0) throw new DocumentFailure({ code: 'no-match', find })
+  const { guessedEncoding } = view.document
+  if (found.length === 0) throw new DocumentFailure({ code: 'no-match', find, guessedEncoding })
   return found
 }
 
@@ -32,7 +33,10 @@ function patternFor(view: DocumentView, find: string): RegExp {
   const literal = find.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
   if (view.document.format === 'text') return new RegExp(literal, 'giu')
   // In a converted document, the layout and not the author chose between a space and a line break.
-  return new RegExp(literal.replace(/(?<=\S)\s+(?=\S)/g, '\\s+'), 'giu')
+  return new RegExp(
+    literal.replace(/\s+/g, (gap, at: number) => (at > 0 && at + gap.length < literal.length ? '\\s+' : gap)),
+    'giu',
+  )
 }
 
 function addMatches(found: Span[], view: DocumentView, within: Span, pattern: RegExp, surroundingLines: number): void {

@@ -89,3 +89,13 @@ export function makeXlsx(sheets: Record<string, (string | number)[][]>, edit = (
   }
   return makeZip(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, edit(xml)])))
 }
+
+export function makeOds(contentXml: string): Buffer {
+  const namespaces = ['office', 'table', 'text', 'style']
+    .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
+    .join(' ')
+  return makeZip({
+    mimetype: 'application/vnd.oasis.opendocument.spreadsheet',
+    'content.xml': `<office:document-content ${namespaces}>${contentXml}</office:document-content>`,
+  })
+}

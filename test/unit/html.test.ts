@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { convertHtml } from '../../src/documents/html/convert-html.ts'
+import { problemOf } from '../support/convert.ts'
 import { proseLines } from '../support/material.ts'
 
 const render = (html, options = {}) => convertHtml(html, { links: false, ...options }).text.trimEnd()
@@ -86,28 +87,55 @@ test.each([
   for (const line of proseLines(900)) expect(render(html)).toContain(line)
 })
 
-test('keeps huge spans from multiplying the text', () => {
-  const cells = `<td rowspan=60000 colspan=1000>${'wide '.repeat(500)}`.repeat(50)
-  const html = `<table><tr>${cells}${'<tr><td>x'.repeat(5000)}</table>`
-  const text = render(html)
-  expect(text.length).toBeLessThan(html.length * 40)
-  expect(text.match(/\bx\b/g)).toHaveLength(5000)
+const problemIn = (html) => problemOf(Promise.resolve(html).then(render))
+
+test('refuses spans that would multiply the text', async () => {
+  const cells = `<td rowspan=60000 colspan=1000>${'wide '.repeat(50)}`.repeat(50)
+  expect(await problemIn(`<table><tr>${cells}${'<tr><td>x'.repeat(5000)}</table>`)).toEqual({
+    code: 'table-too-sparse',
+  })
   expect(render('<table><tr><td rowspan=60000>a<td>b<tr><td>c</table>')).toBe('| a | b |\n|---|---|\n| a | c |')
+})
+
+const cellsOf = (html) =>
+  render(`<table>${html}</table>`)
+    .split('\n')
+    .filter((line) => !line.startsWith('|-'))
+    .map((line) =>
+      line
+        .split('|')
+        .slice(1, -1)
+        .map((cell) => cell.trim()),
+    )
+
+test('keeps every row in its columns beside long row spans', () => {
+  const rows = cellsOf(`<tr>${`<td rowspan=150>${'long '.repeat(24)}`.repeat(2)}<td>x${'<tr><td>x'.repeat(149)}`)
+  expect(rows.map((row) => row.indexOf('x'))).toEqual(Array(150).fill(2))
+  expect(rows.flat()).not.toContain('')
+})
+
+test('keeps a heading above its value after a wide column span', () => {
+  const [header, row] = cellsOf(`<tr><th colspan=300>Wide<th>Last<tr>${'<td>1'.repeat(300)}<td>9`)
+  expect([header.indexOf('Last'), row.indexOf('9')]).toEqual([300, 300])
+})
+
+test.each([[['7', '7', '7']], [['', '', '7']], [['', '7', '']]])('keeps the leading row %j', (first) => {
+  expect(cellsOf(`<tr><td>${first.join('<td>')}<tr><td>1<td>2<td>3`)).toEqual([first, ['1', '2', '3']])
 })
 
 test.each(['<!--', '<a ', '<script>'])('survives 500 KB of unclosed %s', (opening) => {
   expect(render(`<p>Before</p>${opening.repeat(500_000 / opening.length)}`)).toBe('Before')
 })
 
-test.each(['<div>', '<ul><li>', '<table><tr><td>', '<blockquote>x'])(
-  'survives 100,000 nested elements of %s',
-  (opening) => {
-    const html = `${opening.repeat(100_000 / (opening.split('<').length - 1))}Deep`
-    const text = render(html)
-    expect(text).toMatch(/Deep$/)
-    expect(text.length).toBeLessThan(html.length * 3)
-  },
-)
+test.each(['<div>', '<ul><li>', '<table><tr><td>', '<blockquote>x'])('limits the nesting of %s', async (opening) => {
+  expect(render(`${opening.repeat(300)}Deep`)).toMatch(/Deep$/)
+  expect(await problemIn(opening.repeat(100_000))).toEqual({ code: 'nested-too-deep', limit: 1000 })
+})
+
+test('reads all that follows 50,000 styling tags left open', () => {
+  const table = '<table><tr><td><font>a</font><td>10<sup>6</sup></table>'
+  expect(render('<font>x</span>'.repeat(50_000) + table)).toBe(`${'x'.repeat(50_000)}\n\n| a | 10^6 |\n|---|---|`)
+})
 
 test('keeps every word of any soup of content tags, in order', () => {
   const tag = fc.constantFrom(

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest'
 import { convert, problemOf, textOf } from '../support/convert.ts'
 import {
   makeDocx,
+  makeOds,
   makeRawDocx,
   makeXlsx,
-  makeZip,
   relationships,
   wordParagraph,
   wordPart,
@@ -82,17 +82,37 @@ test('names an empty file and a protected one', async () => {
 test('reads the filtered rows, hidden columns and hidden sheets of an OpenDocument spreadsheet', async () => {
   const row = (cells, attribute = '') =>
     `<table:table-row ${attribute}>${cells.map((cell) => `<table:table-cell office:value-type="string"><text:p>${cell}</text:p></table:table-cell>`).join('')}</table:table-row>`
-  const namespaces = ['office', 'table', 'text', 'style']
-    .map((name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`)
-    .join(' ')
-  const ods = makeZip({
-    mimetype: 'application/vnd.oasis.opendocument.spreadsheet',
-    'content.xml': `<office:document-content ${namespaces}>
+  const ods = makeOds(`
       <office:automatic-styles><style:style style:name="away" style:family="table"><style:table-properties table:display="false"/></style:style></office:automatic-styles>
       <office:body><office:spreadsheet>
         <table:table table:name="New"><table:table-column/><table:table-column table:visibility="collapse"/>${row(['a', 'b'])}${row(['filtered', 'c'], 'table:visibility="filter"')}</table:table>
         <table:table table:name="Old" table:style-name="away">${row(['x', 'y'])}</table:table>
-      </office:spreadsheet></office:body></office:document-content>`,
-  })
+      </office:spreadsheet></office:body>`)
   expect(await textOf(ods, 'a.ods')).toMatch(/\| a \| b \|[\s\S]*\| filtered \| c \|[\s\S]*## Old[\s\S]*\| x \| y \|/)
+})
+
+test.each([
+  ['Z100000', '| a | b | |\n|---|---|---|\n| 1 | 2 | |\n| | | far |\n'],
+  ['XFD3', '| a | b | |\n|---|---|---|\n| 1 | 2 | |\n| | | far |\n'],
+  ['XFD1048576', '| a | b | |\n|---|---|---|\n| 1 | 2 | |\n| | | far |\n'],
+  ['B900000', '| a | b |\n|---|---|\n| 1 | 2 |\n| | far |\n'],
+  ['ZZ3', '| a | b | | | | |\n|---|---|---|---|---|---|\n| 1 | 2 | | | | |\n| | | | | | far |\n'],
+])('closes the gap before a cell at %s', async (place, table) => {
+  const move = (xml) => xml.replace('r="A3"', `r="${place}"`).replace('r="3"', `r="${place.replace(/\D/g, '')}"`)
+  expect(await textOf(makeXlsx({ S: [['a', 'b'], [1, 2], ['far']] }, move), 'a.xlsx')).toBe(table)
+})
+
+test.each([
+  [99_998, 25],
+  [1, 16_383],
+  [1_000_000, 16_383],
+])('closes a gap of %i rows and %i columns in an OpenDocument spreadsheet', async (rows, columns) => {
+  const cell = (text) => `<table:table-cell office:value-type="string"><text:p>${text}</text:p></table:table-cell>`
+  const gap = `<table:table-cell table:number-columns-repeated="${columns}"/>`
+  const ods = makeOds(`<office:body><office:spreadsheet><table:table table:name="S">
+    <table:table-row>${cell('a')}${cell('b')}</table:table-row>
+    <table:table-row table:number-rows-repeated="${rows}">${gap}</table:table-row>
+    <table:table-row>${gap}${cell('far')}</table:table-row>
+  </table:table></office:spreadsheet></office:body>`)
+  expect(await textOf(ods, 'a.ods')).toBe('| a | b |\n|---|---|\n| | | | | | far |\n')
 })

@@ -7,8 +7,10 @@ const NAVIGATION_ROLES = wordSet('navigation menu menubar search toolbar')
 const CONTENT_CONTAINERS = wordSet('article blockquote figure table')
 const words = (alternatives: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${alternatives})(?![a-z])`)
 const NAVIGATION_NAME = words(
-  String.raw`\w*nav(?:i|bar|igation|box)?|\w*menu|side-?bar|\w*footer|foot|header|masthead|banner|topbar|toolbar|breadcrumbs?|toc|shar(?:e|ing)|social|related|recommend\w*|popular|trending|promo|ads?|advert\w*|sponsor\w*|skip|dropdown|jumpbox|editsection`,
+  `side-?bar|foot|header|masthead|banner|topbar|toolbar|breadcrumbs?|toc|shar(?:e|ing)|social|related|recommend[a-z]{0,20}|popular|trending|promo|ads?|advert[a-z]{0,20}|sponsor[a-z]{0,20}|skip|dropdown|jumpbox|editsection`,
 )
+/** These also end longer words, as in "topnav". */
+const NAVIGATION_ENDING = /(?:nav(?:i|bar|igation|box)?|menu|footer)(?![a-z])/
 const ITEM_NAME = words('header|footer|promo|popular|trending|banner')
 const SKIP_LINK_NAME = words('skip')
 const PERMALINK_SIGN = /[¶#§]/
@@ -127,7 +129,7 @@ export class ClutterFilter {
       name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
     if (isFrame && !inContent && linkShare > 0.5 && prose < MAX_NOTICE_CHARS) return true
     if (!BLOCKS.has(name) || isMostOfPage || prose > MAX_NOTICE_CHARS) return false
-    if (NAVIGATION_NAME.test(label) || name === 'aside') {
+    if (NAVIGATION_NAME.test(label) || NAVIGATION_ENDING.test(label) || name === 'aside') {
       const isSiteStrip = (element.parent as Element).name === 'body' && contents.links > 0 && prose < 100
       return inContent ? linkShare > 0.7 && contents.blocks > 2 : linkShare > 0.55 || isSiteStrip
     }

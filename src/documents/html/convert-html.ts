@@ -1,9 +1,8 @@
-import { load } from 'cheerio/slim'
-import type { ParentNode } from 'domhandler'
 import type { Document } from '../document.ts'
 import type { LinkOptions } from '../links.ts'
 import { DocumentFailure } from '../problems.ts'
 import { ClutterFilter } from './clutter.ts'
+import { parseHtml } from './parse.ts'
 import { renderPage } from './render.ts'
 import { surveyPage } from './survey.ts'
 import { textOf } from './tree.ts'
@@ -12,8 +11,7 @@ import { textOf } from './tree.ts'
 const MIN_FILTERED_CHARS = 40
 
 export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Document {
-  // As in XHTML, "<x/>" closes itself: an element closed early loses no text, while an open one can hide it all.
-  const root = load(html, { xml: { xmlMode: false, recognizeSelfClosing: true } }).root()[0] as ParentNode
+  const root = parseHtml(html)
   const survey = surveyPage(root)
   const options = { links, baseUrl: URL.parse(survey.base ?? '', baseUrl)?.href ?? baseUrl }
   const filtered = renderPage(root, options, new ClutterFilter(survey, links))

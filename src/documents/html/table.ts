@@ -5,7 +5,9 @@ import { Writer } from './writer.ts'
 
 /** In a table with no header cells, a row with this much text in paragraphs is a page's layout, or a forum's post. */
 const LAYOUT_ROW = { chars: 800, blocks: 6 }
+/** The HTML standard's own bounds. */
 const MAX_ROW_SPAN = 65_534
+const MAX_COLUMN_SPAN = 1000
 
 /** One open `<table>`. Every method copes with tags that were never closed, whose rows and cells arrive nested. */
 export class TableWriter {
@@ -48,7 +50,7 @@ export class TableWriter {
     this.#cells ??= []
     this.#cells.push({
       writer: new Writer(),
-      colSpan: Math.max(1, span(cell.attribs.colspan) || 1),
+      colSpan: Math.min(MAX_COLUMN_SPAN, Math.max(1, span(cell.attribs.colspan) || 1)),
       // Zero means down to the end of the section.
       rowSpan: rowSpan === 0 ? MAX_ROW_SPAN : rowSpan || 1,
     })

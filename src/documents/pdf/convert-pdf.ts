@@ -8,7 +8,7 @@ import { piecesOf } from './pieces.ts'
 import { isScanned } from './scans.ts'
 
 /** How pdf.js says that it gave up on a page's content. It says so only in its log. */
-const LOST_CONTENT = /ignoring errors during|ignoring sub-stream|Invalid stream|Empty .* stream|ignoring XObject/i
+const LOST_CONTENT = /ignoring errors during|ignoring sub-stream|Invalid stream|Empty \S+ stream|ignoring XObject/i
 /** What comes out of a font that does not say which letters it draws. Only OCR can read such a page. */
 const UNMAPPED = /(?![\t\n])[\p{Cc}\p{Co}\ufffd]/gu
 const END_MARK_BYTES = 4096

@@ -34,7 +34,7 @@ function writeRows(rows: Row[], bodySize: number): string {
   const lines: string[] = []
   const isHeading = (row: Row | undefined): boolean => {
     const { size = 0, text = '' } = row?.at(-1) ?? {}
-    const isNumbered = row?.length === 2 && /^[\dA-Z][\d.]*$/.test(row[0]?.text ?? '')
+    const isNumbered = row?.length === 2 && /^[\p{Nd}\p{Lu}][\p{Nd}.]*$/u.test(row[0]?.text ?? '')
     return (
       (row?.length === 1 || isNumbered) &&
       size > Math.max(bodySize, 9) * HEADING_SIZE &&

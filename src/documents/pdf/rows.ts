@@ -105,18 +105,18 @@ export const isUnspaced = (before: string, after: string): boolean =>
 export const isRightToLeft = (pieces: Piece[]): boolean =>
   pieces.some(({ text }) => RIGHT_TO_LEFT.test(text)) &&
   pieces.reduce(
-    (lead, { text }) => lead + (RIGHT_TO_LEFT.test(text) ? text.length : /[a-z]/i.test(text) ? -text.length / 2 : 0),
+    (lead, { text }) => lead + (RIGHT_TO_LEFT.test(text) ? text.length : /\p{L}/u.test(text) ? -text.length / 2 : 0),
     0,
   ) > 0
 
-/** In Arabic or Hebrew, a stretch of Latin words or digits still reads from left to right. */
+/** In Arabic or Hebrew, a stretch of digits or of words in another script still reads from left to right. */
 function inReadingOrder(pieces: Piece[]): Piece[] {
   if (!isRightToLeft(pieces)) return pieces
   const stretches: Piece[][] = []
-  const isLatin = (piece: Piece | undefined): boolean =>
-    piece !== undefined && /[a-z\d]/i.test(piece.text) && !RIGHT_TO_LEFT.test(piece.text)
+  const isLeftToRight = (piece: Piece | undefined): boolean =>
+    piece !== undefined && /[\p{L}\d]/u.test(piece.text) && !RIGHT_TO_LEFT.test(piece.text)
   for (const [index, piece] of pieces.entries()) {
-    if (isLatin(piece) && isLatin(pieces[index - 1])) stretches.at(-1)?.push(piece)
+    if (isLeftToRight(piece) && isLeftToRight(pieces[index - 1])) stretches.at(-1)?.push(piece)
     else stretches.push([piece])
   }
   return stretches.reverse().flat()

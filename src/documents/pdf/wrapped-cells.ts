@@ -4,7 +4,7 @@ import { isUnspaced, type Piece } from './rows.ts'
 type Stack = Piece[]
 
 const MAX_CELL_LINES = 14
-const NUMBER = /^[^\p{L}]*\d[^\p{L}]*$/u
+const NUMBER = /^[^\p{L}\d]*\d[^\p{L}]*$/u
 
 const topOf = (stack: Stack): number => (stack[0] as Piece).baseline
 const bottomOf = (stack: Stack): number => (stack.at(-1) as Piece).baseline

@@ -22,11 +22,16 @@ const WORDING_BYTES = 900
 export const frameBytes = (asked: ExactRead): number =>
   WORDING_BYTES + Buffer.byteLength(named(labelOf(asked.source)) + continuation(asked, { line: 1, column: 1 }))
 
-export function renderExcerpt(asked: ExactRead, { format, pages }: PackedDocument, excerpt: Excerpt): string {
+export function renderExcerpt(
+  asked: ExactRead,
+  { format, pages, guessedEncoding }: PackedDocument,
+  excerpt: Excerpt,
+): string {
   const { rows, lineCount, next } = excerpt
   const header = [
     `squeeze_read: ${named(labelOf(asked.source))}`,
     format,
+    ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
     ...(pages ? [countOf(pages.count, 'page')] : []),
     `${countOf(lineCount, 'line')}${asked.pages ? ' on the pages asked for' : ''}`,
     ...(excerpt.pages ? [`showing ${describePlace(excerpt.pages)}`] : []),

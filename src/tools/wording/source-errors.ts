@@ -105,6 +105,18 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
         `unpacks to more than the ${problem.format} converter allows`,
         `${SMALLER}, or save a large sheet as CSV`,
       )
+    case 'nested-too-deep':
+      return as(
+        'TOO BIG',
+        `nests its elements deeper than the limit of ${formatCount(problem.limit)}`,
+        'Save the page from a browser, or as text, and pass that',
+      )
+    case 'table-too-sparse':
+      return as(
+        'TOO BIG',
+        'has a table whose merged cells cover far more places than it has text for',
+        `${SMALLER}, or save the table as CSV`,
+      )
     case 'pages-need-pdf':
       return as(
         'REQUEST PROBLEM',
@@ -124,6 +136,12 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
         `Keep \`lines\` within 1-${problem.lineCount}`,
       )
     case 'no-match':
+      if (problem.guessedEncoding) {
+        return bad(
+          `has no match for ${quoted(problem.find)} when read as ${problem.guessedEncoding}, which is a guess at its encoding`,
+          'Try a shorter or different `find`, or if the text is garbled, save the source as UTF-8',
+        )
+      }
       return bad(
         `has no match for ${quoted(problem.find)}`,
         '`find` takes literal text, so try a shorter or different one, or leave it out',
