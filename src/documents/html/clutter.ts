@@ -5,14 +5,13 @@ import { textOf } from './tree.ts'
 
 const NAVIGATION_ROLES = wordSet('navigation menu menubar search toolbar')
 const CONTENT_CONTAINERS = wordSet('article blockquote figure table')
-const words = (alternatives: string): RegExp => new RegExp(`(?:^|[^a-z])(?:${alternatives})(?![a-z])`)
-const NAVIGATION_NAME = words(
-  `side-?bar|foot|header|masthead|banner|topbar|toolbar|breadcrumbs?|toc|shar(?:e|ing)|social|related|recommend[a-z]{0,20}|popular|trending|promo|ads?|advert[a-z]{0,20}|sponsor[a-z]{0,20}|skip|dropdown|jumpbox|editsection`,
-)
-/** These also end longer words, as in "topnav". */
-const NAVIGATION_ENDING = /(?:nav(?:i|bar|igation|box)?|menu|footer)(?![a-z])/
-const ITEM_NAME = words('header|footer|promo|popular|trending|banner')
-const SKIP_LINK_NAME = words('skip')
+const NAVIGATION_WORDS = wordSet(`sidebar foot header masthead banner topbar toolbar breadcrumb breadcrumbs toc share
+  sharing social related popular trending promo ad ads skip dropdown jumpbox editsection`)
+/** These are also parts of longer names, as in "topnav" and "sponsored". */
+const NAVIGATION_STEM =
+  /(?:nav(?:i|bar|igation|box)?|menu|footer|side-bar)(?![a-z])|(?:^|[^a-z])(?:recommend|advert|sponsor)/
+const ITEM_WORDS = wordSet('header footer promo popular trending banner')
+const SKIP_LINK_WORDS = wordSet('skip')
 const PERMALINK_SIGN = /[¶#§]/
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust/
 const SIGN_UP_NAME = /newsletter|subscri|sign-?up|log-?in|modal|popup/
@@ -114,7 +113,7 @@ export class ClutterFilter {
     if (name === 'nav' || NAVIGATION_ROLES.has(attribs.role ?? ''))
       return linkShare > (inContent ? 0.3 : 0.15) || prose < 200
     if (name === 'a')
-      return (contents.chars === 1 && PERMALINK_SIGN.test(textOf(element))) || SKIP_LINK_NAME.test(label)
+      return (contents.chars === 1 && PERMALINK_SIGN.test(textOf(element))) || hasWord(label, SKIP_LINK_WORDS)
     if (name === 'select') return !inContent || contents.chars > MAX_NOTICE_CHARS
     // What a page has many of is its cards or its posts' bylines, whatever they are called.
     const isRepeated =
@@ -122,14 +121,14 @@ export class ClutterFilter {
     if (
       isRepeated &&
       (this.#mainDepth > 0 || !(this.#hasMain || this.#beforeTitle)) &&
-      ITEM_NAME.test(`${name} ${label}`)
+      hasWord(`${name} ${label}`, ITEM_WORDS)
     )
       return false
     const isFrame =
       name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
     if (isFrame && !inContent && linkShare > 0.5 && prose < MAX_NOTICE_CHARS) return true
     if (!BLOCKS.has(name) || isMostOfPage || prose > MAX_NOTICE_CHARS) return false
-    if (NAVIGATION_NAME.test(label) || NAVIGATION_ENDING.test(label) || name === 'aside') {
+    if (hasWord(label, NAVIGATION_WORDS) || NAVIGATION_STEM.test(label) || name === 'aside') {
       const isSiteStrip = (element.parent as Element).name === 'body' && contents.links > 0 && prose < 100
       return inContent ? linkShare > 0.7 && contents.blocks > 2 : linkShare > 0.55 || isSiteStrip
     }
@@ -140,6 +139,9 @@ export class ClutterFilter {
     return (this.#hasMain && linkShare > 0.6) || (this.#beforeTitle && linkShare > 0.8)
   }
 }
+
+const hasWord = (label: string, words: ReadonlySet<string>): boolean =>
+  label.split(/[^a-z]/).some((word) => words.has(word))
 
 function isHidden({ attribs }: Element): boolean {
   return attribs.hidden !== undefined || (attribs.style !== undefined && HIDING_STYLE.test(attribs.style))
