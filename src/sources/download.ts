@@ -1,17 +1,18 @@
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { CookieJar } from 'tough-cookie'
 import { fetch, type Response } from 'undici'
 import { Failure } from '../common/failure.ts'
 import { addressToRead, isWebScheme } from './address.ts'
+import { ACCEPTED_CODINGS, readBody } from './body.ts'
 import { SourceFailure } from './problems.ts'
 import { type Network, routeTo, systemNetwork } from './route.ts'
-import { MAX_DOWNLOAD_BYTES, type SourceBytes } from './source.ts'
+import type { SourceBytes } from './source.ts'
+import { Wire } from './wire.ts'
 
 const MAX_REDIRECTS = 20
-const BYTES_PER_TURN = 2 ** 20
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308])
 const HEADERS = {
   accept: 'text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8',
+  'accept-encoding': ACCEPTED_CODINGS,
   'user-agent': 'Mozilla/5.0 (compatible; dsh-squeeze)',
 }
 
@@ -26,12 +27,18 @@ export async function download(
   let url = addressToRead(new URL(address))
   try {
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
-      const { dispatcher, zone } = await routeTo(url, rules, network, signal)
+      const wire = new Wire()
+      const { dispatcher, zone } = await routeTo(url, rules, network, wire, signal)
       try {
         const cookie = await cookies?.getCookieString(url.href)
         const headers = cookie ? { ...HEADERS, cookie } : HEADERS
-        const response = await fetch(url, { dispatcher, headers, redirect: 'manual', signal })
-        if (!REDIRECT_STATUSES.has(response.status)) return await readPage(response, url)
+        const response = await fetch(url, {
+          dispatcher: dispatcher.compose(wire.keepEncoded),
+          headers,
+          redirect: 'manual',
+          signal,
+        })
+        if (!REDIRECT_STATUSES.has(response.status)) return await readPage(response, url, wire, signal)
         for (const line of response.headers.getSetCookie()) {
           // Loaded only now: together with undici, it would hold up the host's event loop for too long.
           cookies ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true })
@@ -60,35 +67,11 @@ function redirectTarget(response: Response, from: URL): URL {
   throw new SourceFailure({ code: 'bad-redirect', location })
 }
 
-async function readPage(response: Response, url: URL): Promise<SourceBytes> {
+async function readPage(response: Response, url: URL, wire: Wire, signal: AbortSignal): Promise<SourceBytes> {
   // We ask for no range, so a 206 is a piece of the page posing as the whole.
   if (!response.ok || response.status === 206) throw new SourceFailure({ code: 'http-status', status: response.status })
-  const tooBig = new SourceFailure({ code: 'download-too-big', limitBytes: MAX_DOWNLOAD_BYTES })
-  if (Number(response.headers.get('content-length')) > MAX_DOWNLOAD_BYTES) throw tooBig
-  const chunks: Uint8Array[] = []
-  let byteCount = 0
-  for await (const chunk of response.body ?? []) {
-    byteCount += chunk.length
-    if (byteCount > MAX_DOWNLOAD_BYTES) throw tooBig
-    chunks.push(chunk)
-  }
   const contentType = response.headers.get('content-type') ?? undefined
-  return { bytes: await joinChunks(chunks, byteCount), name: url.pathname, contentType, baseUrl: url.href }
-}
-
-/** `Buffer.concat` would stall the event loop on a large body. */
-async function joinChunks(chunks: Uint8Array[], byteCount: number): Promise<Buffer> {
-  const bytes = Buffer.alloc(byteCount)
-  let filledBytes = 0
-  let pauseAt = BYTES_PER_TURN
-  for (const chunk of chunks) {
-    bytes.set(chunk, filledBytes)
-    filledBytes += chunk.length
-    if (filledBytes < pauseAt) continue
-    pauseAt = filledBytes + BYTES_PER_TURN
-    await nextTurn()
-  }
-  return bytes
+  return { bytes: await readBody(response, wire, signal), name: url.pathname, contentType, baseUrl: url.href }
 }
 
 /** `fetch` says only "fetch failed" or "terminated", and keeps the reason underneath. */

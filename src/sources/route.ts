@@ -4,6 +4,7 @@ import { Agent, buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici
 import { hostOf } from './address.ts'
 import { admitAddresses, admitName, type HopRules, type Zone } from './address-rules.ts'
 import { type Environment, proxyFor } from './proxy.ts'
+import type { Wire } from './wire.ts'
 
 export interface Network {
   environment: Environment
@@ -31,22 +32,27 @@ export async function routeTo(
   url: URL,
   rules: HopRules,
   network: Network,
+  wire: Wire,
   signal: AbortSignal,
 ): Promise<{ dispatcher: Dispatcher; zone: Zone }> {
   const host = hostOf(url)
   const zoneByName = admitName(host, rules)
   const proxy = proxyFor(url, network.environment)
-  if (proxy) return { dispatcher: throughProxy(proxy, signal), zone: zoneByName }
+  if (proxy) return { dispatcher: throughProxy(proxy, wire, signal), zone: zoneByName }
   const { addresses, zone } = admitAddresses(host, isIP(host) ? [host] : await network.resolve(host), rules)
-  return { dispatcher: new Agent({ ...CLIENT_OPTIONS, connect: network.connectorFor(addresses, signal) }), zone }
+  const connect = wire.watching(network.connectorFor(addresses, signal))
+  return { dispatcher: new Agent({ ...CLIENT_OPTIONS, connect }), zone }
 }
 
-function throughProxy(proxy: URL, signal: AbortSignal): Dispatcher {
+function throughProxy(proxy: URL, wire: Wire, signal: AbortSignal): Dispatcher {
   return new ProxyAgent({
     ...CLIENT_OPTIONS,
     uri: proxy.href,
     proxyTls: { signal } as buildConnector.BuildOptions,
     // For a plain http address, ProxyAgent passes none of the options above to the pool that it makes.
-    factory: (origin, options) => new Pool(origin, { ...options, ...CLIENT_OPTIONS }),
+    factory: (origin, options) => {
+      const connect = wire.watching((options as { connect: buildConnector.connector }).connect)
+      return new Pool(origin, { ...options, ...CLIENT_OPTIONS, connect })
+    },
   })
 }

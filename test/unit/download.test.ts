@@ -1,15 +1,21 @@
 import { createServer } from 'node:http'
 import { connect } from 'node:net'
-import { brotliCompressSync, gzipSync } from 'node:zlib'
+import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync, zstdCompressSync } from 'node:zlib'
 import { createProxy } from 'proxy'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { listenOnLoopback } from '../../scripts/dsh/loopback.ts'
 import { download } from '../../src/sources/download.ts'
 import { problemOf } from '../support/convert.ts'
 import { startSite } from '../support/fixtures.ts'
+import { logLines } from '../support/material.ts'
 import { respond } from '../support/site.ts'
 
 const redirect = (location, headers = {}) => respond(302, { location, ...headers })
+
+const unframed =
+  (finish) =>
+  ({ socket }) =>
+    socket.write('HTTP/1.1 200 OK\r\nConnection: close\r\n\r\nSome text', () => finish(socket))
 
 /** Names resolve as `names` says, but every connection goes to the loopback site, and is recorded. */
 async function pretend(routes, names = {}, environment = {}) {
@@ -76,6 +82,58 @@ test('takes 255 KB of headers, and 25 MiB once decompressed but no more', async 
   expect(await site.text('http://one.test/headers')).toBe('Body')
   expect((await site.get('http://one.test/at')).bytes.length).toBe(25 * 2 ** 20)
   expect(await problemOf(site.get('http://one.test/over'))).toMatchObject({ code: 'download-too-big' })
+})
+
+describe('a part never passes as the whole', () => {
+  const text = logLines(400_000).join('\n')
+  const sent = (coding, bytes) => respond(200, { 'content-encoding': coding, 'content-length': bytes.length }, bytes)
+
+  test.each([
+    ['gzip', gzipSync],
+    ['X-GZip', gzipSync],
+    ['deflate', deflateSync],
+    ['deflate', deflateRawSync],
+    ['br', brotliCompressSync],
+    ['gzip, br', (plain) => brotliCompressSync(gzipSync(plain))],
+  ])('%s', async (coding, compress) => {
+    const bytes = compress(text)
+    const site = await pretend({ '/': sent(coding, bytes), '/half': sent(coding, bytes.subarray(0, bytes.length / 2)) })
+    expect((await site.text('http://one.test/')) === text).toBe(true)
+    expect(await problemOf(site.get('http://one.test/half'))).toEqual({
+      code: 'unreachable',
+      detail: expect.stringContaining('cut short'),
+    })
+  })
+
+  test('zstd is neither asked for nor trusted', async () => {
+    const site = await pretend({ '/': sent('zstd', zstdCompressSync(text).subarray(0, -100)) })
+    expect(await problemOf(site.get('https://one.test/'))).toMatchObject({ detail: expect.stringContaining('zstd') })
+    expect(site.requests[0].headers['accept-encoding']).not.toContain('zstd')
+  })
+
+  test('a body with no length that ends by a reset', async () => {
+    const site = await pretend({
+      '/': unframed((socket) => socket.end()),
+      '/reset': unframed((socket) => setTimeout(() => socket.resetAndDestroy(), 50)),
+      '/at-once': unframed((socket) => socket.resetAndDestroy()),
+    })
+    expect(await site.text('http://one.test/')).toBe('Some text')
+    for (const path of ['reset', 'at-once'])
+      expect(await problemOf(site.get(`http://one.test/${path}`))).toMatchObject({ code: 'unreachable' })
+  })
+
+  test.each([
+    ['bytes 0-3/100', false],
+    ['bytes 96-99/100', false],
+    ['bytes 0-3/*', false],
+    ['bytes 0-3/4', true],
+    ['items 0-9/50', true],
+  ])('a 200 with Content-Range: %s', async (range, isWhole) => {
+    const site = await pretend({ '/': respond(200, { 'content-range': range }, 'Text') })
+    expect(await site.text('http://one.test/').catch(({ problem }) => problem.code)).toBe(
+      isWhole ? 'Text' : 'unreachable',
+    )
+  })
 })
 
 test("asks for Markdown first, and for a GitHub file from GitHub's raw host", async () => {
@@ -157,6 +215,14 @@ describe('through a real proxy', () => {
     expect([await site.text('http://one.test/'), await site.text('http://www.direct.test/')]).toEqual(['Here', 'Here'])
     expect(site.asked).toEqual(['http://one.test/'])
     expect(site.connections).toHaveLength(1)
+  })
+
+  test('takes a compressed body through it whole, or not at all', async () => {
+    const gzipped = (bytes) => respond(200, { 'content-encoding': 'gzip' }, bytes)
+    const routes = { '/': gzipped(gzipSync('Here')), '/cut': gzipped(gzipSync('Here').subarray(0, -4)) }
+    const site = await behindProxy(routes, (origin) => ({ HTTP_PROXY: origin }))
+    expect(await site.text('http://one.test/')).toBe('Here')
+    expect(await problemOf(site.get('http://one.test/cut'))).toMatchObject({ code: 'unreachable' })
   })
 
   test('tunnels https through HTTPS_PROXY', async () => {
