@@ -14,10 +14,10 @@ const PATCHES = [
   { file: /legacy[\\/]build[\\/]pdf\.mjs$/, from: 'require("@napi-rs/canvas")', to: 'undefined' },
 ]
 
-const patches = {
+const patching = (patches) => ({
   name: 'patches',
   setup(bundler) {
-    for (const { file, from, to } of PATCHES) {
+    for (const { file, from, to } of patches) {
       bundler.onLoad({ filter: file }, async ({ path }) => {
         const source = await readFile(path, 'utf8')
         if (!source.includes(from)) throw new Error(`${path} no longer contains ${from}. Review the patch.`)
@@ -25,9 +25,15 @@ const patches = {
       })
     }
   },
+})
+
+/** The bundler calls a patch only for a file that it loads, so one whose file has moved would pass unnoticed. */
+function requireApplied(patches, inputs) {
+  const missed = patches.find(({ file }) => !inputs.some((path) => file.test(path)))
+  if (missed) throw new Error(`No bundled file matches ${missed.file}. Review the patch.`)
 }
 
-const buildForNode = (name, outdir) =>
+const buildForNode = (name, outdir, patches) =>
   build({
     ...common,
     entryPoints: [`${name}.ts`],
@@ -37,7 +43,7 @@ const buildForNode = (name, outdir) =>
     format: 'esm',
     target: 'node22',
     splitting: true,
-    plugins: [patches],
+    plugins: [patching(patches)],
     banner: {
       js: "import{createRequire as __requireFor}from'node:module';const require=__requireFor(import.meta.url);",
     },
@@ -59,9 +65,14 @@ const buildClient = (outdir) =>
     footer: { js: 'return plugin}})' },
   })
 
-async function licencesOf(builds) {
-  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
-  const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []))
+function packageFolderOf(path) {
+  const parts = path.split('/')
+  const nameAt = parts.lastIndexOf('node_modules') + 1
+  return nameAt === 0 ? [] : parts.slice(0, nameAt + (parts[nameAt].startsWith('@') ? 2 : 1)).join('/')
+}
+
+async function licencesOf(inputs) {
+  const folders = new Set(inputs.flatMap(packageFolderOf))
   const notices = new Set()
   for (const folder of [...folders].sort().map((path) => join(root, path))) {
     const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
@@ -76,16 +87,18 @@ async function licencesOf(builds) {
 }
 
 /** Everything is bundled: DSH installs no dependencies for a linked folder. */
-export async function buildInto(outdir) {
+export async function buildInto(outdir, patches = PATCHES) {
   await rm(outdir, { recursive: true, force: true })
   const builds = await Promise.all([
-    buildForNode('index', outdir),
-    buildForNode('converter', outdir),
+    buildForNode('index', outdir, patches),
+    buildForNode('converter', outdir, patches),
     buildClient(outdir),
   ])
+  const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+  requireApplied(patches, inputs)
   await cp(join(root, 'node_modules/pdfjs-dist/cmaps'), join(outdir, 'cmaps'), { recursive: true })
   await cp(join(root, 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'), join(outdir, 'office.wasm'))
-  await writeFile(join(outdir, 'THIRD-PARTY-LICENSES.txt'), await licencesOf(builds))
+  await writeFile(join(outdir, 'THIRD-PARTY-LICENSES.txt'), await licencesOf(inputs))
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildInto(join(root, 'dist'))
