@@ -1,7 +1,9 @@
+import { rm } from 'node:fs/promises'
 import * as z from 'zod/mini'
-import type { Ledger } from '../savings/ledger.ts'
+import type { Ledger, SavingsStore } from '../savings/ledger.ts'
 import { SAVINGS_FORMAT_VERSION } from '../savings/savings.ts'
 import { type HostContext, warn, withService } from './context.ts'
+import { whileLocked } from './folder-lock.ts'
 
 interface Domain {
   global: { get(): unknown; set(value: unknown): Promise<void> }
@@ -20,20 +22,43 @@ const SPEC = {
   global: { schema: z.record(z.string(), z.unknown()), initial: {} },
 }
 
+/** The codes with which DSH refuses to open a file for what is in it. */
+const UNREADABLE = new Set(['malformed-medium', 'invalid-record', 'version-mismatch'])
+
 /** Keeps the ledger across restarts, where the host has storage. */
 export function storeSavings(ctx: HostContext, ledger: Ledger): void {
-  const report = (error: unknown): void =>
-    warn(ctx, `savings last only for this run, because storage failed: ${String(error)}`)
   withService<StorageDomain>(ctx, 'storageDomain', 'keeping savings', (storage, child) => {
-    const opened = storage.open(SPEC).then((domain) => {
-      ledger.attach({ read: () => domain.global.get(), write: (value) => domain.global.set(value), report })
-      return domain
-    })
-    opened.catch(report)
-    child.effect(() => async () => {
-      const domain = await opened.catch(() => undefined)
-      await ledger.detach()
-      await domain?.close()
-    })
+    ledger.attach(savingsStore(ctx, storage))
+    child.effect(() => () => ledger.detach())
   })
+}
+
+function savingsStore(ctx: HostContext, storage: StorageDomain): SavingsStore {
+  // DSH's storage can neither lock a file nor discard one, so both go by where its stock backend keeps ours.
+  const file = ctx.get<(...parts: string[]) => string>('dshHomePath')?.('storages', `${SPEC.name}.json`)
+  const exclusively = (work: () => Promise<void>): Promise<void> => (file ? whileLocked(`${file}.lock`, work) : work())
+
+  // DSH reads the file only on opening, so a domain that stayed open would overwrite another host's counts.
+  const rewrite: SavingsStore['update'] = async (change) => {
+    const domain = await storage.open(SPEC)
+    try {
+      const changed = change(domain.global.get())
+      if (changed) await domain.global.set(changed)
+    } finally {
+      await domain.close()
+    }
+  }
+
+  return {
+    update: (change) => exclusively(() => rewrite(change)),
+    replace: (savings) =>
+      exclusively(() =>
+        rewrite(() => savings).catch(async (error) => {
+          if (!file || !UNREADABLE.has(error?.code)) throw error
+          await rm(file)
+          await rewrite(() => savings)
+        }),
+      ),
+    report: (error) => warn(ctx, `savings last only for this run, because storage failed: ${String(error)}`),
+  }
 }

@@ -3,6 +3,8 @@ export interface Counts {
   charsRead: number
   charsReturned: number
   charsTrimmed: number
+  /** Of those read, the ones that are no saving: counted before, or more than DSH lets in. Release 3.0.0 stored none. */
+  charsDiscounted?: number
 }
 
 export interface ModelTokens {
@@ -27,8 +29,8 @@ export const SAVINGS_FORMAT_VERSION = 1
 export const NO_COUNTS: Counts = { calls: 0, charsRead: 0, charsReturned: 0, charsTrimmed: 0 }
 const DAYS_KEPT = 90
 
-export const keptOutChars = ({ charsRead, charsReturned, charsTrimmed }: Counts): number =>
-  Math.max(0, charsRead - charsReturned) + charsTrimmed
+export const keptOutChars = ({ charsRead, charsDiscounted = 0, charsReturned, charsTrimmed }: Counts): number =>
+  Math.max(0, charsRead - charsDiscounted + charsTrimmed - charsReturned)
 
 export const dayOf = (date: Date): string =>
   new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
@@ -65,4 +67,5 @@ const addCounts = (a: Counts = NO_COUNTS, b: Counts = NO_COUNTS): Counts => ({
   charsRead: a.charsRead + b.charsRead,
   charsReturned: a.charsReturned + b.charsReturned,
   charsTrimmed: a.charsTrimmed + b.charsTrimmed,
+  charsDiscounted: (a.charsDiscounted ?? 0) + (b.charsDiscounted ?? 0),
 })

@@ -67,7 +67,7 @@ async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal
   const outcome = await answerFrom(kit, material, request, settings, signal)
   const result = answeredResult({ ...outcome, seconds: (performance.now() - startedMs) / 1000 })
   const charsRead = Math.round(material.chars * (outcome.reading.parts?.share ?? 1))
-  kit.ledger.add({ calls: 1, charsRead, charsReturned: renderResult(result).length })
+  kit.ledger.addAnswer(material.sources, charsRead, renderResult(result).length)
   return result
 }
 

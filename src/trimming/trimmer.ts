@@ -32,6 +32,6 @@ export async function trimOutput(
     text.length > MAX_INLINE_CHARS
       ? await converter.run('receipt', { ...request, utf8: packText(text) }, signal)
       : makeReceipt(text, request)
-  if (receipt) ledger.add({ charsTrimmed: text.length - receipt.length })
+  if (receipt) ledger.addTrim(text, receipt, request.path)
   return receipt
 }
