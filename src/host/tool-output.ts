@@ -73,7 +73,7 @@ function plainText(execution: Execution, result: Result, decision: Decision): st
   if (result.isError || execution.parent !== undefined || decision.kind !== 'accept' || 'value' in decision)
     return undefined
   const blocks = decision.content ?? result.content
-  return blocks.every((block) => block.type === 'text') ? blocks.map(({ text }) => text).join('') : undefined
+  return blocks.every((block) => block.type === 'text') ? blocks.map(({ text }) => text).join('\n') : undefined
 }
 
 async function saveWhole(

@@ -9,7 +9,8 @@ export function previewPage(toolName: string, text: string, lines: string[], max
   const headings = findHeadings(lines)
   // In a script or a log, "#" opens a comment. Only a document has headings below the top level as well.
   const isPage = PAGE_TOOL.test(toolName) || (/^\s*# /.test(text) && headings.some(({ level }) => level === 2))
-  if (!isPage || headings.length === 0) return undefined
+  // What a command wrote to standard error comes after the page, and matters more.
+  if (!isPage || headings.length === 0 || lines.includes('[stderr]')) return undefined
 
   const room = maxChars - GAP_CHARS
   const head = headOf(text, room * 0.45)

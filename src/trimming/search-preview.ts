@@ -1,4 +1,5 @@
 import { clip, countOf, sum } from '../common/text.ts'
+import { errorRows, findErrorLines } from './error-lines.ts'
 import { firstRows } from './rows.ts'
 
 interface Match {
@@ -8,23 +9,36 @@ interface Match {
 
 /** DSH's `grep` and ripgrep at a terminal name a file once. Elsewhere, each match names its file. */
 const UNDER_HEADING = /^(?:Line (\d+): |(\d+):(?!\d\d:))(.*)/
-const WITH_PATH = /^((?:[A-Za-z]:)?[^\s:]{0,300}[./\\][^\s:]{0,100}[^\s:\d]):(\d+):(.*)/
+const WITH_PATH = /^((?:[A-Za-z]:)?[^\s:]{1,400}):(\d{1,9}):/
+/** Tells a path from the date or time that opens a line of a log. */
+const isPath = (name: string): boolean => /[./\\]/.test(name) && !/\d$/.test(name)
 const COMPILER_MESSAGE = /^(?:\d+:)?\s*(?:fatal )?(?:error|warning|note)\b/
 const MIN_MATCH_SHARE = 0.8
+/** Where most lines name an error, someone searched for errors. Where few do, it is a log that cites its source. */
+const MAX_LOG_ERROR_SHARE = 0.5
 const MAX_MATCH_CHARS = 120
 const MAX_LINE_NUMBERS = 8
 
 /** Undefined unless the text is a list of matches. */
-export function previewSearch(lines: string[], maxChars: number): string | undefined {
+export function previewSearch(toolName: string, lines: string[], maxChars: number): string | undefined {
   const { files, others } = parseMatches(lines)
   const matchCount = sum([...files.values()].map((matches) => matches.length))
   if (matchCount === 0 || matchCount < (matchCount + others.length) * MIN_MATCH_SHARE) return undefined
 
-  // The last lines say how a command ended, or where the matches past a cap were saved.
-  const closing = firstRows(
-    others.slice(-2).map((line) => clip(line, 400)),
-    maxChars / 3,
-  )
+  const { indexes, sureCount } = toolName === 'grep' ? { indexes: [], sureCount: 0 } : findErrorLines(lines)
+  if (sureCount > 0 && sureCount < matchCount * MAX_LOG_ERROR_SHARE) return undefined
+
+  const errors = errorRows(lines, indexes, maxChars / 4)
+  const closing = [
+    ...(errors.length > 0
+      ? [`[${errors.length} of ${indexes.length} lines that mention errors, by number:]`, ...errors]
+      : []),
+    // A command's own last words, such as a total.
+    ...firstRows(
+      others.slice(-2).map((line) => clip(line, 400)),
+      maxChars / 4,
+    ),
+  ]
   const title = `${matchCount} matches in ${countOf(files.size, 'file')}, folded by file:`
   const room = maxChars - title.length - sum(closing.map((line) => line.length + 1)) - 40
   const foldAll = (samples: number): string[] => [...files].map(([path, matches]) => foldFile(path, matches, samples))
@@ -46,9 +60,10 @@ function parseMatches(lines: string[]): { files: Map<string, Match[]>; others: s
   const add = (path: string, match: Match): void => void (files.get(path)?.push(match) ?? files.set(path, [match]))
   for (const [index, line] of lines.entries()) {
     const [, hostNumber, number = hostNumber, text = ''] = UNDER_HEADING.exec(line) ?? []
-    const [, path, pathNumber = '', pathText = ''] = number ? [] : (WITH_PATH.exec(line) ?? [])
+    const [place = '', path = '', pathNumber = ''] = number ? [] : (WITH_PATH.exec(line) ?? [])
+    const pathText = line.slice(place.length)
     if (number && heading) add(heading, { line: number, text })
-    else if (path && !COMPILER_MESSAGE.test(pathText)) add(path, { line: pathNumber, text: pathText })
+    else if (isPath(path) && !COMPILER_MESSAGE.test(pathText)) add(path, { line: pathNumber, text: pathText })
     else if (!number && line.trim() && UNDER_HEADING.test(lines[index + 1] ?? '')) heading = clip(line.trim(), 300)
     else if (line.trim() && !/^Found \d+ match/.test(line)) others.push(line)
   }

@@ -45,6 +45,35 @@ test('saves long output once and whole, at any size, and squeeze reads it from t
   }
 })
 
+test('saves text blocks on lines of their own', async () => {
+  const host = await startTrimming()
+  await host.finish('mcp', { isError: false, content: ['12', '34', LONG].map((text) => ({ type: 'text', text })) })
+  expect(Object.values(host.files)).toEqual([`12\n34\n${LONG}`])
+})
+
+const keptOut = async (host) =>
+  Number.parseInt((await host.commands.get('squeeze').handler({ rawInput: '' })).text.replaceAll(',', ''), 10)
+
+test('counts output once when it is trimmed and then squeezed', async () => {
+  const host = await startTrimming()
+  const receipt = await host.finish('bash', textResult(LONG))
+  await host.squeeze({ file: receipt.split('\n')[1] })
+  expect(await keptOut(host)).toBeLessThan(LONG.length - receipt.length)
+  expect(await keptOut(host)).toBeGreaterThan(LONG.length - receipt.length - 1000)
+})
+
+test('counts no more of an output or a source than DSH would have let in, and a source once', async () => {
+  const host = await startTrimming()
+  const receipt = await host.finish('bash', textResult('汉'.repeat(100_000)))
+  const trimmed = await keptOut(host)
+  expect(trimmed).toBe(16_666 - receipt.length)
+  host.files['big.txt'] = 'Apples are red. '.repeat(10_000)
+  await host.squeeze({ file: 'big.txt' })
+  await host.squeeze({ file: 'big.txt' })
+  expect((await keptOut(host)) - trimmed).toBeGreaterThan(48_000)
+  expect((await keptOut(host)) - trimmed).toBeLessThan(50_000)
+})
+
 test('trims from one character past the threshold', async () => {
   const host = await startTrimming({ config: { trimAboveChars: 1000 } })
   expect(await host.finish('bash', textResult(LONG.slice(0, 1000)))).toBeUndefined()

@@ -12,6 +12,10 @@ const logOf = (chars, failure) => `${logLines(chars).with(200, `ERROR ${failure}
 const files = {
   'mid.log': logOf(30_000, 'middling'),
   'long.log': logOf(60_000, 'lengthy'),
+  'huge.log': logOf(400_000, 'early'),
+  'report.md': `# Report\n${proseLines(20_000)
+    .map((line, index) => `## Part ${index}\n${line}\n`)
+    .join('')}`,
   'a.docx': makeDocx(proseLines(50_000)),
   ...Object.fromEntries(
     Array.from({ length: 20 }, (_, index) => [
@@ -57,6 +61,15 @@ test("trims below and above the host's own limit, saving once what read and sque
   expect(read.length).toBeGreaterThan(30_000)
   expect(asked).toContain('squeeze: ok')
   expect(dsh.helperRequests()[0].text).toContain('ERROR lengthy 汉😀')
+})
+
+test('a receipt ends with the exit code, and points to the full log of output that the shell had cut', async () => {
+  const dsh = await startInstalled({ models, trimToolOutput: true }, { files })
+  const [page, cut] = await dsh.turn(bash('cat report.md; exit 3'), bash('cat huge.log; cat mid.log >&2; exit 4'))
+  expect(page).toMatch(/^\[squeeze trimmed.*All of it[\s\S]*headings, by line[\s\S]*\n\[exit code: 3\]$/)
+  expect(cut).toMatch(/^\[squeeze trimmed.*had already cut/)
+  const [, fullLog] = /full output: (.+)\]\n\[exit code: 4\]$/.exec(cut)
+  expect((await readFile(fullLog, 'utf8')) === files['huge.log']).toBe(true)
 })
 
 test('folds a search by file, and the matches past its cap are still saved', async () => {

@@ -48,9 +48,67 @@ test.each([
   expect(receipt).toMatch(/src\/file11.ts \(40\): lines 1, 2, .*\n {2}1: const fare = 1\n[\s\S]*stored elsewhere\.\)$/)
 })
 
+const rowsOf = (row) => Array.from({ length: 900 }, (_, index) => row(index + 1))
+const BODIES = {
+  page: `# Report\n${rowsOf((line) => `## Part ${line}\nSome words.`).join('\n')}`,
+  search: rowsOf((line) => `源码/文件${line % 9}.ts:${line}:const fare = 1`).join('\n'),
+  log: rowsOf((line) => `step ${line} is done`).join('\n'),
+  line: 'word '.repeat(4000),
+}
+
+test.each([
+  '[exit code: 3]',
+  '[sandbox: file access denied under read-only mode]\n[timed out after 500ms]\n[killed by signal: SIGTERM]',
+  '[shell exited: code 2]\nThe persistent bash shell was reset; the next call starts afresh.',
+  '(Content truncated. Fetch a more specific URL or section for the full text.)',
+])('every kind of preview ends with %j, once', (closing) => {
+  for (const body of Object.values(BODIES))
+    for (const limit of [1000, 8000]) {
+      const receipt = receiptFor('bash', `${body}\n\n${closing}`, limit)
+      expect(receipt.slice(receipt.indexOf(closing))).toBe(closing)
+    }
+})
+
+test.each([
+  ['[output truncated; full output: /logs/all.log]', true],
+  ['[some output was dropped from memory; full output: /logs/all.log]', true],
+  ['(Full grep result stored at: /logs/all.log. Read it.)', true],
+  ['[output truncated; full output: (unavailable)]', false],
+  ['(Content truncated. Fetch a more specific URL or section for the full text.)', false],
+  ['<response clipped>', false],
+])('output that its tool had cut, saying %s, is not called whole', (note, namesFile) => {
+  const receipt = receiptFor('bash', `${BODIES.log}\n${note}\n[stderr]\n${BODIES.log}\n[exit code: 1]`)
+  expect(receipt).not.toContain('All of it')
+  expect(receipt.includes('names the full output')).toBe(namesFile)
+  expect(receipt.split('\n').slice(-2)).toEqual([note, '[exit code: 1]'])
+})
+
+test('a page does not hide what the command wrote to standard error', () => {
+  expect(receiptFor('bash', `${BODIES.page}\n[stderr]\nno such table\n[exit code: 1]`)).toContain('no such table')
+})
+
+test.each(['ERROR disk is full', 'error: disk is full', 'connection refused', 'Ошибка записи', '書き込みエラー'])(
+  'a log whose lines open with path:line: keeps %s',
+  (message) => {
+    const lines = rowsOf((line) => `app/main.go:${line}: step is done`).with(450, `app/main.go:77: ${message}`)
+    expect(receiptFor('bash', lines.join('\n'))).toContain(`451: app/main.go:77: ${message}`)
+  },
+)
+
 test('a receipt is always under the threshold, and cuts no character in half', () => {
   const stretch = fc.tuple(
-    fc.constantFrom('😀', 'ERROR 😀😀\n', '\n', '# 😀 title\n## part\n', 'a/b.ts:1:😀\n', 'plain ', '汉'),
+    fc.constantFrom(
+      '😀',
+      'ERROR 😀😀\n',
+      '\n',
+      '# 😀 title\n## part\n',
+      'a/b.ts:1:😀\n',
+      'plain ',
+      '\n[1, 2]',
+      '\n[output truncated]\n',
+      'a.go:1: refused\n',
+      '汉',
+    ),
     fc.nat(900),
   )
   fc.assert(

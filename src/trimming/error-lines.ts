@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from 'node:util'
+import { firstRows, numberedRow } from './rows.ts'
+
+const SURE_ERRORS = [
+  /\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|PANIC|Traceback|Segmentation fault)\b|ERR!/,
+  /(?:Error|Exception)(?::|$)/,
+  /\b(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:/,
+  /^\s*(?:[✗✘✖×●]|not ok\b|E {2})/,
+]
+const LIKELY_ERROR =
+  /\b(?:errors?|fail(?:s|ed|ing|ure)?|fatal|panic(?:ked)?|exception|denied|refused|undefined reference|fehler|erreur|erro|errore)\b|错误|失败|錯誤|失敗|エラー|오류|실패|ошибк|помилк|خطأ/i
+const PASSING = /^\s*(?:[✓✔√]|ok\b|PASS\b)|\b(?:PASSED|\.\.\. ok)\b|\b(?:0|no) (?:errors?|fail)/
+const FOLLOWING_LINES = 2
+const JUDGED_CHARS = 400
+
+export interface ErrorLines {
+  /** In order of worth: the first of each kind of sure error, what follows those, their repeats, then likely errors. */
+  indexes: number[]
+  sureCount: number
+}
+
+export function findErrorLines(lines: string[], from = 0, to = lines.length): ErrorLines {
+  const tiers: [number[], number[], number[], number[]] = [[], [], [], []]
+  const [firsts, following, repeats, likely] = tiers
+  const kinds = new Set<string>()
+  let followUntil = -1
+  for (let index = from; index < to; index++) {
+    const line = stripVTControlCharacters((lines[index] as string).slice(0, JUDGED_CHARS)).trimEnd()
+    if (PASSING.test(line) || line === '') continue
+    if (SURE_ERRORS.some((pattern) => pattern.test(line))) {
+      const kind = line.replace(/\d+/g, '0')
+      if (kinds.has(kind)) repeats.push(index)
+      else {
+        firsts.push(index)
+        followUntil = index + FOLLOWING_LINES
+      }
+      kinds.add(kind)
+    } else if (index <= followUntil && /^\s/.test(line)) following.push(index)
+    else if (LIKELY_ERROR.test(line)) likely.push(index)
+  }
+  return { indexes: tiers.flat(), sureCount: firsts.length + repeats.length }
+}
+
+/** The worthiest that fit, in the order of the output. */
+export function errorRows(lines: string[], indexes: number[], maxChars: number): string[] {
+  const rows = indexes.map((index) => numberedRow(index, lines[index] as string))
+  return firstRows(rows, maxChars).sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
+}
