@@ -10,10 +10,16 @@ type Kind = 'text' | 'html'
 
 const HTML_DECLARATION_BYTES = 64 * 1024
 const BYTE_ORDER_MARK_BYTES = 3
-/** The detector knows more encodings than the Encoding Standard, and has other names for three. */
-const DECODABLE = `utf-8 gb18030 big5 cp932 euc-jp cp949 cp874 cp866 koi8-r koi8-u cp1250 cp1251 cp1252 cp1253 cp1254
+/** The detector knows more encodings than the Encoding Standard, and has other names for some. */
+const DECODABLE =
+  `ascii utf-8 gb18030 big5 cp932 euc-jp cp949 cp874 cp866 koi8-r koi8-u cp1250 cp1251 cp1252 cp1253 cp1254
   cp1255 cp1256 cp1257 cp1258 iso-8859-2 iso-8859-5 iso-8859-6 iso-8859-7 iso-8859-8 iso-8859-15`.split(/\s+/)
-const STANDARD_LABELS: Record<string, string> = { cp932: 'shift_jis', cp949: 'euc-kr', cp874: 'windows-874' }
+const STANDARD_LABELS: Record<string, string> = {
+  ascii: 'utf-8',
+  cp932: 'shift_jis',
+  cp949: 'euc-kr',
+  cp874: 'windows-874',
+}
 
 export const decodeText = (source: Source, kind: Kind): string => decodeSource(source, kind).text
 
@@ -44,7 +50,7 @@ export function declaredCharset(contentType: string | undefined): string | undef
 }
 
 function guessEncoding(bytes: Uint8Array): string {
-  const { encoding } = chardet.detect(bytes, { includeEncodings: DECODABLE, maxBytes: bytes.length })
+  const { encoding } = chardet.detect(bytes, { includeEncodings: DECODABLE })
   const label = STANDARD_LABELS[encoding?.toLowerCase() ?? ''] ?? encoding ?? undefined
   // The name returned is that of the encoding which the decoder really uses.
   return getEncoding(new Uint8Array(), { defaultEncoding: label })

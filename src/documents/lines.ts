@@ -7,7 +7,7 @@ export class LineIndex {
   constructor(text: string) {
     this.#textLength = text.length
     const terminator = text.includes('\n') ? '\n' : '\r'
-    this.terminatorAtEnd = new RegExp(`${terminator}$`)
+    this.terminatorAtEnd = terminator === '\n' ? /\n$/ : /\r$/
     for (let start = 0; start < text.length; start = text.indexOf(terminator, start) + 1 || text.length) {
       this.#starts.push(start)
     }

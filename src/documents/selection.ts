@@ -1,3 +1,4 @@
+import { literalPattern } from '../common/literal-pattern.ts'
 import { characterBoundary } from '../common/text.ts'
 import type { Range, Span } from './document.ts'
 import { DocumentFailure } from './problems.ts'
@@ -30,13 +31,8 @@ function spansOfLines({ lines }: DocumentView, ranges: Range[]): Span[] {
 }
 
 function patternFor(view: DocumentView, find: string): RegExp {
-  const literal = find.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
-  if (view.document.format === 'text') return new RegExp(literal, 'giu')
   // In a converted document, the layout and not the author chose between a space and a line break.
-  return new RegExp(
-    literal.replace(/\s+/g, (gap, at: number) => (at > 0 && at + gap.length < literal.length ? '\\s+' : gap)),
-    'giu',
-  )
+  return literalPattern([find], { anySpace: view.document.format !== 'text' })
 }
 
 function addMatches(found: Span[], view: DocumentView, within: Span, pattern: RegExp, surroundingLines: number): void {

@@ -5,7 +5,7 @@ import type { SavingsReport } from '../settings/page-api.ts'
 import { useSay } from './words/say.ts'
 
 const CHART_DAYS = 14
-const COUNTS = ['calls', 'charsRead', 'charsReturned', 'charsTrimmed'] as const
+const COUNTS = ['calls', 'charsRead', 'charsDiscounted', 'charsReturned', 'charsTrimmed'] as const
 
 export function SavingsPanel({ savings, kept, onReset }: SavingsReport & { onReset(): Promise<void> }): ReactElement {
   const say = useSay()
@@ -44,7 +44,7 @@ export function SavingsPanel({ savings, kept, onReset }: SavingsReport & { onRes
         {COUNTS.map((name) => (
           <div key={name}>
             <dt>{say(`savings.${name}`)}</dt>
-            <dd>{formatCount(savings.total[name])}</dd>
+            <dd>{formatCount(savings.total[name] ?? 0)}</dd>
           </div>
         ))}
         {savings.models.map(({ provider, model, inputTokens, outputTokens }) => (

@@ -42,8 +42,13 @@ export function summariseCall(block: CallBlock): CallSummary {
   if (at < 0) return { ...asked, state: 'done', body: text }
 
   const [headline = '', ...statusLines] = text.slice(at + STATUS_OPENING.length).split('\n')
-  const [, caveat, model, seconds, chars = ''] =
-    /^(.*?)(?: \| model (.{1,120}) \| ([\d.]{1,9}s))? \| source ([\d,]+) chars/.exec(headline) ?? []
+  const fields = headline.split(' | ')
+  const field = (name: string): string | undefined =>
+    fields.findLast((each) => each.startsWith(name))?.slice(name.length)
+  const [caveat] = fields
+  const model = field('model ')
+  const seconds = fields.find((each) => /^[\d.]+s$/.test(each))
+  const chars = field('source ')?.replace(' chars', '') ?? ''
   return {
     ...asked,
     state: 'done',

@@ -36,6 +36,9 @@ function summary({ settings: live, roster, ledger }: Toolkit): string {
   return [
     `${formatCount(keptOutChars(total))} characters kept out of the conversation ${ledger.isKept ? `since ${since}` : 'in this run'}.`,
     `${countOf(total.calls, 'call')} read ${formatCount(total.charsRead)} characters and returned ${formatCount(total.charsReturned)}; trimming took off ${formatCount(total.charsTrimmed)}.`,
+    ...(total.charsDiscounted
+      ? [`${formatCount(total.charsDiscounted)} of those read are no saving: counted before, or past what DSH lets in.`]
+      : []),
     ...models.map(
       ({ provider, model, inputTokens, outputTokens }) =>
         `Helper tokens, ${provider}/${model}: ${formatCount(inputTokens)} in, ${formatCount(outputTokens)} out.`,

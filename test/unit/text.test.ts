@@ -98,3 +98,9 @@ test('names a guessed encoding in an exact read, and where find has no match', a
   const asked = { source: { kind: 'file', path: 'a.txt' } }
   expect(renderExcerpt(asked, document, { rows: [], lineCount: 1 })).toContain('encoding guessed: gb18030')
 })
+
+test('a broken byte deep in a UTF-8 log costs that byte alone', async () => {
+  const log = `12:00 INFO ${CHINESE}`.repeat(3000)
+  const { text } = await convert(Buffer.concat([Buffer.from(log), Buffer.from([0xff]), Buffer.from(log)]), 'a.log')
+  expect(text === `${log}\ufffd${log}`).toBe(true)
+})

@@ -19,8 +19,6 @@ export interface Contents {
 
 export interface Survey {
   whole: Contents
-  title?: Element
-  base?: string
   hasScripts: boolean
   /** Text outside links in the page's `<main>`. */
   mainProse: number
@@ -51,9 +49,7 @@ export function surveyPage(root: ParentNode): Survey {
   walk(root, {
     enter(element) {
       const { name } = element
-      if (name === 'title' && (element.parent as Element).name !== 'svg') survey.title ??= element
-      else if (name === 'base') survey.base ??= element.attribs.href
-      else if (name === 'script') survey.hasScripts = true
+      if (name === 'script') survey.hasScripts = true
       if (UNSHOWN.has(name)) return false
       if (BLOCKS.has(name)) survey.kinds.set(kindOf(element), (survey.kinds.get(kindOf(element)) ?? 0) + 1)
       current = emptyContents()

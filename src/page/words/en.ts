@@ -110,6 +110,7 @@ export const en = {
   'savings.thisRun': 'Since DSH started. These counts are not being stored.',
   'savings.calls': 'Calls',
   'savings.charsRead': 'Characters read',
+  'savings.charsDiscounted': 'Of those, counted before or past what DSH lets in',
   'savings.charsReturned': 'Characters returned',
   'savings.charsTrimmed': 'Characters trimmed',
   'savings.tokens': '{input} tokens in, {output} out',

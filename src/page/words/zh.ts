@@ -109,6 +109,7 @@ export const zh: Record<WordKey, string> = {
   'savings.thisRun': '自 DSH 本次启动起。这些计数不会被保存。',
   'savings.calls': '调用次数',
   'savings.charsRead': '已读字符',
+  'savings.charsDiscounted': '其中已计过或超出 DSH 上限的',
   'savings.charsReturned': '返回字符',
   'savings.charsTrimmed': '精简字符',
   'savings.tokens': '输入 {input} token，输出 {output} token',

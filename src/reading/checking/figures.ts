@@ -10,10 +10,11 @@ const MAX_SIGHTINGS = 100
 const CONTEXT_CHARS = 100
 
 /** One spelling for each value: no grouping, no leading zeros, and no trailing ones after the point. */
-const canonical = (digits: string): string =>
-  digits.includes('.') || digits.startsWith('0')
-    ? digits.replace(/^0+(?=\d)|\.0*$|(?<=\.\d{0,30}[1-9])0+$/g, '')
-    : digits
+function canonical(digits: string): string {
+  let end = digits.length
+  if (digits.includes('.')) while (digits[end - 1] === '0') end--
+  return digits.slice(0, digits[end - 1] === '.' ? end - 1 : end).replace(/^0+(?=\d)/, '')
+}
 
 /** The values that a number written without spaces can stand for. */
 function valuesOf(written: string, commaSeparates: boolean): string[] {
