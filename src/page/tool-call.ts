@@ -46,8 +46,9 @@ export function summariseCall(block: CallBlock): CallSummary {
   const field = (name: string): string | undefined =>
     fields.findLast((each) => each.startsWith(name))?.slice(name.length)
   const [caveat] = fields
-  const model = field('model ')
-  const seconds = fields.find((each) => /^[\d.]+s$/.test(each))
+  const timeAt = fields.findLastIndex((each) => /^[\d.]+s$/.test(each))
+  const model = timeAt > 0 ? fields.slice(1, timeAt).join(' | ').replace('model ', '') : undefined
+  const seconds = fields[timeAt]
   const chars = field('source ')?.replace(' chars', '') ?? ''
   return {
     ...asked,

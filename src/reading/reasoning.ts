@@ -81,7 +81,7 @@ function isMentioned(reply: string, { 0: marker, index }: RegExpExecArray, promp
         : before.lastIndexOf(opening) > before.lastIndexOf(closing)
     return isOpen && after.includes(closing)
   })
-  const midSentence = /[^.!?。！？\s] $/.test(before) && /^(?: \P{Lu}|$)/u.test(after)
+  const midSentence = /^ \p{Ll}/u.test(after) || (/[^.!?。！？\s] $/.test(before) && /^(?: |$)/.test(after))
   const endsClause = /^[.,;:)'’，。、；）]/.test(after)
   const inUnspacedText = /\p{Lo}$/u.test(before) && /^\p{Lo}/u.test(after)
   const isCopied = index >= COPIED_CHARS && prompt.includes(reply.slice(index - COPIED_CHARS, end))
