@@ -1,6 +1,6 @@
+import { addConfigurePage } from './src/host/browser/configure-page.ts'
 import { type BrowserContext, fillSlot, guarded } from './src/host/browser/context.ts'
-import { addSettingsCard } from './src/host/browser/line-0-1.ts'
-import { addConfigurePage } from './src/host/browser/line-0-2.ts'
+import { addSettingsCard } from './src/host/browser/settings-card.ts'
 import { addStyles } from './src/page/styles.ts'
 import { ToolCard } from './src/page/tool-card.tsx'
 import { en } from './src/page/words/en.ts'

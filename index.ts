@@ -1,9 +1,5 @@
 import { setMaxListeners } from 'node:events'
-import type { Jobs } from './converter.ts'
-import { MemoryBudget } from './src/common/memory-budget.ts'
 import { CancelFailure, inScope } from './src/common/scope.ts'
-import { ConverterPool } from './src/converter/pool.ts'
-import { Library } from './src/documents/library.ts'
 import { addCommand } from './src/host/commands.ts'
 import type { HostContext } from './src/host/context.ts'
 import { fileResolverFor } from './src/host/files.ts'
@@ -13,16 +9,20 @@ import { servePage } from './src/host/page-route.ts'
 import { storeSavings } from './src/host/storage.ts'
 import { whileOn } from './src/host/switched.ts'
 import { rewriteToolOutput } from './src/host/tool-output.ts'
-import { HelperDesk } from './src/reading/helper-desk.ts'
-import { Roster } from './src/reading/roster.ts'
+import { DocumentCache } from './src/loading/document-cache.ts'
+import { MemoryBudget } from './src/loading/memory-budget.ts'
+import { ModelList } from './src/models/model-list.ts'
+import { ProviderQueues } from './src/models/provider-queues.ts'
 import { Ledger } from './src/savings/ledger.ts'
 import { PLUGIN_ID } from './src/settings/fields.ts'
-import { Downloads } from './src/sources/downloads.ts'
+import { DownloadQueue } from './src/sources/download-queue.ts'
 import { squeezeCommand } from './src/tools/command.ts'
 import { pageOperations } from './src/tools/page-operations.ts'
 import { squeezeTool } from './src/tools/squeeze.ts'
 import { squeezeReadTool } from './src/tools/squeeze-read.ts'
 import { trimOutput } from './src/trimming/trimmer.ts'
+import { WorkerPool } from './src/workers/pool.ts'
+import type { Jobs } from './worker.ts'
 
 export { Config } from './src/host/config.ts'
 export const name = PLUGIN_ID
@@ -34,30 +34,30 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   setMaxListeners(0, lifetime)
 
   const settings = new LiveSettings(ctx, config)
-  const converter = new ConverterPool<Jobs>(new URL('./converter.js', import.meta.url))
+  const workers = new WorkerPool<Jobs>(new URL('./worker.js', import.meta.url))
   const models = hostModels(ctx)
   const ledger = new Ledger()
   const kit = {
     settings,
     filesFor: fileResolverFor.bind(null, ctx),
-    downloads: new Downloads(),
-    converter,
-    library: new Library(converter),
+    downloads: new DownloadQueue(),
+    workers,
+    documents: new DocumentCache(workers),
     memory: new MemoryBudget(),
-    desk: new HelperDesk(models, (tokens) => ledger.add({}, [tokens])),
-    roster: new Roster(models, () => defaultChatModel(ctx)),
+    queues: new ProviderQueues(models, (tokens) => ledger.add({}, [tokens])),
+    modelList: new ModelList(models, () => defaultChatModel(ctx)),
     ledger,
     lifetime,
   }
   ctx.effect(() => () => {
     unloading.abort(new CancelFailure({ code: 'unloaded' }))
-    converter.stopIdle()
-    kit.library.clear()
+    workers.stopIdle()
+    kit.documents.clear()
   })
 
-  const refreshRoster = (): void => void kit.roster.refresh(settings.current(), lifetime)
-  settings.follow(refreshRoster)
-  onModelsChanged(ctx, refreshRoster)
+  const refreshModelList = (): void => void kit.modelList.refresh(settings.current(), lifetime)
+  settings.follow(refreshModelList)
+  onModelsChanged(ctx, refreshModelList)
 
   ctx.tools.register(squeezeTool(kit))
   whileOn(ctx, settings, 'exactReads', () => ctx.tools.register(squeezeReadTool(kit)))

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { convertDocument } from '../src/documents/convert.ts'
+import { convertDocument } from '../src/formats/convert.ts'
 import { assets } from '../test/support/assets.ts'
 import { generatedCases } from './generated-cases.ts'
 

@@ -95,11 +95,11 @@ function peakMibOf({ pid }) {
 async function costOf({ folder }, name, warmUp, bytes) {
   const host = await loadPlugin(folder, { files: { [`warm-${name}`]: warmUp, [name]: bytes } })
   await host.squeeze({ file: `warm-${name}`, lines: '1-9' })
-  const [startedMs, startMib] = [performance.now(), peakMibOf(host.converters[0])]
+  const [startedMs, startMib] = [performance.now(), peakMibOf(host.workers[0])]
   // A converter that has grown large is replaced after its job, so its peak is read while it lives.
   let peakMib = startMib
   const sample = () => {
-    peakMib = Math.max(peakMib, ...host.liveConverters().map(peakMibOf))
+    peakMib = Math.max(peakMib, ...host.liveWorkers().map(peakMibOf))
   }
   const timer = setInterval(sample, 20)
   await host.squeeze({ file: name, lines: '1-9' }).finally(() => clearInterval(timer))
@@ -167,7 +167,7 @@ async function measureStart({ folder }, scratch) {
     for (const name of ['child_process', 'crypto', 'net', 'os']) await import('node:' + name)
     const started = performance.now()
     const host = await loadPlugin(process.argv[1])
-    console.log(JSON.stringify([performance.now() - started, host.converters.length]))`
+    console.log(JSON.stringify([performance.now() - started, host.workers.length]))`
   const load = (plugin) => JSON.parse(execFileSync(process.execPath, ['--input-type=module', '-e', script, plugin]))
   const rounds = Array.from({ length: 9 }, () => [folder, empty].map(load))
   const medians = [0, 1].map((side) => rounds.map((round) => round[side][0]).sort((a, b) => a - b)[4])

@@ -77,7 +77,7 @@ export async function run({ packed }) {
         trimToolOutput: !random.below(2),
       })
     }
-    if (index % 130 === 0) random.pick(host.liveConverters())?.kill('SIGKILL')
+    if (index % 130 === 0) random.pick(host.liveWorkers())?.kill('SIGKILL')
     if (index % 250 === 0) memory.push(heldMib())
     const mark = `mark${index}x`
     const args = await argumentsFor(mark, random, host.files, site.origin)
@@ -121,7 +121,7 @@ export async function run({ packed }) {
     growth < 5,
   )
   const left = {
-    processes: host.liveConverters().length,
+    processes: host.liveWorkers().length,
     sockets: await promisify(site.server.getConnections).call(site.server),
     'timers and handles': Math.max(0, resources() - resourcesBefore),
     listeners: getEventListeners(conversation, 'abort').length,

@@ -1,5 +1,5 @@
 import TurndownService from 'turndown'
-import { decodeText } from '../src/documents/decode.ts'
+import { decodeText } from '../src/formats/decode.ts'
 
 /** The baseline for HTML. Without links it keeps their words and drops their addresses, as squeeze does. */
 export function turndown(html, { links }) {

@@ -91,7 +91,7 @@ export async function buildInto(outdir, patches = PATCHES) {
   await rm(outdir, { recursive: true, force: true })
   const builds = await Promise.all([
     buildForNode('index', outdir, patches),
-    buildForNode('converter', outdir, patches),
+    buildForNode('worker', outdir, patches),
     buildClient(outdir),
   ])
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))

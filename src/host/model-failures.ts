@@ -1,4 +1,4 @@
-import type { ModelProblem, Outage } from '../reading/models.ts'
+import type { ModelProblem, Outage } from '../models/models.ts'
 
 export interface HostFailure {
   code?: string

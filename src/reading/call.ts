@@ -1,12 +1,12 @@
-import type { JobRunner } from '../converter/protocol.ts'
+import type { Source } from '../documents/source.ts'
+import type { Attempt, CutShort, Helper, ModelProblem } from '../models/models.ts'
+import type { Answer, ProviderQueues } from '../models/provider-queues.ts'
+import type { Size } from '../models/size.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
-import type { Answer, HelperDesk } from './helper-desk.ts'
+import type { JobRunner } from '../workers/protocol.ts'
 import type { ReadingJobs } from './jobs.ts'
-import type { Source } from './material.ts'
-import type { Attempt, CutShort, Helper, ModelProblem } from './models.ts'
 import type { Coverage } from './parts/coverage.ts'
 import type { Question } from './prompt.ts'
-import type { Size } from './size.ts'
 
 export interface ReadingCall {
   sources: Source[]
@@ -17,8 +17,8 @@ export interface ReadingCall {
   candidates: ModelSetting[]
   split: boolean
   settings: Settings
-  desk: HelperDesk
-  converter: JobRunner<ReadingJobs>
+  queues: ProviderQueues
+  workers: JobRunner<ReadingJobs>
   signal: AbortSignal
 }
 

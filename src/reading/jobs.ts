@@ -1,6 +1,6 @@
 import { packText } from '../documents/document.ts'
+import { measureSource, openSource, type Source } from '../documents/source.ts'
 import { checkAnswer } from './checking/check-answer.ts'
-import { measureSource, openSource, type Source } from './material.ts'
 import { describeCoverage } from './parts/coverage.ts'
 import { countParts, splitMaterial } from './parts/split.ts'
 

@@ -1,7 +1,7 @@
 import { hashOf } from '../common/hash.ts'
 import { oneLine } from '../common/text.ts'
-import type { Prompt } from './models.ts'
-import { addSizes, type Size, sizeOf } from './size.ts'
+import type { Prompt } from '../models/models.ts'
+import { addSizes, type Size, sizeOf } from '../models/size.ts'
 
 export interface Section {
   label: string

@@ -30,7 +30,7 @@ export function squeezeCommand(kit: Toolkit): Command {
   }
 }
 
-function summary({ settings: live, roster, ledger }: Toolkit): string {
+function summary({ settings: live, modelList, ledger }: Toolkit): string {
   const settings = live.current()
   const { since, total, models } = ledger.savings
   return [
@@ -45,6 +45,8 @@ function summary({ settings: live, roster, ledger }: Toolkit): string {
     ),
     `Trimming is ${settings.trimToolOutput ? `on, above ${formatCount(settings.trimAboveChars)} characters` : 'off'}.`,
     `Models (fallback ${settings.fallback ? 'on' : 'off'}):`,
-    ...roster.list(settings).map((model) => `${modelLine(model, settings, roster)} [${model.provider}/${model.model}]`),
+    ...modelList
+      .list(settings)
+      .map((model) => `${modelLine(model, settings, modelList)} [${model.provider}/${model.model}]`),
   ].join('\n')
 }

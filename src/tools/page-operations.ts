@@ -1,10 +1,10 @@
 import * as z from 'zod/mini'
 import { inScope } from '../common/scope.ts'
 import { oneLine } from '../common/text.ts'
-import { windowOf } from '../reading/budget.ts'
-import { modelProblemOf } from '../reading/models.ts'
-import { limitCharsOf } from '../reading/roster.ts'
-import { NO_SIZE } from '../reading/size.ts'
+import { windowOf } from '../models/budget.ts'
+import { limitCharsOf } from '../models/model-list.ts'
+import { modelProblemOf } from '../models/models.ts'
+import { NO_SIZE } from '../models/size.ts'
 import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
 import type { PageApi } from '../settings/page-api.ts'
 import type { Toolkit } from './toolkit.ts'
@@ -19,7 +19,7 @@ const TEST_PROMPT = { system: 'This is a connection test.', text: 'Reply with th
 const TEST_LIMITS = { outputTokens: FIELDS.outputTokens.min, callTimeoutSeconds: 60 }
 
 /** They take models from the page's draft, so that one can be sized and tested before it is saved. */
-export function pageOperations({ settings, desk, ledger, lifetime }: Toolkit): PageOperations {
+export function pageOperations({ settings, queues, ledger, lifetime }: Toolkit): PageOperations {
   const savings = async (): Promise<PageApi['savings']['result']> => ({ savings: ledger.savings, kept: ledger.isKept })
   return {
     limit: (payload, signal) =>
@@ -27,7 +27,7 @@ export function pageOperations({ settings, desk, ledger, lifetime }: Toolkit): P
         const { min, max } = FIELDS.contextFillPercent
         const fill = z.object({ contextFillPercent: z.number().check(z.minimum(min), z.maximum(max)) }).parse(payload)
         const draft = { ...settings.current(), ...fill }
-        const helper = await desk.helperFor(modelOf(payload), draft, scoped)
+        const helper = await queues.helperFor(modelOf(payload), draft, scoped)
         const { contextWindow: hostWindow } = helper.facts
         // DeepSeek's own models really have a million tokens.
         const guessed =
@@ -44,7 +44,7 @@ export function pageOperations({ settings, desk, ledger, lifetime }: Toolkit): P
         const limits = { ...settings.current(), ...TEST_LIMITS }
         const startedMs = performance.now()
         try {
-          await desk.ask(await desk.helperFor(modelOf(payload), limits, scoped), TEST_PROMPT, limits, scoped)
+          await queues.ask(await queues.helperFor(modelOf(payload), limits, scoped), TEST_PROMPT, limits, scoped)
           return { seconds: (performance.now() - startedMs) / 1000 }
         } catch (error) {
           const problem = modelProblemOf(error)

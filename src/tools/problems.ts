@@ -1,8 +1,8 @@
 import { Failure } from '../common/failure.ts'
-import type { ConverterProblem } from '../converter/protocol.ts'
 import type { DocumentProblem } from '../documents/problems.ts'
 import type { Clash } from '../settings/clashes.ts'
 import type { SourceProblem } from '../sources/problems.ts'
+import type { WorkerProblem } from '../workers/protocol.ts'
 
 export type RequestProblem =
   | { code: 'unknown-arguments'; unknown: string[]; real: string[] }
@@ -18,7 +18,7 @@ export type SetupProblem = { code: 'no-models' } | { code: 'settings-clash'; cla
 
 /** Why one source cannot be read. */
 export type LoadProblem =
-  SourceProblem | DocumentProblem | ConverterProblem | { code: 'short-page'; chars: number; minChars: number }
+  SourceProblem | DocumentProblem | WorkerProblem | { code: 'short-page'; chars: number; minChars: number }
 
 export interface LeftOut {
   label: string

@@ -1,7 +1,7 @@
 import { inScope } from '../common/scope.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
+import { loadSources, orLeftOut } from '../loading/load.ts'
 import { flag, parseArguments, position, SOURCE_ARGUMENTS, sourcesOf } from './argument-types.ts'
-import { loadSources, orLeftOut } from './loading.ts'
 import { ToolFailure } from './problems.ts'
 import type { Toolkit } from './toolkit.ts'
 import { READ_DESCRIPTION, READ_PARAMETERS } from './wording/descriptions.ts'
@@ -55,7 +55,7 @@ async function read(kit: Toolkit, written: unknown, execution: Execution, signal
     throw new ToolFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
   const { label, name, document } = loaded
   const request = { document, name, filter: { lines, find }, outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
-  const excerpt = await orLeftOut(label, signal, () => kit.converter.run('excerpt', request, signal))
+  const excerpt = await orLeftOut(label, signal, () => kit.workers.run('excerpt', request, signal))
   if ('problem' in excerpt) throw new ToolFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
   return renderExcerpt(asked, document, excerpt)
 }

@@ -1,11 +1,11 @@
 import { Failure } from '../common/failure.ts'
 import { inScope } from '../common/scope.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
-import { ReadingFailure } from '../reading/models.ts'
+import { loadSources } from '../loading/load.ts'
+import { gatherMaterial, isShortPage, type Material } from '../loading/material.ts'
+import { ReadingFailure } from '../models/models.ts'
 import { readMaterial } from '../reading/read.ts'
 import type { Settings } from '../settings/fields.ts'
-import { gatherMaterial, isShortPage, type Material } from './gathering.ts'
-import { loadSources } from './loading.ts'
 import { parseSqueezeRequest, type SqueezeRequest } from './squeeze-request.ts'
 import type { Toolkit } from './toolkit.ts'
 import { cutAnswer } from './wording/answer.ts'
@@ -27,7 +27,7 @@ export function squeezeTool(kit: Toolkit): ToolDefinition<SqueezeResult> {
     name: 'squeeze',
     // Getters, because registering the tool again would fail the calls of a step that have not yet started.
     get description() {
-      return squeezeDescription(kit.settings.current(), kit.roster)
+      return squeezeDescription(kit.settings.current(), kit.modelList)
     },
     get parameters() {
       return squeezeParameters(kit.settings.current())
@@ -47,7 +47,7 @@ export function squeezeTool(kit: Toolkit): ToolDefinition<SqueezeResult> {
 async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal: AbortSignal): Promise<SqueezeResult> {
   const startedMs = performance.now()
   const settings = kit.settings.current()
-  const request = parseSqueezeRequest(args, settings, kit.roster.list(settings))
+  const request = parseSqueezeRequest(args, settings, kit.modelList.list(settings))
   const needsOneSource = request.pages !== undefined || request.filter.lines !== undefined
   const loaded = await loadSources(kit, {
     ...request,
@@ -72,7 +72,7 @@ async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal
 }
 
 async function answerFrom(
-  { desk, converter, roster }: Toolkit,
+  { queues, workers, modelList }: Toolkit,
   material: Material,
   request: SqueezeRequest,
   settings: Settings,
@@ -84,16 +84,16 @@ async function answerFrom(
     notices: noticesForHelper(material, request),
     maxAnswerChars: settings.maxAnswerChars,
   }
-  const reading = await readMaterial({ ...request, sources, size, question, settings, desk, converter, signal }).catch(
+  const reading = await readMaterial({ ...request, sources, size, question, settings, queues, workers, signal }).catch(
     (error) => {
       throw error instanceof ReadingFailure
-        ? readingError(error.problem, { material, request, settings, roster })
+        ? readingError(error.problem, { material, request, settings, modelList })
         : error
     },
   )
   const answer = cutAnswer(reading.answer.text, settings.maxAnswerChars)
   const claims = settings.checkAnswers
-    ? await converter.run('check', { sources, question: request.question, answer }, signal).catch((error) => {
+    ? await workers.run('check', { sources, question: request.question, answer }, signal).catch((error) => {
         // An answer that has been paid for is not thrown away because its check failed.
         if (signal.aborted || !(error instanceof Failure)) throw error
         return 'failed' as const

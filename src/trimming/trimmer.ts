@@ -1,13 +1,13 @@
-import type { JobRunner } from '../converter/protocol.ts'
 import { packText } from '../documents/document.ts'
 import type { ToolOutput } from '../host/tool-output.ts'
 import type { Ledger } from '../savings/ledger.ts'
 import type { Settings } from '../settings/fields.ts'
+import type { JobRunner } from '../workers/protocol.ts'
 import { makeReceipt, RECEIPT_OPENING, type trimmingJobs } from './receipt.ts'
 
 export interface TrimmerParts {
   settings: { current(): Settings }
-  converter: JobRunner<typeof trimmingJobs>
+  workers: JobRunner<typeof trimmingJobs>
   ledger: Ledger
 }
 
@@ -18,7 +18,7 @@ const MAX_INLINE_CHARS = 256 * 1024
 
 /** Gives a receipt for long output, or undefined to let it pass. */
 export async function trimOutput(
-  { settings, converter, ledger }: TrimmerParts,
+  { settings, workers, ledger }: TrimmerParts,
   output: ToolOutput,
 ): Promise<string | undefined> {
   const { trimAboveChars, trimExcludeTools } = settings.current()
@@ -30,7 +30,7 @@ export async function trimOutput(
   const request = { toolName, path: await output.save(), belowChars: trimAboveChars }
   const receipt =
     text.length > MAX_INLINE_CHARS
-      ? await converter.run('receipt', { ...request, utf8: packText(text) }, signal)
+      ? await workers.run('receipt', { ...request, utf8: packText(text) }, signal)
       : makeReceipt(text, request)
   if (receipt) ledger.addTrim(text, receipt, request.path)
   return receipt

@@ -13,7 +13,7 @@ test('adds one tool whose schema stays under 2,000 characters and the same, and 
   const host = await startPlugin({ config: { models }, files: { 'a.txt': 'Text.' } })
   const before = schemaOf(host)
   expect([...host.tools.keys()]).toEqual(['squeeze'])
-  expect(host.converters).toEqual([])
+  expect(host.workers).toEqual([])
   expect(before.length).toBeLessThan(2000)
   expect(before).toMatch(/fallback off.*a-nickname-of-twenty: up to about 307,000 characters\. A very long note/)
   await host.squeeze({ file: 'a.txt' })

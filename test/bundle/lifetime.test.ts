@@ -18,7 +18,7 @@ async function cancelWhen(host, args, isThere) {
 test('cancels before starting', async () => {
   const host = await startPlugin({ files })
   await expect(host.squeeze({ file: 'a.txt' }, AbortSignal.abort())).rejects.toThrow(errorOf('CANCELLED'))
-  expect(host.converters).toEqual([])
+  expect(host.workers).toEqual([])
 })
 
 test('cancels while queued, and the model never sees the call', async () => {
@@ -45,8 +45,8 @@ test('cancels while downloading, and hangs up', async () => {
 
 test('cancels while converting, and ends the converter', async () => {
   const host = await startPlugin({ files })
-  await cancelWhen(host, { file: 'slow.pdf' }, () => host.converters[0])
-  await expect.poll(() => host.liveConverters().length).toBe(0)
+  await cancelWhen(host, { file: 'slow.pdf' }, () => host.workers[0])
+  await expect.poll(() => host.liveWorkers().length).toBe(0)
 })
 
 test('cancels while streaming, even if the model does not listen, and frees its provider', async () => {
@@ -69,7 +69,7 @@ test('serves a short call while more long conversions wait than can run', async 
   const host = await startPlugin({ files: { ...files, ...slow } })
   let ended = 0
   for (const file of Object.keys(slow)) host.squeeze({ file }).catch(() => ended++)
-  await expect.poll(() => host.converters.length).toBe(4)
+  await expect.poll(() => host.workers.length).toBe(4)
   expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
   expect(ended).toBe(0)
 })
@@ -77,9 +77,9 @@ test('serves a short call while more long conversions wait than can run', async 
 test('serves another call beside a slow conversion, and names a killed converter', async () => {
   const host = await startPlugin({ files })
   const slow = host.squeeze({ file: 'slow.pdf' })
-  await expect.poll(() => host.converters.length).toBe(1)
+  await expect.poll(() => host.workers.length).toBe(1)
   expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
-  host.converters[0].kill('SIGKILL')
+  host.workers[0].kill('SIGKILL')
   await expect(slow).rejects.toThrow(errorOf('SOURCE PROBLEM', 'converter crashed'))
 })
 
@@ -90,7 +90,7 @@ test('unloading cancels every call and leaves no tool or process', async () => {
   await host.unload()
   for (const { reason } of await calls) expect(reason.message).toMatch(errorOf('CANCELLED', 'unloaded'))
   expect(host.tools.size + host.commands.size).toBe(0)
-  await expect.poll(() => host.liveConverters().length).toBe(0)
+  await expect.poll(() => host.liveWorkers().length).toBe(0)
 })
 
 test('a killed host leaves no converter behind, even a busy one', async () => {
@@ -100,7 +100,7 @@ test('a killed host leaves no converter behind, even a busy one', async () => {
     const host = await loadPlugin(process.argv[1], { files: { 'a.txt': 'a', 'slow.pdf': makeSlowPdf() } })
     await host.squeeze({ file: 'a.txt' })
     host.squeeze({ file: 'slow.pdf' })
-    setTimeout(() => console.log(String(host.converters[0].pid)), 500)`
+    setTimeout(() => console.log(String(host.workers[0].pid)), 500)`
   const host = spawn(process.execPath, ['--input-type=module', '-e', script, inject('packed').folder])
   const pid = Number(String(await once(host.stdout, 'data')))
   const isAlive = () => {

@@ -91,7 +91,7 @@ test('reads a file of 50 MiB, and refuses one byte more', async () => {
   atLimit.write('needle', 40 * MIB)
   const host = await startPlugin({ files: { 'at.log': atLimit, 'over.log': Buffer.alloc(50 * MIB + 1) } })
   await expect(host.squeeze({ file: 'over.log' })).rejects.toThrow(errorOf('TOO BIG', '50 MiB'))
-  expect(host.converters).toEqual([])
+  expect(host.workers).toEqual([])
   await host.squeeze({ file: 'at.log', find: 'needle' })
   expect(host.requests[0].text).toContain('[lines 8388605-8388613]')
 })

@@ -1,5 +1,5 @@
-import { convertDocument } from '../../src/documents/convert.ts'
 import { packDocument } from '../../src/documents/document.ts'
+import { convertDocument } from '../../src/formats/convert.ts'
 import { assets } from './assets.ts'
 
 export const convert = (content, name, options = {}) =>

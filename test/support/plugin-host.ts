@@ -80,7 +80,7 @@ export async function loadPlugin(
     reply,
     requests: [],
     warnings: [],
-    converters: [],
+    workers: [],
     tools: new Map(),
     commands: new Map(),
     execution: (name, signal = new AbortController().signal) => ({
@@ -91,7 +91,7 @@ export async function loadPlugin(
     }),
     call: (name, args, signal) => host.tools.get(name).execute(args, host.execution(name, signal)),
     squeeze: (args, signal) => host.call('squeeze', { prompt: 'What does it say?', ...args }, signal),
-    liveConverters: () => host.converters.filter((child) => child.exitCode === null && child.signalCode === null),
+    liveWorkers: () => host.workers.filter((child) => child.exitCode === null && child.signalCode === null),
     async configure(patch) {
       settings = { ...settings, ...patch }
       await root.loader.update('dsh-squeeze', { config: settings })
@@ -103,7 +103,7 @@ export async function loadPlugin(
     },
   }
   const onChild = ({ process: child }) =>
-    queueMicrotask(() => child.spawnargs?.[1]?.endsWith('converter.js') && host.converters.push(child))
+    queueMicrotask(() => child.spawnargs?.[1]?.endsWith('worker.js') && host.workers.push(child))
   subscribe('child_process', onChild)
   root.logger.exporter({ levels: { default: 3 }, export: ({ args }) => host.warnings.push(args.join(' ')) })
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { convertHtml } from '../../src/documents/html/convert-html.ts'
+import { convertHtml } from '../../src/formats/html/convert-html.ts'
 import { problemOf } from '../support/convert.ts'
 import { proseLines } from '../support/material.ts'
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { layOut } from '../../src/documents/pdf/layout.ts'
+import { layOut } from '../../src/formats/pdf/layout.ts'
 import { convert, problemOf, textOf } from '../support/convert.ts'
 import { addScannedPage, drawPdf, makePdf, makeRawPdf, pdfStream } from '../support/make-pdf.ts'
 

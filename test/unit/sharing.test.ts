@@ -1,8 +1,8 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { MemoryBudget } from '../../src/common/memory-budget.ts'
 import { packDocument } from '../../src/documents/document.ts'
-import { Library } from '../../src/documents/library.ts'
+import { DocumentCache } from '../../src/loading/document-cache.ts'
+import { MemoryBudget } from '../../src/loading/memory-budget.ts'
 import { problemOf } from '../support/convert.ts'
 
 const MIB = 2 ** 20
@@ -10,10 +10,10 @@ const MIB = 2 ** 20
 test('calls share one conversion, which stops only when all have left', async () => {
   const jobs = []
   const run = (_name, _input, signal) => new Promise((resolve) => jobs.push({ signal, resolve }))
-  const library = new Library({ run })
+  const documents = new DocumentCache({ run })
   const open = (text) => {
     const call = new AbortController()
-    return { call, result: library.open({ bytes: Buffer.from(text), name: 'a.pdf', links: false }, call.signal) }
+    return { call, result: documents.open({ bytes: Buffer.from(text), name: 'a.pdf', links: false }, call.signal) }
   }
   const [first, ...others] = Array.from({ length: 6 }, () => open('same'))
   const lone = open('other')

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { unpackText } from '../../src/documents/document.ts'
+import { loadOf } from '../../src/models/size.ts'
 import { describeCoverage } from '../../src/reading/parts/coverage.ts'
 import { splitMaterial } from '../../src/reading/parts/split.ts'
-import { loadOf } from '../../src/reading/size.ts'
 import { sourceOf } from '../support/convert.ts'
 
 const stretch = fc.tuple(

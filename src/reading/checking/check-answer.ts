@@ -1,11 +1,11 @@
 import type { Span } from '../../documents/document.ts'
 import { countUpTo } from '../../documents/lines.ts'
+import { type OpenSource, openSource, type Source } from '../../documents/source.ts'
 import type { Place } from '../../documents/view.ts'
-import { type OpenSource, openSource, type Source } from '../material.ts'
 import { type Claim, findClaims, findFigures, westernDigits } from './claims.ts'
 import { locateFigures, type Sighting, valueOfFigure } from './figures.ts'
 import { QuoteFinder } from './quotes.ts'
-import { Folder } from './skeleton.ts'
+import { CharacterFolding } from './skeleton.ts'
 
 export interface CheckRequest {
   sources: Source[]
@@ -24,8 +24,8 @@ const SPAN_BREAK = '\n≠≠\n'
 
 /** Looks for each quote and figure of the answer in the material. No model takes part. */
 export function checkAnswer({ sources, question, answer }: CheckRequest): CheckedClaim[] {
-  const folder = new Folder()
-  const claims = ownClaims(answer, [question, ...sources.map(({ label }) => label)], folder)
+  const folding = new CharacterFolding()
+  const claims = ownClaims(answer, [question, ...sources.map(({ label }) => label)], folding)
   const best = new Map<Claim, Sighting & Required<Pick<CheckedClaim, 'found'>>>()
   for (const [source, packed] of claims.length > 0 ? sources.entries() : []) {
     const opened = openSource(packed)
@@ -33,7 +33,7 @@ export function checkAnswer({ sources, question, answer }: CheckRequest): Checke
     const commaSeparates = opened.view.document.header?.delimiter === ','
     const sightings = locateFigures(text, claims.filter(isFigure), commaSeparates)
     const missing = claims.filter((claim) => !isFigure(claim) && !best.has(claim))
-    const finder = new QuoteFinder(missing.length > 0 ? text : '', folder, commaSeparates)
+    const finder = new QuoteFinder(missing.length > 0 ? text : '', folding, commaSeparates)
     for (const claim of missing) {
       const offset = finder.find(claim.text)
       if (offset !== undefined) sightings.set(claim, { offset, likeness: 0 })
@@ -50,8 +50,8 @@ export function checkAnswer({ sources, question, answer }: CheckRequest): Checke
 const isFigure = ({ kind }: Claim): boolean => kind === 'figure'
 
 /** What the answer only repeats from the question, or from a source's name, it does not claim. */
-function ownClaims(answer: string, [question = '', ...labels]: string[], folder: Folder): Claim[] {
-  const asked = new QuoteFinder([question, ...labels].join(SPAN_BREAK), folder)
+function ownClaims(answer: string, [question = '', ...labels]: string[], folding: CharacterFolding): Claim[] {
+  const asked = new QuoteFinder([question, ...labels].join(SPAN_BREAK), folding)
   const askedValues = new Set(findFigures(question).map(({ text }) => valueOfFigure(text)))
   const names = labels.flatMap((label) => [label, label.replace(/^.*[\\/]/, '')]).filter((name) => /\D/.test(name))
   const unnamed = names.reduce(

@@ -1,4 +1,4 @@
-import { type Folder, Skeleton } from './skeleton.ts'
+import { type CharacterFolding, Skeleton } from './skeleton.ts'
 
 const ELLIPSIS = /\[(?:\.{3}|…)\]|\.(?: ?\.){2,}|[…⋯]+/
 /** Scripts that put spaces between words, so that a match inside a word is none. */
@@ -9,14 +9,14 @@ const MAX_NEAR_MISSES = 20_000
 /** Finds quotes in one text, however a model has laid them out. */
 export class QuoteFinder {
   readonly #text: string
-  readonly #folder: Folder
+  readonly #folding: CharacterFolding
   readonly #skeleton: Skeleton
   readonly #commaSeparates: boolean
 
-  constructor(text: string, folder: Folder, commaSeparates = false) {
+  constructor(text: string, folding: CharacterFolding, commaSeparates = false) {
     this.#text = text
-    this.#folder = folder
-    this.#skeleton = new Skeleton(text, folder)
+    this.#folding = folding
+    this.#skeleton = new Skeleton(text, folding)
     this.#commaSeparates = commaSeparates
   }
 
@@ -25,7 +25,7 @@ export class QuoteFinder {
     const pieces = quote
       .replace(/^[ \t]*>+ ?/gm, '')
       .split(ELLIPSIS)
-      .map((text) => ({ text, bones: new Skeleton(text, this.#folder).bones }))
+      .map((text) => ({ text, bones: new Skeleton(text, this.#folding).bones }))
       .filter(({ bones }) => bones !== '')
     const [first, ...rest] = pieces
     if (!first) return undefined

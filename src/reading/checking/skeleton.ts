@@ -12,7 +12,7 @@ const CHUNK_CHARS = 16_384
 const MAX_BONES_PER_CHAR = 18
 
 /** Caches what each UTF-16 unit contributes to a skeleton. */
-export class Folder {
+export class CharacterFolding {
   /** The fast way for ASCII: each character's one bone, or 0 for none. */
   readonly ascii: Uint16Array
   readonly #folded = new Map<number, string>()
@@ -40,14 +40,14 @@ export class Folder {
 export class Skeleton {
   readonly bones: string
   readonly #text: string
-  readonly #folder: Folder
+  readonly #folding: CharacterFolding
   /** For every so many characters of the text, its offset and how many bones lie before it. */
   readonly #textOffsets: number[] = []
   readonly #boneOffsets: number[] = []
 
-  constructor(text: string, folder: Folder) {
+  constructor(text: string, folding: CharacterFolding) {
     this.#text = text
-    this.#folder = folder
+    this.#folding = folding
     const chunks: string[] = []
     let length = 0
     const scratch = new Uint16Array(Math.min(text.length, CHUNK_CHARS) * MAX_BONES_PER_CHAR)
@@ -67,7 +67,7 @@ export class Skeleton {
   /** Folds the text from one checkpoint to the next. Returns where that is, and how many bones there are by then. */
   #foldInto(bones: Uint16Array, firstBone: number, start: number): [offset: number, count: number] {
     const text = this.#text
-    const { ascii } = this.#folder
+    const { ascii } = this.#folding
     const end = Math.min(text.length, start + CHECKPOINT_CHARS)
     let count = firstBone
     let offset = start
@@ -79,7 +79,7 @@ export class Skeleton {
         continue
       }
       if (code >= 128) {
-        const folded = this.#folder.fold(code)
+        const folded = this.#folding.fold(code)
         for (let index = 0; index < folded.length; index++) bones[count++] = folded.charCodeAt(index)
       } else if (ascii[code]) bones[count++] = ascii[code]
       offset++
@@ -93,7 +93,7 @@ export class Skeleton {
     let length = this.#boneOffsets[checkpoint] as number
     let offset = this.#pastMarks(this.#textOffsets[checkpoint] as number)
     for (; offset < this.#text.length; offset = this.#pastMarks(offset + 1)) {
-      length += this.#folder.fold(this.#text.charCodeAt(offset)).length
+      length += this.#folding.fold(this.#text.charCodeAt(offset)).length
       if (length > index) break
     }
     return offset

@@ -1,10 +1,10 @@
 import { characterBoundary } from '../../common/text.ts'
+import type { ModelChain } from '../../models/model-chain.ts'
+import type { Helper } from '../../models/models.ts'
+import type { Answer } from '../../models/provider-queues.ts'
+import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../../models/size.ts'
 import type { PartsReport, ReadingCall } from '../call.ts'
-import type { Answer } from '../helper-desk.ts'
-import type { Helper } from '../models.ts'
 import { answerFromNotesTask, fenceSize, NO_NOTES, notesTask, type Section } from '../prompt.ts'
-import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../size.ts'
-import type { Panel } from './panel.ts'
 
 export interface Combined extends Pick<PartsReport, 'uncombined' | 'notesCut'> {
   answer: Answer
@@ -21,7 +21,7 @@ export const isEmptyNote = (text: string): boolean => text.replace(/[^\p{L}\p{N}
 /** Answers from the notes, thinning them in rounds while they do not fit. If that fails, the notes are the answer. */
 export async function combineNotes(
   call: ReadingCall,
-  panel: Panel,
+  chain: ModelChain,
   firstNotes: Section[],
   whole: boolean,
 ): Promise<Combined> {
@@ -36,7 +36,7 @@ export async function combineNotes(
 
   for (let round = 0, sizeBefore = Infinity; ; round++) {
     const size = sizeOfNotes(notes)
-    const outcome = await panel.ask(notes, size, answerFromNotesTask(call.question, whole && !notesCut))
+    const outcome = await chain.ask(notes, size, answerFromNotesTask(call.question, whole && !notesCut))
     if (outcome.kind === 'answered') return { answer: outcome.answer, helper: outcome.helper, notesCut }
     if (outcome.kind === 'failed') return giveUp(outcome.attempt.problem)
     if (round === MAX_ROUNDS || size.chars > sizeBefore * MAX_SHARE_LEFT) return giveUp('too-many-notes')
@@ -46,7 +46,7 @@ export async function combineNotes(
     const thinned: Section[] = []
     const waiting = [notes]
     for (let batch = waiting.shift(); batch; batch = waiting.shift()) {
-      const reply = await panel.ask(batch, sizeOfNotes(batch), task)
+      const reply = await chain.ask(batch, sizeOfNotes(batch), task)
       if (reply.kind === 'cut') {
         const batches = batchNotes(batch, reply.room)
         if (batches.length === 1) return giveUp('too-many-notes')

@@ -1,7 +1,7 @@
 import type { Span } from '../../documents/document.ts'
 import { mergeRanges } from '../../documents/ranges.ts'
+import { openSource, type Source } from '../../documents/source.ts'
 import { type Place, spanChars } from '../../documents/view.ts'
-import { openSource, type Source } from '../material.ts'
 import type { Extent } from './split.ts'
 
 export interface Coverage {

@@ -1,8 +1,8 @@
 import { characterBoundary } from '../../common/text.ts'
 import type { Span } from '../../documents/document.ts'
-import type { OpenSource } from '../material.ts'
+import type { OpenSource } from '../../documents/source.ts'
+import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../../models/size.ts'
 import { fenceSize } from '../prompt.ts'
-import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../size.ts'
 import type { Passage } from './passages.ts'
 
 const MAX_OVERLAP_CHARS = 400

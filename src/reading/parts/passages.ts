@@ -1,7 +1,7 @@
 import { characterBoundary } from '../../common/text.ts'
 import type { Span } from '../../documents/document.ts'
-import type { OpenSource } from '../material.ts'
-import { type Size, sizeOf } from '../size.ts'
+import type { OpenSource } from '../../documents/source.ts'
+import { type Size, sizeOf } from '../../models/size.ts'
 
 /** The unit of ranking, and of which parts are made. */
 export interface Passage extends Span {

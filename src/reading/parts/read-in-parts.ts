@@ -1,11 +1,11 @@
 import { unpackText } from '../../documents/document.ts'
+import type { ModelChain } from '../../models/model-chain.ts'
+import { type Attempt, type Helper, ReadingFailure } from '../../models/models.ts'
+import type { Answer } from '../../models/provider-queues.ts'
+import type { Size } from '../../models/size.ts'
 import type { Reading, ReadingCall } from '../call.ts'
-import type { Answer } from '../helper-desk.ts'
-import { type Attempt, type Helper, ReadingFailure } from '../models.ts'
 import { notesTask, type Section } from '../prompt.ts'
-import type { Size } from '../size.ts'
 import { combineNotes, isEmptyNote } from './combine.ts'
-import type { Panel } from './panel.ts'
 import type { Extent, Part } from './split.ts'
 
 interface ReadPart {
@@ -18,26 +18,26 @@ interface ReadPart {
 /** Parts that a model calls too long are split again, up to this many times `maxParts` in all. */
 const RESPLIT_ALLOWANCE = 4
 
-export async function readInParts(call: ReadingCall, panel: Panel, room: Size): Promise<Reading> {
-  const { read, failures, needed } = await takeNotes(call, panel, room)
+export async function readInParts(call: ReadingCall, chain: ModelChain, room: Size): Promise<Reading> {
+  const { read, failures, needed } = await takeNotes(call, chain, room)
   const [first] = read
   if (!first) {
     const attempts = [
-      ...panel.skipped.filter(({ nickname }) => nickname !== failures[0]?.nickname),
+      ...chain.skipped.filter(({ nickname }) => nickname !== failures[0]?.nickname),
       ...failures.slice(0, 1),
     ]
     throw new ReadingFailure({ code: 'no-model-answered', attempts })
   }
-  const { converter, sources, signal } = call
-  const coverage = await converter.run('coverage', { sources, read: read.map(({ extent }) => extent) }, signal)
+  const { workers, sources, signal } = call
+  const coverage = await workers.run('coverage', { sources, read: read.map(({ extent }) => extent) }, signal)
   const dropped = read.find(({ answer }) => answer.dropped)?.answer.dropped
   const notes = read.map(({ note }) => note).filter(({ text }) => !isEmptyNote(text))
   const cutShort = read.find(({ answer }) => answer.cutShort)?.answer.cutShort
-  const combined = await combineNotes(call, panel, notes, coverage.share === 1 && !dropped && !cutShort)
+  const combined = await combineNotes(call, chain, notes, coverage.share === 1 && !dropped && !cutShort)
   return {
     answer: { ...combined.answer, dropped: dropped ?? combined.answer.dropped },
     helper: combined.helper ?? first.helper,
-    skipped: panel.skipped,
+    skipped: chain.skipped,
     parts: {
       ...coverage,
       read: read.length,
@@ -52,8 +52,8 @@ export async function readInParts(call: ReadingCall, panel: Panel, room: Size): 
 
 /** One part at a time, so that other calls get their turn in the provider's queue between two parts. */
 async function takeNotes(
-  { converter, sources, question, settings, signal }: ReadingCall,
-  panel: Panel,
+  { workers, sources, question, settings, signal }: ReadingCall,
+  chain: ModelChain,
   firstRoom: Size,
 ): Promise<{ read: ReadPart[]; failures: Attempt[]; needed: number }> {
   const read: ReadPart[] = []
@@ -62,9 +62,9 @@ async function takeNotes(
   let needed = 1
   const split = async (room: Size, maxParts: number, whole?: Part): Promise<void> => {
     const request = { sources, room, question: question.text, maxParts, within: whole?.extent }
-    const { parts, partsNeeded } = await converter.run('split', request, signal)
+    const { parts, partsNeeded } = await workers.run('split', request, signal)
     // With next to no room, a part is mostly its source's name, and splitting it would never end.
-    if (whole && parts.some(({ size }) => size.chars >= whole.size.chars)) return void failures.push(panel.noRoom())
+    if (whole && parts.some(({ size }) => size.chars >= whole.size.chars)) return void failures.push(chain.noRoom())
     waiting.unshift(...parts)
     needed += partsNeeded - 1
   }
@@ -72,7 +72,7 @@ async function takeNotes(
   await split(firstRoom, settings.maxParts)
   for (let part = waiting.shift(); part; part = waiting.shift()) {
     const sections = part.sections.map(({ label, utf8 }) => ({ label, text: unpackText(utf8) }))
-    const outcome = await panel.ask(sections, part.size, notesTask(question))
+    const outcome = await chain.ask(sections, part.size, notesTask(question))
     if (outcome.kind === 'answered') {
       const note = { label: sections.map(({ label }) => label).join(', '), text: outcome.answer.text }
       read.push({ extent: part.extent, note, answer: outcome.answer, helper: outcome.helper })

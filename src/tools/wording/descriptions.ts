@@ -1,5 +1,5 @@
 import { formatCount, oneLine } from '../../common/text.ts'
-import { limitCharsOf, type Roster } from '../../reading/roster.ts'
+import { limitCharsOf, type ModelList } from '../../models/model-list.ts'
 import { MAX_NOTE_CHARS, type ModelSetting, type Settings } from '../../settings/fields.ts'
 
 interface Parameters {
@@ -23,17 +23,17 @@ const NARROWING = {
   links: flag("Keep a page's link addresses"),
 }
 
-export function squeezeDescription(settings: Settings, roster: Roster): string {
-  const models = roster.list(settings)
+export function squeezeDescription(settings: Settings, modelList: ModelList): string {
+  const models = modelList.list(settings)
   return [
     PURPOSE,
     `${models.length > 1 ? 'Models, the first by default' : 'Model'} (fallback ${settings.fallback ? 'on' : 'off'}):`,
-    ...models.map((model) => modelLine(model, settings, roster)),
+    ...models.map((model) => modelLine(model, settings, modelList)),
   ].join('\n')
 }
 
-export function modelLine(model: ModelSetting, settings: Settings, roster: Roster): string {
-  const helper = roster.known(model)
+export function modelLine(model: ModelSetting, settings: Settings, modelList: ModelList): string {
+  const helper = modelList.known(model)
   const limit = helper ? `up to about ${formatCount(limitCharsOf(helper, settings))} characters` : 'size limit unknown'
   const note = oneLine(model.whenToUse ?? '', MAX_NOTE_CHARS)
   return `- ${model.nickname}: ${limit}${note && `. ${note}`}`

@@ -1,7 +1,7 @@
 import { Failure } from '../../common/failure.ts'
 import type { CancelProblem } from '../../common/scope.ts'
 import { messageOf } from '../../common/text.ts'
-import type { ConverterProblem } from '../../converter/protocol.ts'
+import type { WorkerProblem } from '../../workers/protocol.ts'
 import type { ToolProblem } from '../problems.ts'
 import { type Explanation, firstFew, listed, mebibytes, quoted, SETTINGS_PAGE, SqueezeError } from './phrases.ts'
 import { explainNothingToRead } from './source-errors.ts'
@@ -20,7 +20,7 @@ export function toolError(error: unknown): SqueezeError {
   return new SqueezeError({ kind: 'NO ANSWER', what, next: 'Try once more, then read the source another way' })
 }
 
-function explain(problem: ToolProblem | CancelProblem | ConverterProblem): Explanation {
+function explain(problem: ToolProblem | CancelProblem | WorkerProblem): Explanation {
   const wrong = (what: string, next: string): Explanation => ({ kind: 'REQUEST PROBLEM', what, next })
   switch (problem.code) {
     case 'unknown-arguments': {

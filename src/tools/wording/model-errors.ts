@@ -1,4 +1,6 @@
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
+import type { Material } from '../../loading/material.ts'
+import { limitCharsOf, type ModelList } from '../../models/model-list.ts'
 import {
   type Attempt,
   type CutShort,
@@ -6,10 +8,8 @@ import {
   type ModelProblem,
   type Outage,
   type ReadingProblem,
-} from '../../reading/models.ts'
-import { limitCharsOf, type Roster } from '../../reading/roster.ts'
+} from '../../models/models.ts'
 import type { Settings } from '../../settings/fields.ts'
-import type { Material } from '../gathering.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
 import { type Explanation, listed, SETTINGS_PAGE, SqueezeError } from './phrases.ts'
 
@@ -17,7 +17,7 @@ interface Circumstances {
   material: Material
   request: SqueezeRequest
   settings: Settings
-  roster: Roster
+  modelList: ModelList
 }
 
 const OUTAGES: Record<Outage, [what: string, next: string]> = {
@@ -101,7 +101,7 @@ function explainTooBig(
   attemptsText: string,
   attempts: Attempt[],
   partsNeeded: number | undefined,
-  { material, request, settings, roster }: Circumstances,
+  { material, request, settings, modelList }: Circumstances,
 ): Explanation {
   const { sources, chars, size } = material
   const [only] = sources.length === 1 ? sources : []
@@ -112,7 +112,7 @@ function explainTooBig(
     '`find`',
   ]
   const larger = settings.models.filter((model) => {
-    const helper = attempts.every(({ nickname }) => nickname !== model.nickname) && roster.known(model)
+    const helper = attempts.every(({ nickname }) => nickname !== model.nickname) && modelList.known(model)
     return helper && limitCharsOf(helper, settings) >= Math.max(chars, size.tokens * 2.5)
   })
   const refused = attempts.some(({ problem }) => problem.code === 'too-long')

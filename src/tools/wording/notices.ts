@@ -1,5 +1,5 @@
 import { formatRange } from '../../documents/ranges.ts'
-import type { Material } from '../gathering.ts'
+import type { Material } from '../../loading/material.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
 import { firstFew, listed, named, quoted, unseenPages } from './phrases.ts'
 

@@ -146,11 +146,11 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
         `has no match for ${quoted(problem.find)}`,
         '`find` takes literal text, so try a shorter or different one, or leave it out',
       )
-    case 'converter-timeout':
+    case 'worker-timeout':
       return as('TOO BIG', `took over the limit of ${problem.seconds} s to convert`, LESS_TO_CONVERT)
-    case 'converter-memory':
+    case 'worker-memory':
       return as('TOO BIG', `needs over the limit of ${mebibytes(problem.bytes)} of memory to convert`, LESS_TO_CONVERT)
-    case 'converter-crashed':
+    case 'worker-crashed':
       return bad(
         `could not be read, because the converter crashed (${oneLine(problem.detail)})`,
         'Try once more: if it fails again, the file is probably damaged',

@@ -1,0 +1,124 @@
+import PQueue from 'p-queue'
+import { Failure } from '../common/failure.ts'
+import { inScope } from '../common/scope.ts'
+import { type JobRequest, type JobRunner, type JobTable, WorkerFailure } from './protocol.ts'
+import { WorkerProcess } from './worker-process.ts'
+
+export interface PoolLimits {
+  jobSeconds: number
+  memoryBytes: number
+  idleSeconds: number
+}
+
+const LIMITS: PoolLimits = { jobSeconds: 60, memoryBytes: 2 * 2 ** 30, idleSeconds: 60 }
+const LONG_JOBS_AT_ONCE = 3
+/**
+ * Most jobs take less time than a process takes to warm up, so a job counts as long only after the first of these
+ * waits. Where the long lane is full it gets the second too, since the machine is then busy.
+ */
+const TRIAL_WAITS_MS = [500, 2000]
+
+/**
+ * Runs jobs outside the host's process. Processes start on demand and stop when idle.
+ *
+ * No size tells how long a job will take, so each starts in the short lane, the smallest first. One that proves long
+ * moves to the long lane, or if that is full is stopped and waits for it. Short jobs thus never wait for long ones.
+ */
+export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
+  readonly #entry: URL
+  readonly #limits: PoolLimits
+  readonly #shortLane = new PQueue({ concurrency: 1 })
+  readonly #longLane = new PQueue({ concurrency: LONG_JOBS_AT_ONCE })
+  readonly #idle: { worker: WorkerProcess; timer: NodeJS.Timeout }[] = []
+
+  constructor(entry: URL, limits: Partial<PoolLimits> = {}) {
+    this.#entry = entry
+    this.#limits = { ...LIMITS, ...limits }
+  }
+
+  async run<Name extends keyof Jobs & string>(
+    name: Name,
+    input: Parameters<Jobs[Name]>[0],
+    signal: AbortSignal,
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+    const request = { name, input }
+    const { value } = await this.#shortLane.add(() => this.#tryAsShort(request, signal), {
+      signal,
+      priority: -Math.floor(bytesIn(input) / 2 ** 20),
+    })
+    return value as Promise<Awaited<ReturnType<Jobs[Name]>>>
+  }
+
+  /** Busy processes end with their jobs' signals. */
+  stopIdle(): void {
+    for (const { worker, timer } of this.#idle.splice(0)) {
+      clearTimeout(timer)
+      worker.stop()
+    }
+  }
+
+  /** Resolves when the job leaves the short lane, which may be before it has its value. */
+  async #tryAsShort(request: JobRequest, signal: AbortSignal): Promise<{ value: Promise<unknown> }> {
+    const trial = new AbortController()
+    let value = this.#runNow(request, [signal, trial.signal])
+    for (const ms of TRIAL_WAITS_MS) {
+      if (await settlesWithin(value, ms)) return { value }
+      if (this.#longLane.pending < LONG_JOBS_AT_ONCE) {
+        void this.#longLane.add(() => value.catch(() => {}))
+        return { value }
+      }
+    }
+    trial.abort()
+    value = this.#longLane.add(() => this.#runNow(request, [signal]), { signal })
+    // A caller that has been cancelled meanwhile never looks at it.
+    value.catch(() => {})
+    return { value }
+  }
+
+  async #runNow(request: JobRequest, signals: AbortSignal[]): Promise<unknown> {
+    const seconds = this.#limits.jobSeconds
+    const deadline = { ms: seconds * 1000, failure: new WorkerFailure({ code: 'worker-timeout', seconds }) }
+    const worker = this.#take()
+    let reusable = false
+    try {
+      const { outcome, retire } = await inScope(signals, () => worker.run(request), deadline)
+      reusable = !retire && !signals.some(({ aborted }) => aborted)
+      if ('problem' in outcome) throw new Failure(outcome.problem)
+      return outcome.value
+    } finally {
+      if (reusable) this.#park(worker)
+      else worker.stop()
+    }
+  }
+
+  #take(): WorkerProcess {
+    for (let parked = this.#idle.pop(); parked; parked = this.#idle.pop()) {
+      clearTimeout(parked.timer)
+      if (parked.worker.alive) return parked.worker
+    }
+    return new WorkerProcess(this.#entry, this.#limits.memoryBytes)
+  }
+
+  #park(worker: WorkerProcess): void {
+    // Timers of equal length fire in order, so the one that fires belongs to the oldest entry.
+    const timer = setTimeout(() => this.#idle.shift()?.worker.stop(), this.#limits.idleSeconds * 1000)
+    this.#idle.push({ worker, timer: timer.unref() })
+  }
+}
+
+function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, false)
+    const settled = (): void => {
+      clearTimeout(timer)
+      resolve(true)
+    }
+    work.then(settled, settled)
+  })
+}
+
+function bytesIn(value: unknown): number {
+  if (value instanceof Uint8Array) return value.length
+  if (typeof value !== 'object' || value === null) return 0
+  return Object.values(value).reduce((total: number, each) => total + bytesIn(each), 0)
+}

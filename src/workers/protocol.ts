@@ -1,0 +1,30 @@
+import { Failure } from '../common/failure.ts'
+
+export type WorkerProblem =
+  | { code: 'worker-timeout'; seconds: number }
+  | { code: 'worker-memory'; bytes: number }
+  | { code: 'worker-crashed'; detail: string }
+
+export class WorkerFailure extends Failure<WorkerProblem> {}
+
+/** Jobs keep no state, so that any process can run any job and a killed one loses nothing. */
+export type JobTable = Record<string, (input: never) => unknown>
+
+export interface JobRunner<Jobs extends JobTable> {
+  run<Name extends keyof Jobs & string>(
+    name: Name,
+    input: Parameters<Jobs[Name]>[0],
+    signal: AbortSignal,
+  ): Promise<Awaited<ReturnType<Jobs[Name]>>>
+}
+
+export interface JobRequest {
+  name: string
+  input: unknown
+}
+
+export interface JobReply {
+  outcome: { value: unknown } | { problem: { code: string } }
+  /** The process is spoilt, or holds on to too much memory, and should be replaced. */
+  retire: boolean
+}

@@ -1,0 +1,74 @@
+import { isMainThread, type MessagePort, parentPort, Worker } from 'node:worker_threads'
+import { Failure } from '../common/failure.ts'
+import { messageOf } from '../common/text.ts'
+import { type FrameSender, receiveMessages, sendMessage } from './channel.ts'
+import type { JobReply, JobRequest, JobTable, WorkerProblem } from './protocol.ts'
+
+const MEMORY_CHECK_MS = 25
+
+/**
+ * Turns the file at `entry` into a worker process. Jobs run in a thread, which leaves the main thread free to
+ * watch memory and to notice that the host has gone, even while a job loops for ever.
+ */
+export function serveJobs(entry: string, jobs: JobTable): void {
+  if (isMainThread) supervise(entry, Number(process.argv[2]))
+  else work(parentPort as MessagePort, jobs)
+}
+
+function supervise(entry: string, memoryBytes: number): void {
+  const worker = new Worker(new URL(entry), { resourceLimits: { maxOldGenerationSizeMb: memoryBytes / 2 ** 20 } })
+  const outOfMemory: WorkerProblem = { code: 'worker-memory', bytes: memoryBytes }
+  let memoryWatch: NodeJS.Timeout | undefined
+
+  // `process.exit` would wait for a thread that is stuck in WASM.
+  const die = (): void => void process.kill(process.pid, 'SIGKILL')
+  const reply = (message: JobReply): void => {
+    if (!memoryWatch) return
+    clearInterval(memoryWatch)
+    memoryWatch = undefined
+    const retire = message.retire || process.memoryUsage.rss() > memoryBytes / 3
+    sendMessage(process as FrameSender, { ...message, retire }).catch(die)
+  }
+  const giveUp = (problem: WorkerProblem): void => {
+    if (!memoryWatch) die()
+    reply({ outcome: { problem }, retire: true })
+    void worker.terminate()
+  }
+  const start = (request: JobRequest, blobs: Uint8Array[]): void => {
+    memoryWatch = setInterval(() => process.memoryUsage.rss() > memoryBytes && giveUp(outOfMemory), MEMORY_CHECK_MS)
+    worker.postMessage(request, buffersOf(blobs))
+  }
+
+  process.on('disconnect', die)
+  process.on('message', receiveMessages(start))
+  worker.on('message', reply)
+  worker.on('error', (error: NodeJS.ErrnoException) =>
+    giveUp(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory : crashOf(error)),
+  )
+  if (!process.connected) die()
+}
+
+function work(port: MessagePort, jobs: JobTable): void {
+  // pdf.js drops rejected promises when it meets a damaged file, and reports the damage by other means.
+  process.on('unhandledRejection', () => {})
+  port.on('message', async (request: JobRequest) => {
+    const reply = await runJob(jobs, request)
+    const { utf8 } = (reply.outcome as { value?: { utf8?: Uint8Array } }).value ?? {}
+    port.postMessage(reply, buffersOf(utf8 ? [utf8] : []))
+  })
+}
+
+async function runJob(jobs: JobTable, { name, input }: JobRequest): Promise<JobReply> {
+  try {
+    const job = jobs[name] as (input: unknown) => unknown
+    return { outcome: { value: await job(input) }, retire: false }
+  } catch (error) {
+    if (error instanceof Failure) return { outcome: { problem: error.problem }, retire: false }
+    return { outcome: { problem: crashOf(error) }, retire: true }
+  }
+}
+
+/** Handed over between the threads rather than copied. */
+const buffersOf = (blobs: Uint8Array[]): ArrayBuffer[] => blobs.map(({ buffer }) => buffer as ArrayBuffer)
+
+const crashOf = (error: unknown): WorkerProblem => ({ code: 'worker-crashed', detail: messageOf(error) })

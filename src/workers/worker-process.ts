@@ -1,0 +1,55 @@
+import { type ChildProcess, fork } from 'node:child_process'
+import { receiveMessages, sendMessage } from './channel.ts'
+import { type JobReply, type JobRequest, WorkerFailure } from './protocol.ts'
+
+/** What Node needs to start on each system. The host's keys stay out of a process that parses strangers' files. */
+const INHERITED_VARIABLES = /^(?:path|systemroot|windir|temp|tmp|tmpdir|(?:dy)?ld_library_path)$/i
+
+/** The host's handle on one worker process, which runs one job at a time. */
+export class WorkerProcess {
+  readonly #child: ChildProcess
+  #job: PromiseWithResolvers<JobReply> | undefined
+  #alive = true
+
+  constructor(entry: URL, memoryBytes: number) {
+    const inherited = Object.entries(process.env).filter(([name]) => INHERITED_VARIABLES.test(name))
+    // Not written inline, because `fork`'s types lack `windowsHide`, which it passes on to `spawn`.
+    const options = {
+      // In the desktop app the executable is Electron, which would otherwise open a window.
+      env: { ...Object.fromEntries(inherited), ELECTRON_RUN_AS_NODE: '1' },
+      execArgv: [],
+      serialization: 'advanced' as const,
+      windowsHide: true,
+    }
+    this.#child = fork(entry, [String(memoryBytes)], { ...options, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
+    this.#child.on(
+      'message',
+      receiveMessages<JobReply>((reply) => this.#job?.resolve(reply)),
+    )
+    this.#child.on('error', (error) => this.stop(error.message))
+    this.#child.on('exit', (code, signal) => this.stop(`it ended with ${signal ?? `exit code ${code}`}`))
+    // The running job's deadline keeps the host alive. An idle worker must not.
+    this.#child.unref()
+    this.#child.channel?.unref()
+  }
+
+  get alive(): boolean {
+    return this.#alive
+  }
+
+  async run(request: JobRequest): Promise<JobReply> {
+    this.#job = Promise.withResolvers()
+    sendMessage(this.#child, request).catch((error: Error) => this.stop(error.message))
+    try {
+      return await this.#job.promise
+    } finally {
+      this.#job = undefined
+    }
+  }
+
+  stop(detail = 'it was stopped'): void {
+    this.#job?.reject(new WorkerFailure({ code: 'worker-crashed', detail }))
+    if (this.#alive) this.#child.kill('SIGKILL')
+    this.#alive = false
+  }
+}

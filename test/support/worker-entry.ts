@@ -1,0 +1,18 @@
+import { serveJobs } from '../../src/workers/serve.ts'
+
+serveJobs(import.meta.url, {
+  echo: (input) => ({ input, pid: process.pid, secret: process.env.SECRET_KEY }),
+  loop() {
+    for (;;);
+  },
+  hoardBuffers() {
+    for (const hoard = []; ; ) hoard.push(Buffer.alloc(2 ** 20, 1))
+  },
+  hoardObjects() {
+    for (const hoard = []; ; ) hoard.push({ at: hoard.length })
+  },
+  crash: () => process.kill(process.pid, 'SIGKILL'),
+  fail() {
+    throw new TypeError('a bug')
+  },
+})

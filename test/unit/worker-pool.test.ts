@@ -1,0 +1,43 @@
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { WorkerPool } from '../../src/workers/pool.ts'
+import { problemOf } from '../support/convert.ts'
+
+function startPool(limits) {
+  const pool = new WorkerPool(new URL('../support/worker-entry.ts', import.meta.url), limits)
+  onTestFinished(() => pool.stopIdle())
+  return (name, input) => pool.run(name, input, new AbortController().signal)
+}
+
+test("carries bytes both ways, in another process that has none of the host's keys", async () => {
+  vi.stubEnv('SECRET_KEY', 'hush')
+  const run = startPool()
+  const bytes = Buffer.alloc(3_000_001, 'abcdefg')
+  const { input, pid, secret } = await run('echo', {
+    first: bytes.subarray(1),
+    empty: new Uint8Array(),
+    last: Infinity,
+  })
+  expect(bytes.subarray(1).equals(input.first)).toBe(true)
+  expect([input.empty.length, input.last, secret]).toEqual([0, Infinity, undefined])
+  expect(pid).not.toBe(process.pid)
+  expect((await run('echo')).pid).toBe(pid)
+})
+
+test.each([
+  ['loop', { jobSeconds: 3 }, 'worker-timeout'],
+  ['hoardBuffers', { memoryBytes: 400 * 2 ** 20 }, 'worker-memory'],
+  ['hoardObjects', { memoryBytes: 400 * 2 ** 20 }, 'worker-memory'],
+  ['crash', {}, 'worker-crashed'],
+  ['fail', {}, 'worker-crashed'],
+])('ends a worker that runs %s, and the next job works', async (job, limits, code) => {
+  const run = startPool(limits)
+  const { pid } = await run('echo')
+  expect(await problemOf(run(job))).toMatchObject({ code })
+  expect((await run('echo')).pid).not.toBe(pid)
+  await expect.poll(() => problemOf((async () => process.kill(pid, 0))())).toMatchObject({ code: 'ESRCH' })
+})
+
+test('stops an idle worker', async () => {
+  const { pid } = await startPool({ idleSeconds: 0.1 })('echo')
+  await expect.poll(() => problemOf((async () => process.kill(pid, 0))())).toMatchObject({ code: 'ESRCH' })
+})
