@@ -18,6 +18,7 @@ import { PLUGIN_ID } from './src/settings/fields.ts'
 import { DownloadQueue } from './src/sources/download-queue.ts'
 import { squeezeCommand } from './src/tools/command.ts'
 import { pageOperations } from './src/tools/page-operations.ts'
+import { RunningCalls } from './src/tools/running-calls.ts'
 import { squeezeTool } from './src/tools/squeeze.ts'
 import { squeezeReadTool } from './src/tools/squeeze-read.ts'
 import { trimOutput } from './src/trimming/trimmer.ts'
@@ -47,6 +48,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     queues: new ProviderQueues(models, (tokens) => ledger.add({}, [tokens])),
     modelList: new ModelList(models, () => defaultChatModel(ctx)),
     ledger,
+    running: new RunningCalls(),
     lifetime,
   }
   ctx.effect(() => () => {

@@ -1,12 +1,12 @@
 import { fileURLToPath } from 'node:url'
-import { type DocumentJobs, documentJobs } from './src/loading/jobs.ts'
+import { type LoadingJobs, loadingJobs } from './src/loading/jobs.ts'
 import { type ReadingJobs, readingJobs } from './src/reading/jobs.ts'
 import { trimmingJobs } from './src/trimming/receipt.ts'
 import { serveJobs } from './src/workers/serve.ts'
 
-export type Jobs = DocumentJobs & ReadingJobs & typeof trimmingJobs
+export type Jobs = LoadingJobs & ReadingJobs & typeof trimmingJobs
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 const assets = { cMapDirectory: `${beside('cmaps')}/`, officeWasmPath: beside('office.wasm') }
 
-serveJobs(import.meta.url, { ...documentJobs(assets), ...readingJobs, ...trimmingJobs } satisfies Jobs)
+serveJobs(import.meta.url, { ...loadingJobs(assets), ...readingJobs, ...trimmingJobs } satisfies Jobs)

@@ -40,7 +40,7 @@ async function measureLongestPdf(pdfs, { packed, scratch }) {
   if (spawnSync('pdftotext', ['-v']).error)
     return note('against pdftotext', 'not measured, because it is not installed')
   const counted = []
-  for (const each of pdfs) counted.push({ ...each, pageCount: (await convertCase(each)).pages.count })
+  for (const each of pdfs) counted.push({ ...each, pageCount: (await convertCase(each)).paging.count })
   const [{ bytes, pageCount }] = counted.sort((a, b) => b.pageCount - a.pageCount)
   // Other pages each time, so that none comes from the cache.
   const ranges = spreadRanges(pageCount, PDFTOTEXT_ROUNDS, 5)

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { convertDocument } from '../src/formats/convert.ts'
+import { convert } from '../src/formats/convert.ts'
 import { assets } from '../test/support/assets.ts'
 import { generatedCases } from './generated-cases.ts'
 
@@ -13,5 +13,5 @@ export async function loadCases(folder) {
 
 export const ofKind = (cases, kind) => cases.filter(({ file }) => file.startsWith(`${kind}/`))
 
-export const convertCase = ({ bytes, file }, { links = false } = {}) =>
-  convertDocument({ bytes, name: file, links }, assets)
+export const convertCase = async ({ bytes, file }, pages) =>
+  (await convert({ bytes, name: file }, { links: false, pages, assets })).document

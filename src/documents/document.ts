@@ -1,5 +1,4 @@
-export type Format =
-  'text' | 'HTML' | 'PDF' | 'Word' | 'Excel' | 'PowerPoint' | 'OpenDocument' | 'RTF' | 'EPUB' | 'Office'
+import { estimateTokens } from '../models/tokens.ts'
 
 /** Counted from 1, both ends included. `last` is Infinity for "to the end". */
 export interface Range {
@@ -13,32 +12,70 @@ export interface Span {
   end: number
 }
 
-export interface Pages {
-  /** Pages in the whole file, converted or not. */
-  count: number
-  /** Each converted page, in order, with the offset in the text of its `[page N]` line. */
-  starts: { page: number; offset: number }[]
-  /** Converted pages whose content is a picture with no text layer. */
-  scanned: number[]
-  /** Converted pages that are too damaged to read, or to read in full. */
-  damaged: number[]
+/** What `pages` counts in a document. */
+export type PageUnit = 'page' | 'slide' | 'sheet'
+
+/** It starts with its own mark or heading line. A heading's section ends at the next heading of any level. */
+export interface Section extends Span {
+  unit: PageUnit | 'cell' | 'heading'
+  /** Counted from 1 in the whole file. A heading has none. */
+  number?: number
+  title?: string
 }
 
-export interface Document {
-  format: Format
-  text: string
-  pages?: Pages
+/** Its rows make no sense to a reader who has not seen its header. */
+export interface Table extends Span {
+  /** The column names, with any title above them. The rows follow it. */
+  header: Span
+  /** What stands between the cells of a row. */
+  delimiter: string
+}
+
+/** A page whose content the text lacks, wholly or in part. */
+export interface Gap {
+  page: number
+  why: 'picture' | 'damaged'
+}
+
+/** Each list is sorted by its starts. */
+export interface Structure {
+  sections: Section[]
+  tables: Table[]
+  /** Our own words in the text, such as `[page 3]`, which are no evidence. */
+  marks: Span[]
+}
+
+interface Facts {
+  /** As a person would name it: PDF, Word, text. */
+  format: string
+  /** The count is of the whole file, converted or not. */
+  paging?: { unit: PageUnit; count: number }
+  gaps: Gap[]
   /** Set when nothing declared the encoding and the bytes are not valid UTF-8, so some characters may be wrong. */
   guessedEncoding?: string
-  /** For delimited text such as CSV: the column names, with any title above them. */
-  header?: Span & { delimiter: string }
 }
 
-/** A document as the host holds it. Bytes cross between processes in slices, which a string cannot. */
-export interface PackedDocument extends Omit<Document, 'text'> {
-  utf8: Uint8Array
-  chars: number
+export interface Document extends Facts, Structure {
+  text: string
 }
+
+/** A document as the host holds it. What can be large is bytes, which cross between processes in slices. */
+export interface PackedDocument extends Facts {
+  utf8: Uint8Array
+  structure: Uint8Array
+  chars: number
+  tokens: number
+}
+
+export const documentOf = (format: string, text: string, known: Partial<Document> = {}): Document => ({
+  format,
+  text,
+  sections: [],
+  tables: [],
+  marks: [],
+  gaps: [],
+  ...known,
+})
 
 const encoder = new TextEncoder()
 
@@ -47,28 +84,22 @@ export const packText = (text: string): Uint8Array => encoder.encode(text)
 export const unpackText = (utf8: Uint8Array): string =>
   Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length).toString()
 
-export const packDocument = ({ text, ...facts }: Document): PackedDocument => ({
+export const packDocument = ({ text, sections, tables, marks, ...facts }: Document): PackedDocument => ({
   ...facts,
   utf8: packText(text),
+  structure: packText(JSON.stringify({ sections, tables, marks })),
   chars: text.length,
+  tokens: estimateTokens(text),
 })
 
-export interface ConversionRequest {
-  bytes: Uint8Array
-  /** The file's path, or the path of the address that finally answered. Only its extension matters. */
-  name: string
-  /** The Content-Type header as sent. Files have none. */
-  contentType?: string
-  /** The address that finally answered, against which links are made absolute. Files have none. */
-  baseUrl?: string
-  /** Sorted and free of overlaps. */
-  pages?: Range[]
-  links: boolean
-}
-
-/** Data files that the converters load, which lie in different places in the bundle and in a checkout. */
-export interface ConverterAssets {
-  /** Ends with a slash. */
-  cMapDirectory: string
-  officeWasmPath: string
-}
+export const unpackDocument = ({
+  utf8,
+  structure,
+  chars: _chars,
+  tokens: _tokens,
+  ...facts
+}: PackedDocument): Document => ({
+  ...facts,
+  ...(JSON.parse(unpackText(structure)) as Structure),
+  text: unpackText(utf8),
+})

@@ -1,6 +1,5 @@
 import { characterBoundary, clip } from '../common/text.ts'
 import type { PackedDocument, Span } from './document.ts'
-import { outlineOf } from './outline.ts'
 import { DocumentFailure } from './problems.ts'
 import { type Filter, select } from './selection.ts'
 import { DocumentView, type Place } from './view.ts'
@@ -13,7 +12,6 @@ export interface Position {
 
 export interface ExcerptRequest {
   document: PackedDocument
-  name: string
   filter: Filter
   outline: boolean
   from?: Position
@@ -64,18 +62,23 @@ export function takeExcerpt(request: ExcerptRequest): Excerpt {
     excerpt.rows.push(row)
     roomBytes -= rowBytes
   }
-  if (shown && view.document.pages) excerpt.pages = view.placeOf(shown)
+  const place = shown && view.placeOf(shown)
+  if (place && place.unit !== 'line') excerpt.pages = place
   return excerpt
 }
 
-function wantedSpans(view: DocumentView, { filter, outline, name }: ExcerptRequest): Span[] {
+function wantedSpans(view: DocumentView, { filter, outline }: ExcerptRequest): Span[] {
   const selected = select(view, filter, outline ? 0 : SURROUNDING_LINES)
   if (!outline) return selected
   let index = 0
-  return outlineOf(view, name).filter(({ start }) => {
-    while ((selected[index]?.end ?? Infinity) <= start) index++
-    return (selected[index]?.start ?? Infinity) <= start
-  })
+  const { lines, document } = view
+  const openingLines = new Set(document.sections.map(({ start }) => lines.lineAt(start)))
+  return [...openingLines]
+    .map((line) => ({ start: lines.startOf(line), end: lines.endOf(line) }))
+    .filter(({ start }) => {
+      while ((selected[index]?.end ?? Infinity) <= start) index++
+      return (selected[index]?.start ?? Infinity) <= start
+    })
 }
 
 function offsetOf({ lines, text }: DocumentView, from: Position | undefined): number {

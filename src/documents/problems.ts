@@ -1,17 +1,17 @@
 import { Failure } from '../common/failure.ts'
-import type { Format } from './document.ts'
 
 export type DocumentProblem =
   | { code: 'empty' }
   | { code: 'needs-scripts' }
   | { code: 'binary'; mediaType?: string }
-  | { code: 'damaged'; format: Format; detail?: string }
-  | { code: 'password'; format: Format }
+  | { code: 'damaged'; format: string; detail?: string }
+  | { code: 'password'; format: string }
   | { code: 'scan' }
-  | { code: 'inflates-too-far'; format: Format }
+  | { code: 'inflates-too-far'; format: string }
   | { code: 'nested-too-deep'; limit: number }
   | { code: 'table-too-sparse' }
-  | { code: 'pages-need-pdf'; format: Format }
+  | { code: 'archive-over-limit'; limit: 'files' | 'bytes' | 'depth' }
+  | { code: 'has-no-pages'; format?: string }
   | { code: 'pages-out-of-range'; pageCount: number }
   | { code: 'lines-out-of-range'; lineCount: number }
   | { code: 'no-match'; find: string; guessedEncoding?: string }

@@ -1,10 +1,9 @@
-import { addSizes, type Size, sizeOf } from '../models/size.ts'
-import { fenceSize } from '../reading/prompt.ts'
+import { type Size, sizeOf } from '../models/size.ts'
 import type { PackedDocument, Span } from './document.ts'
 import { type Filter, select } from './selection.ts'
 import { DocumentView, spanChars } from './view.ts'
 
-/** One source of a call, and what the call asked to have read of it. */
+/** One document of a call, and what the call asked to have read of it. */
 export interface Source {
   label: string
   document: PackedDocument
@@ -14,7 +13,7 @@ export interface Source {
 export interface Measure {
   /** Characters of the source's own text. */
   chars: number
-  /** The room that it takes in a prompt. */
+  /** The room that it takes as it is shown. */
   size: Size
 }
 
@@ -26,12 +25,14 @@ export interface OpenSource {
 
 const SURROUNDING_LINES = 4
 
+export const isWhole = ({ filter }: Source): boolean => filter.lines === undefined && filter.find === undefined
+
 export function openSource({ label, document, filter }: Source): OpenSource {
   const view = DocumentView.unpack(document)
   return { label, view, spans: view.withHeaders(select(view, filter, SURROUNDING_LINES)) }
 }
 
 export function measureSource(source: Source): Measure {
-  const { label, view, spans } = openSource(source)
-  return { chars: spanChars(spans), size: addSizes(sizeOf(view.show(spans)), fenceSize(label)) }
+  const { view, spans } = openSource(source)
+  return { chars: spanChars(spans), size: sizeOf(view.show(spans)) }
 }

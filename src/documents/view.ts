@@ -1,10 +1,18 @@
-import { type Document, type PackedDocument, type Range, type Span, unpackText } from './document.ts'
+import {
+  type Document,
+  type PackedDocument,
+  type PageUnit,
+  type Range,
+  type Section,
+  type Span,
+  type Table,
+  unpackDocument,
+} from './document.ts'
 import { countUpTo, LineIndex } from './lines.ts'
-import { findTables, type Table } from './tables.ts'
 
-/** How a reader is told where something is: by page in a PDF, by line anywhere else. */
+/** How a reader is told where something is: by page or slide where there are such, and else by line. */
 export interface Place extends Range {
-  unit: 'page' | 'line'
+  unit: Exclude<PageUnit, 'sheet'> | 'line'
 }
 
 export function describePlace({ unit, first, last }: Place): string {
@@ -15,18 +23,21 @@ export function describePlace({ unit, first, last }: Place): string {
 export class DocumentView {
   readonly document: Document
   readonly text: string
-  readonly pageOffsets: number[]
+  readonly #pages: Section[]
+  readonly #pageStarts: number[]
+  readonly #tableStarts: number[]
   #lines: LineIndex | undefined
-  #tables: { all: Table[]; bodyOffsets: number[] } | undefined
 
   constructor(document: Document) {
     this.document = document
     this.text = document.text
-    this.pageOffsets = document.pages?.starts.map(({ offset }) => offset) ?? []
+    this.#pages = document.sections.filter(({ unit }) => unit === document.paging?.unit)
+    this.#pageStarts = this.#pages.map(({ start }) => start)
+    this.#tableStarts = document.tables.map(({ start }) => start)
   }
 
-  static unpack({ utf8, chars: _chars, ...facts }: PackedDocument): DocumentView {
-    return new DocumentView({ ...facts, text: unpackText(utf8) })
+  static unpack(document: PackedDocument): DocumentView {
+    return new DocumentView(unpackDocument(document))
   }
 
   get lines(): LineIndex {
@@ -34,27 +45,34 @@ export class DocumentView {
     return this.#lines
   }
 
-  pageAt(offset: number): number | undefined {
-    return this.document.pages?.starts[countUpTo(this.pageOffsets, offset) - 1]?.page
+  /** The page, slide or sheet. */
+  pageAt(offset: number): Section | undefined {
+    return this.#pages[countUpTo(this.#pageStarts, offset) - 1]
   }
 
   placeOf({ start, end }: Span): Place {
-    const numberAt = (offset: number): number => this.pageAt(offset) ?? this.lines.lineAt(offset)
-    return {
-      unit: this.document.pages ? 'page' : 'line',
-      first: numberAt(start),
-      last: numberAt(Math.max(start, end - 1)),
-    }
+    const { unit = 'sheet' } = this.document.paging ?? {}
+    const numberAt = (offset: number): number =>
+      unit === 'sheet' ? this.lines.lineAt(offset) : (this.pageAt(offset)?.number ?? 1)
+    return { unit: unit === 'sheet' ? 'line' : unit, first: numberAt(start), last: numberAt(Math.max(start, end - 1)) }
   }
 
-  /** The header of the table in whose rows `offset` lies. */
+  /** The table in whose rows `offset` lies. */
+  tableAt(offset: number): Table | undefined {
+    const table = this.document.tables[countUpTo(this.#tableStarts, offset) - 1]
+    return table && offset >= table.header.end && offset < table.end ? table : undefined
+  }
+
   headerAbove(offset: number): Span | undefined {
-    if (!this.#tables) {
-      const all = findTables(this.document)
-      this.#tables = { all, bodyOffsets: all.map(({ header }) => header.end) }
-    }
-    const table = this.#tables.all[countUpTo(this.#tables.bodyOffsets, offset) - 1]
-    return table && offset < table.end ? table.header : undefined
+    return this.tableAt(offset)?.header
+  }
+
+  /** The text with spaces in place of our own marks, so that offsets hold and no mark passes for the source's words. */
+  get ownText(): string {
+    let own = ''
+    for (const { start, end } of this.document.marks)
+      own += this.text.slice(own.length, start) + ' '.repeat(end - start)
+    return own + this.text.slice(own.length)
   }
 
   /** Sorted spans, with the header added once before the rows of each table that they enter midway. */
@@ -75,9 +93,10 @@ export class DocumentView {
   }
 
   #markFor(span: Span): string {
-    if (!this.document.pages) return `[${describePlace(this.placeOf(span))}]\n`
-    const opensPage = this.pageOffsets[countUpTo(this.pageOffsets, span.start) - 1] === span.start
-    return opensPage ? '' : `[page ${this.pageAt(span.start)}]\n`
+    const page = this.pageAt(span.start)
+    const place = this.placeOf(span)
+    if (place.unit !== 'line') return page?.start === span.start ? '' : `[${place.unit} ${place.first}]\n`
+    return `[${page?.title ? `sheet ${JSON.stringify(page.title)}, ` : ''}${describePlace(place)}]\n`
   }
 }
 

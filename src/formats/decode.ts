@@ -2,10 +2,11 @@ import { isUtf8 } from 'node:buffer'
 import { decodeBuffer, getEncoding } from 'encoding-sniffer'
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer'
 import { chardet } from 'jschardet'
-import type { ConversionRequest, Document } from '../documents/document.ts'
+import type { Document } from '../documents/document.ts'
 import { DocumentFailure } from '../documents/problems.ts'
+import { asBuffer, type Input } from './format.ts'
 
-type Source = Pick<ConversionRequest, 'bytes' | 'contentType'>
+type Source = Pick<Input, 'bytes' | 'contentType'>
 type Kind = 'text' | 'html'
 
 const HTML_DECLARATION_BYTES = 64 * 1024
@@ -33,7 +34,7 @@ export function decodeSource({ bytes, contentType }: Source, kind: Kind): Pick<D
   sniffer.write(bytes)
   const guessedEncoding = sniffer.resultType === ResultType.DEFAULT && !isUtf8(bytes) ? guessEncoding(bytes) : undefined
   try {
-    const text = decodeBuffer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), {
+    const text = decodeBuffer(asBuffer(bytes), {
       userEncoding: guessedEncoding ?? sniffer.encoding,
     })
     return guessedEncoding ? { text, guessedEncoding } : { text }

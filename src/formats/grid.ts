@@ -7,6 +7,8 @@ export interface GridCell {
   rowSpan: number
 }
 
+/** A longer header is not repeated above its rows. */
+export const MAX_HEADER_CHARS = 2000
 const MAX_REPEATED_CHARS = 120
 const MAX_HEADING_CHARS = 40
 /** Spans may add this much for each character that the table really holds, so that a tiny one cannot become huge. */

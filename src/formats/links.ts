@@ -1,6 +1,7 @@
-import type { ConversionRequest } from '../documents/document.ts'
-
-export type LinkOptions = Pick<ConversionRequest, 'links' | 'baseUrl'>
+export interface LinkOptions {
+  links: boolean
+  baseUrl?: string
+}
 
 /** No part of a link reads past a bracket that could open the next one, so the time is linear. */
 const INLINE_CODE_OR_LINK =

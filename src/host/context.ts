@@ -20,6 +20,8 @@ export interface ToolDefinition<Value> {
   output: {
     schema: object
     render(args: unknown, value: Value): ContentBlock[]
+    /** Saved beside the result for the chat card. The model never sees it. */
+    presentationMeta?(args: unknown, value: Value): unknown
   }
   isConcurrencySafe(): boolean
   execute(args: unknown, execution: Execution): Promise<Value>

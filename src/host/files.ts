@@ -2,7 +2,7 @@ import { homedir } from 'node:os'
 import { Failure } from '../common/failure.ts'
 import { messageOf } from '../common/text.ts'
 import { SourceFailure, type SourceProblem } from '../sources/problems.ts'
-import { type FileResolver, MAX_FILE_BYTES, type SourceBytes } from '../sources/source.ts'
+import { type FileEntry, type FileResolver, MAX_FILE_BYTES } from '../sources/source.ts'
 import type { Execution, HostContext } from './context.ts'
 
 /** A target may be on another machine, so only the service can open it. */
@@ -10,10 +10,18 @@ interface Target {
   targetKey: string
 }
 
+interface Facts {
+  type: string
+  size?: number
+}
+
 interface FileSystem {
   resolve(path: string, options: { cwd?: string; signal: AbortSignal }): Promise<Target>
-  stat(target: Target, signal: AbortSignal): Promise<{ type: string; size?: number } | undefined>
+  stat(target: Target, signal: AbortSignal): Promise<Facts | undefined>
   readBytes(target: Target, signal: AbortSignal, maxBytes: number): Promise<Uint8Array>
+  listDir(target: Target, signal: AbortSignal): Promise<(Facts & { name: string; target: Target })[]>
+  /** The target's path on the machine where it lies. */
+  processPath?(target: Target): string
 }
 
 /** Only DSH 0.2 has this service. */
@@ -35,12 +43,9 @@ export function fileResolverFor(ctx: HostContext, { agent }: Execution): FileRes
       // DSH 0.1 takes "~" literally. On 0.2 the backend expands it, and knows whose home is meant.
       const expanded = workingDirectory ? path : path.replace(/^~(?=$|[\\/])/, () => homedir())
       const target = await fs.resolve(expanded, cwd ? { cwd, signal } : { signal })
-      return {
-        identity: target.targetKey,
-        read: (readSignal, reserve) =>
-          translatingErrors(readSignal, () => readFile(fs, target, path, readSignal, reserve)),
-      }
-    })
+      const facts = await fs.stat(target, signal)
+      return facts && entryOf(fs, target, facts)
+    }).catch((error) => (error?.problem?.code === 'file-missing' ? undefined : Promise.reject(error)))
 }
 
 /** Whether the agent's tools could open this path. */
@@ -49,21 +54,20 @@ export async function isReachableFile(ctx: HostContext, path: string, signal: Ab
   return fs !== undefined && (await fs.stat(await fs.resolve(path, { signal }), signal))?.type === 'file'
 }
 
-async function readFile(
-  fs: FileSystem,
-  target: Target,
-  name: string,
-  signal: AbortSignal,
-  reserve: (bytes: number) => Promise<void>,
-): Promise<SourceBytes> {
-  const stat = await fs.stat(target, signal)
-  if (!stat) throw new SourceFailure({ code: 'file-missing' })
-  if (stat.type !== 'file') throw new SourceFailure({ code: 'not-a-file', type: stat.type })
-  if ((stat.size ?? 0) > MAX_FILE_BYTES) {
-    throw new SourceFailure({ code: 'file-too-big', limitBytes: MAX_FILE_BYTES, bytes: stat.size })
+function entryOf(fs: FileSystem, target: Target, { type, size }: Facts): FileEntry {
+  const written = fs.processPath?.(target) ?? target.targetKey
+  const realPath = written.startsWith('/') ? written : written.replaceAll('\\', '/')
+  return {
+    type,
+    size,
+    realPath,
+    read: (signal) => translatingErrors(signal, () => fs.readBytes(target, signal, MAX_FILE_BYTES)),
+    async list(signal) {
+      const children = await translatingErrors(signal, () => fs.listDir(target, signal))
+      return new Map(children.map((child) => [child.name, entryOf(fs, child.target, child)]))
+    },
+    contains: (other) => `${other.realPath}/`.startsWith(realPath.endsWith('/') ? realPath : `${realPath}/`),
   }
-  await reserve(stat.size ?? MAX_FILE_BYTES)
-  return { bytes: await fs.readBytes(target, signal, MAX_FILE_BYTES), name }
 }
 
 async function translatingErrors<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
@@ -81,6 +85,6 @@ function problemOf(error: unknown): SourceProblem {
   if (DENIED.test(code) || DENIED.test(cause?.code ?? '')) return { code: 'file-denied', detail }
   if (MISSING.test(code)) return { code: 'file-missing' }
   if (code === 'FS_TOO_LARGE') return { code: 'file-too-big', limitBytes: MAX_FILE_BYTES }
-  if (code === 'FS_NOT_REGULAR_FILE') return { code: 'not-a-file', type: 'other' }
+  if (code === 'FS_NOT_REGULAR_FILE') return { code: 'not-a-file' }
   return { code: 'file-unreadable', detail }
 }

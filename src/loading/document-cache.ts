@@ -1,37 +1,38 @@
-import { extname } from 'node:path'
+import { basename } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { hashOf } from '../common/hash.ts'
 import { inScope } from '../common/scope.ts'
-import type { ConversionRequest, PackedDocument } from '../documents/document.ts'
+import { sum } from '../common/text.ts'
 import type { JobRunner } from '../workers/protocol.ts'
-import type { DocumentJobs } from './jobs.ts'
+import type { ConversionRequest, LoadingJobs } from './jobs.ts'
+import type { Entry } from './unpack.ts'
 
 interface Conversion {
-  document: Promise<PackedDocument>
+  entries: Promise<Entry[][]>
   unwanted: AbortController
   waiting: number
 }
 
 const CACHE_BYTES = 64 * 2 ** 20
-const CACHE_DOCUMENTS = 200
+/** About what an entry takes beside its text. */
+const ENTRY_BYTES = 500
 
 /** Converts bytes to documents, and remembers the latest by the hash of their bytes, so that none is ever stale. */
 export class DocumentCache {
-  readonly #workers: JobRunner<DocumentJobs>
-  readonly #cache = new LRUCache<string, PackedDocument>({
-    max: CACHE_DOCUMENTS,
+  readonly #workers: JobRunner<LoadingJobs>
+  readonly #cache = new LRUCache<string, Entry[][]>({
     maxSize: CACHE_BYTES,
-    sizeCalculation: ({ utf8 }) => utf8.length + 1,
+    sizeCalculation: (entries) => ENTRY_BYTES + sum(entries.flat().map(bytesOf)),
   })
 
   readonly #converting = new Map<string, Conversion>()
 
-  constructor(workers: JobRunner<DocumentJobs>) {
+  constructor(workers: JobRunner<LoadingJobs>) {
     this.#workers = workers
   }
 
   /** Calls that want the same document share one conversion, which goes on while any of them waits. */
-  async open(request: ConversionRequest, signal: AbortSignal): Promise<PackedDocument> {
+  async open(request: ConversionRequest, signal: AbortSignal): Promise<Entry[][]> {
     const key = await keyFor(request)
     const cached = this.#cache.get(key)
     if (cached) return cached
@@ -39,9 +40,9 @@ export class DocumentCache {
     const conversion = this.#converting.get(key) ?? this.#convert(key, request)
     conversion.waiting++
     try {
-      const document = await inScope([signal], () => conversion.document)
-      this.#cache.set(key, document)
-      return document
+      const entries = await inScope([signal], () => conversion.entries)
+      this.#cache.set(key, entries)
+      return entries
     } finally {
       if (--conversion.waiting === 0) {
         this.#converting.delete(key)
@@ -52,7 +53,7 @@ export class DocumentCache {
 
   #convert(key: string, request: ConversionRequest): Conversion {
     const unwanted = new AbortController()
-    const conversion = { document: this.#workers.run('convert', request, unwanted.signal), unwanted, waiting: 0 }
+    const conversion = { entries: this.#workers.run('convert', request, unwanted.signal), unwanted, waiting: 0 }
     this.#converting.set(key, conversion)
     return conversion
   }
@@ -62,7 +63,15 @@ export class DocumentCache {
   }
 }
 
-async function keyFor({ bytes, name, contentType, baseUrl, pages, links }: ConversionRequest): Promise<string> {
-  const extension = extname(name)
-  return JSON.stringify([await hashOf([bytes]), extension, contentType, pages, links, links && baseUrl])
+const bytesOf = (entry: Entry): number =>
+  ENTRY_BYTES + ('document' in entry ? entry.document.utf8.length + entry.document.structure.length : 0)
+
+function keyFor({ inputs, pages, links }: ConversionRequest): Promise<string> {
+  const facts = inputs.map(({ bytes, name, baseUrl, ...rest }) => [
+    bytes.length,
+    basename(name),
+    links && baseUrl,
+    rest,
+  ])
+  return hashOf([JSON.stringify([facts, pages, links]), ...inputs.map(({ bytes }) => bytes)])
 }

@@ -1,20 +1,35 @@
-import {
-  type ConversionRequest,
-  type ConverterAssets,
-  type PackedDocument,
-  packDocument,
-} from '../documents/document.ts'
 import { type Excerpt, type ExcerptRequest, takeExcerpt } from '../documents/excerpt.ts'
+import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
+import { type Measure, measureSource, type Source } from '../documents/source.ts'
+import type { Assets, Options } from '../formats/format.ts'
+import type { Entry, Wanted } from './unpack.ts'
 
-export type DocumentJobs = {
-  convert(request: ConversionRequest): Promise<PackedDocument>
+export interface ConversionRequest extends Omit<Options, 'assets'> {
+  /** Small files travel together, since a job costs more than one of them does. */
+  inputs: Wanted[]
+}
+
+export type LoadingJobs = {
+  convert(request: ConversionRequest): Promise<Entry[][]>
+  measure(sources: Source[]): (Measure | { problem: DocumentProblem })[]
   excerpt(request: ExcerptRequest): Excerpt
 }
 
-export const documentJobs = (assets: ConverterAssets): DocumentJobs => ({
-  async convert(request) {
-    const { convertDocument } = await import('../formats/convert.ts')
-    return packDocument(await convertDocument(request, assets))
+export const loadingJobs = (assets: Assets): LoadingJobs => ({
+  async convert({ inputs, ...options }) {
+    const { unpack } = await import('./unpack.ts')
+    const entries: Entry[][] = []
+    for (const input of inputs) entries.push(await unpack(input, { ...options, assets }))
+    return entries
   },
+  measure: (sources) =>
+    sources.map((source) => {
+      try {
+        return measureSource(source)
+      } catch (error) {
+        if (error instanceof DocumentFailure) return { problem: error.problem }
+        throw error
+      }
+    }),
   excerpt: takeExcerpt,
 })

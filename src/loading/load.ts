@@ -1,67 +1,130 @@
 import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
+import type { OnProgress } from '../common/progress.ts'
 import type { PackedDocument, Range } from '../documents/document.ts'
 import type { Settings } from '../settings/fields.ts'
-import { type FileResolver, labelOf, MAX_DOWNLOAD_BYTES, type SourceBytes, type SourceName } from '../sources/source.ts'
-import { type LeftOut, type LoadProblem, ToolFailure } from '../tools/problems.ts'
-import type { Toolkit } from '../tools/toolkit.ts'
+import type { DownloadQueue } from '../sources/download-queue.ts'
+import { type Location, locate } from '../sources/locate.ts'
+import { SourceFailure } from '../sources/problems.ts'
+import { type FileResolver, labelOf, MAX_DOWNLOAD_BYTES, type SourceName } from '../sources/source.ts'
+import { type Fetchable, Fetcher, type FetcherParts, fetchableFile } from './fetcher.ts'
+import { tallyFiles } from './file-tally.ts'
+import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
+
+export interface LoadingParts extends FetcherParts {
+  downloads: DownloadQueue
+}
 
 export interface LoadRequest {
   sources: SourceName[]
   pages?: Range[]
   links: boolean
-  /** Whether an argument was given that makes sense for one source only. */
+  /** Whether an argument was given that makes sense for one document only. */
   needsOneSource: boolean
   settings: Settings
   resolveFile: FileResolver
   signal: AbortSignal
+  onProgress: OnProgress
 }
 
+/** One source as the call named it. */
 export interface Loaded {
   label: string
-  /** The path, or the path of the address that answered. */
-  name: string
   fromWeb: boolean
-  document: PackedDocument
+  /** Never empty. */
+  documents: { label: string; document: PackedDocument }[]
+  /** Set for a folder, a glob, an archive or a mail with attachments: its files that gave no document. */
+  skipped?: LeftOut[]
 }
 
-interface Located {
-  source: SourceName
-  fetch(reserve: (bytes: number) => Promise<void>): Promise<SourceBytes>
-}
+type Located = { label: string } & ({ url: string } | Location)
 
-/** Enough to keep the four download slots busy while two sources are converted. */
-const SOURCES_AT_ONCE = 6
-const MAX_TEXT_BYTES = 200 * 2 ** 20
+/** Each source's documents, or why it has none, in order. A denied file that the call named fails them all. */
+export async function loadSources(parts: LoadingParts, request: LoadRequest): Promise<(Loaded | LeftOut)[]> {
+  const { signal, needsOneSource } = request
+  request.onProgress({ stage: 'opening' })
+  const located = await locateAll(request)
+  if (needsOneSource && located.length > 1)
+    throw new LoadingFailure({ code: 'needs-one-source', count: located.length })
 
-/** Each source's document, or why it has none, in order. A denied file fails them all. */
-export async function loadSources(kit: Toolkit, request: LoadRequest): Promise<(Loaded | LeftOut)[]> {
-  const { pages, links, signal } = request
-  const located = await locate(kit, request)
-  if (request.needsOneSource && located.length > 1)
-    throw new ToolFailure({ code: 'needs-one-source', count: located.length })
-
-  const memory = kit.memory.shareUntil(signal)
-  let textBytes = 0
-  const load = async ({ source, fetch }: Located): Promise<Loaded | LeftOut> => {
-    const label = labelOf(source)
-    let reservedBytes = 0
-    const loaded = await orLeftOut(label, signal, async () => {
-      const fetched = await fetch((bytes) => {
-        reservedBytes = bytes
-        return memory.reserve(bytes)
-      })
-      const document = await kit.documents.open({ ...fetched, pages, links }, signal)
-      return { label, name: fetched.name, fromWeb: source.kind === 'url', document }
-    })
-    const heldBytes = 'document' in loaded ? loaded.document.utf8.length : 0
-    memory.adjust(heldBytes - reservedBytes)
-    textBytes += heldBytes
-    if (textBytes > MAX_TEXT_BYTES) throw new ToolFailure({ code: 'too-much-text', limitBytes: MAX_TEXT_BYTES })
-    return loaded
+  const fetcher = new Fetcher(parts, request)
+  const claimed = new Set(located.flatMap((each) => ('entry' in each && !each.member ? each.entry.realPath : [])))
+  // Folders are walked one after another, so that a file that two of them hold goes to the first.
+  const walks = new PQueue({ concurrency: 1 })
+  const load = async (source: Located): Promise<Loaded> => {
+    const { label } = source
+    if ('entry' in source && source.entry.type === 'directory') {
+      const { files, skipped } = await walks.add(() => filesIn(source, claimed, request))
+      return collect(label, false, [...(await fetcher.open(files)), ...skipped], true)
+    }
+    const fetchable: Fetchable =
+      'url' in source
+        ? downloadable(source.url, parts, request)
+        : fetchableFile(source.path, source.entry, { isNamed: true, only: source.member }, signal)
+    const opened = await fetcher.open([fetchable])
+    if (opened.length === 0) throw new SourceFailure({ code: 'file-missing' })
+    const ownLabel = 'member' in source && source.member ? `${source.path}/${source.member}` : fetchable.label
+    const isCollection = opened.some((each) => each.label !== ownLabel && each.label !== fetchable.label)
+    return collect(ownLabel, 'url' in source, opened, isCollection)
   }
-  const queue = new PQueue({ concurrency: SOURCES_AT_ONCE })
-  return Promise.all(located.map((each) => ('problem' in each ? each : queue.add(() => load(each), { signal }))))
+  const loaded = await Promise.all(
+    located.map((each) => ('problem' in each ? each : orLeftOut(each.label, signal, () => load(each)))),
+  )
+  return needsOneSource ? loaded.map(requireOneDocument) : loaded
+}
+
+function collect(
+  label: string,
+  fromWeb: boolean,
+  opened: (Loaded['documents'][number] | LeftOut)[],
+  isCollection: boolean,
+): Loaded {
+  const documents = opened.filter((each) => 'document' in each)
+  const skipped = opened.filter((each) => 'problem' in each)
+  if (documents.length > 0) return { label, fromWeb, documents, skipped: isCollection ? skipped : undefined }
+  throw new Failure(
+    isCollection || !skipped[0] ? { code: 'no-readable-file', files: tallyFiles(0, skipped) } : skipped[0].problem,
+  )
+}
+
+/** The lines of a mail are those of its own text. */
+function requireOneDocument(loaded: Loaded | LeftOut): Loaded | LeftOut {
+  if ('problem' in loaded || loaded.documents.length === 1) return loaded
+  const [first] = loaded.documents
+  if (first?.label === loaded.label) return { ...loaded, documents: [first], skipped: undefined }
+  throw new LoadingFailure({ code: 'needs-one-source', count: loaded.documents.length, example: first?.label })
+}
+
+const downloadable = (
+  url: string,
+  { downloads }: LoadingParts,
+  { settings, signal, onProgress }: LoadRequest,
+): Fetchable => ({
+  label: url,
+  maxBytes: MAX_DOWNLOAD_BYTES,
+  async fetch() {
+    onProgress({ stage: 'downloading' })
+    return { ...(await downloads.get(url, settings, signal)), isNamed: true }
+  },
+})
+
+async function filesIn(
+  { path: top, entry, wish }: Location,
+  claimed: Set<string>,
+  { resolveFile, signal }: LoadRequest,
+): Promise<{ files: Fetchable[]; skipped: LeftOut[] }> {
+  const { walk } = await import('../sources/walk.ts')
+  const { files, skipped } = await walk(entry, resolveFile, signal, wish)
+  if (wish && files.length + skipped.filter(({ path }) => !path.endsWith('/')).length === 0) {
+    throw new SourceFailure({ code: 'glob-matches-nothing' })
+  }
+  const prefix = /^\.?\/?$/.test(top) && top !== '/' ? '' : top.endsWith('/') ? top : `${top}/`
+  const unclaimed = files.filter((file) => !claimed.has(file.entry.realPath) && claimed.add(file.entry.realPath))
+  if (files.length > 0 && unclaimed.length === 0) throw new SourceFailure({ code: 'named-twice' })
+  return {
+    files: unclaimed.map((file) => fetchableFile(prefix + file.path, file.entry, { isNamed: file.isNamed }, signal)),
+    skipped: skipped.map(({ path, problem }) => ({ label: prefix + path, problem })),
+  }
 }
 
 export async function orLeftOut<Result>(
@@ -72,34 +135,22 @@ export async function orLeftOut<Result>(
   try {
     return await work()
   } catch (error) {
-    signal.throwIfAborted()
-    if (!(error instanceof Failure)) throw error
-    const leftOut = { label, problem: error.problem as LoadProblem }
+    const leftOut = { label, problem: loadProblemOf(error, signal) }
     const isFinal = leftOut.problem.code === 'file-denied' || leftOut.problem.code === 'no-filesystem'
-    if (isFinal) throw new ToolFailure({ code: 'nothing-to-read', leftOut: [leftOut] })
+    if (isFinal) throw new LoadingFailure({ code: 'nothing-to-read', leftOut: [leftOut] })
     return leftOut
   }
 }
 
 /** Paths are resolved before anything is fetched: that finds most denials, and two paths to one file. */
-async function locate(
-  { downloads }: Toolkit,
-  { sources, settings, resolveFile, signal }: LoadRequest,
-): Promise<(Located | LeftOut)[]> {
-  const located: (Located | LeftOut)[] = []
-  const identities = new Set<string>()
+async function locateAll({ sources, resolveFile, signal }: LoadRequest): Promise<(Located | LeftOut)[]> {
+  const located = new Map<string, Located | LeftOut>()
   for (const source of sources) {
-    if (source.kind === 'url') {
-      const download = (): Promise<SourceBytes> => downloads.get(source.url, settings, signal)
-      located.push({ source, fetch: (reserve) => reserve(MAX_DOWNLOAD_BYTES).then(download) })
-      continue
-    }
-    const file = await orLeftOut(source.path, signal, () => resolveFile(source.path, signal))
-    if ('problem' in file) located.push(file)
-    else if (!identities.has(file.identity)) {
-      identities.add(file.identity)
-      located.push({ source, fetch: (reserve) => file.read(signal, reserve) })
-    }
+    const label = labelOf(source)
+    const found =
+      source.kind === 'url' ? source : await orLeftOut(label, signal, () => locate(source.path, resolveFile, signal))
+    const identity = JSON.stringify('entry' in found && !found.wish ? [found.entry.realPath, found.member] : label)
+    if (!located.has(identity)) located.set(identity, { label, ...found })
   }
-  return located
+  return [...located.values()]
 }

@@ -1,65 +1,88 @@
 import { sum } from '../common/text.ts'
-import type { PackedDocument } from '../documents/document.ts'
-import type { Measure, Source } from '../documents/source.ts'
+import type { Filter } from '../documents/selection.ts'
+import { isWhole, type Measure, type Source } from '../documents/source.ts'
 import { addSizes, NO_SIZE, type Size } from '../models/size.ts'
 import type { Settings } from '../settings/fields.ts'
-import { type LeftOut, ToolFailure } from '../tools/problems.ts'
-import type { SqueezeRequest } from '../tools/squeeze-request.ts'
-import type { Toolkit } from '../tools/toolkit.ts'
+import type { JobRunner } from '../workers/protocol.ts'
+import { type FileTally, tallyFiles } from './file-tally.ts'
+import type { LoadingJobs } from './jobs.ts'
 import { type Loaded, orLeftOut } from './load.ts'
+import { type LeftOut, LoadingFailure } from './problems.ts'
 
 /** What a call has to show a helper, and what it has not. */
 export interface Material {
   sources: Source[]
+  /** Of the sources that the call named. */
   leftOut: LeftOut[]
+  files?: FileTally
   chars: number
   size: Size
 }
 
-const lastMeasures = new WeakMap<PackedDocument, { key: string; measure: Measure }>()
+type Measured = Measure & { source: Source }
 
 /** A short page is often a consent wall or an error. A short PDF or spreadsheet is just short. */
-export function isShortPage({ fromWeb, document }: Loaded, { minPageChars }: Settings): boolean {
-  return fromWeb && (document.format === 'HTML' || document.format === 'text') && document.chars < minPageChars
+export function shortPageOf(
+  { fromWeb, documents, skipped }: Loaded,
+  { minPageChars }: Settings,
+): Source['document'] | undefined {
+  const document = fromWeb && !skipped ? documents[0]?.document : undefined
+  return document && ['HTML', 'text'].includes(document.format) && document.chars < minPageChars ? document : undefined
 }
 
+/** Applies the call's filter to what was loaded, and sizes what is left. */
 export async function gatherMaterial(
-  { workers }: Toolkit,
+  workers: JobRunner<LoadingJobs>,
   loaded: (Loaded | LeftOut)[],
-  { filter }: SqueezeRequest,
+  filter: Filter,
   settings: Settings,
   signal: AbortSignal,
 ): Promise<Material> {
-  const measured: { source: Source; chars: number; size: Size }[] = []
+  const measured: Measured[] = []
   const leftOut: LeftOut[] = []
+  const collections: { read: number; skipped: LeftOut[] }[] = []
   for (const each of loaded) {
-    if ('problem' in each) {
-      leftOut.push(each)
-      continue
+    const { label } = each
+    const short = 'problem' in each ? undefined : shortPageOf(each, settings)
+    if (short)
+      leftOut.push({ label, problem: { code: 'short-page', chars: short.chars, minChars: settings.minPageChars } })
+    else if ('problem' in each) leftOut.push(each)
+    else {
+      const sources = each.documents.map((document) => ({ ...document, filter }))
+      const outcomes = [await orLeftOut(label, signal, () => measure(workers, sources, signal))].flat()
+      const kept = outcomes.filter((outcome) => 'source' in outcome)
+      const failed = outcomes.filter((outcome) => 'problem' in outcome)
+      measured.push(...kept)
+      if (kept.length === 0) leftOut.push({ label, problem: (failed[0] as LeftOut).problem })
+      else if (each.skipped) collections.push({ read: kept.length, skipped: [...each.skipped, ...failed] })
     }
-    const { label, document } = each
-    const source = { label, document, filter }
-    const measure = isShortPage(each, settings)
-      ? ({ label, problem: { code: 'short-page', chars: document.chars, minChars: settings.minPageChars } } as const)
-      : await orLeftOut(label, signal, () => measureOnce(workers, source, signal))
-    if ('problem' in measure) leftOut.push(measure)
-    else measured.push({ source, ...measure })
   }
-  if (measured.length === 0) throw new ToolFailure({ code: 'nothing-to-read', leftOut })
+  if (measured.length === 0) throw new LoadingFailure({ code: 'nothing-to-read', leftOut })
   return {
     sources: measured.map(({ source }) => source),
     leftOut,
+    files:
+      collections.length > 0
+        ? tallyFiles(
+            sum(collections.map(({ read }) => read)),
+            collections.flatMap(({ skipped }) => skipped),
+          )
+        : undefined,
     chars: sum(measured.map(({ chars }) => chars)),
     size: measured.map(({ size }) => size).reduce(addSizes, NO_SIZE),
   }
 }
 
-/** A follow-up question on a long document would spend a third of its time measuring it again. */
-async function measureOnce(workers: Toolkit['workers'], source: Source, signal: AbortSignal): Promise<Measure> {
-  const key = JSON.stringify([source.label, source.filter])
-  const last = lastMeasures.get(source.document)
-  if (last?.key === key) return last.measure
-  const measure = await workers.run('measure', source, signal)
-  lastMeasures.set(source.document, { key, measure })
-  return measure
+async function measure(
+  workers: JobRunner<LoadingJobs>,
+  sources: Source[],
+  signal: AbortSignal,
+): Promise<(Measured | LeftOut)[]> {
+  const measures = sources.every(isWhole)
+    ? sources.map(({ document: { chars, tokens } }) => ({ chars, size: { chars, tokens } }))
+    : await workers.run('measure', sources, signal)
+  return measures.map((outcome, index) => {
+    const source = sources[index] as Source
+    return 'problem' in outcome ? { label: source.label, ...outcome } : { source, ...outcome }
+  })
 }

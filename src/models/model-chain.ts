@@ -1,128 +1,162 @@
+import type { OnProgress, Progress } from '../common/progress.ts'
 import { sleep } from '../common/scope.ts'
-import type { ReadingCall } from '../reading/call.ts'
-import { buildPrompt, type Section, type Task, taskSize } from '../reading/prompt.ts'
-import type { Settings } from '../settings/fields.ts'
-import { roomFor } from './budget.ts'
-import { type Attempt, type Helper, ModelFailure, type ModelProblem, modelProblemOf, type Prompt } from './models.ts'
-import type { Answer } from './provider-queues.ts'
+import type { ModelSetting, Settings } from '../settings/fields.ts'
+import { requireRoom, roomFor } from './budget.ts'
+import {
+  type Attempt,
+  allowsFallback,
+  type Helper,
+  isAboutSize,
+  ModelFailure,
+  type ModelProblem,
+  modelProblemOf,
+  type Prompt,
+} from './models.ts'
+import type { Answer, ProviderQueues } from './provider-queues.ts'
 import { loadOf, type Size, scaleSize, smallerSize } from './size.ts'
 
-export interface Member {
-  helper: Helper
-  /** The smallest material that the model itself called too long. */
-  refused?: Size
-  failedInARow?: number
+export interface ChainCall {
+  /** The models that may see the material, in the order in which to try them. */
+  candidates: ModelSetting[]
+  queues: ProviderQueues
+  settings: Settings
+  signal: AbortSignal
+  onProgress: OnProgress
+}
+
+export interface ChainRequest {
+  /** Of the material, and of everything else in the prompt. */
+  size: Size
+  overhead: Size
+  prompt(): Promise<Prompt>
+  /** A piece can be cut smaller. It is also worth a long wait, since losing it spoils the other pieces' work. */
+  isPiece: boolean
+  part?: Extract<Progress, { model: string }>['part']
 }
 
 export type ChainOutcome =
   | { kind: 'answered'; answer: Answer; helper: Helper }
-  /** The model whose turn it is would read this in pieces that fit `room`. */
+  /** The model whose turn it is would read this piece in smaller ones that fit `room`. */
   | { kind: 'cut'; room: Size }
-  | { kind: 'failed'; attempt: Attempt }
+  /** `attempts` are in the order tried, and end with `last`. */
+  | { kind: 'failed'; attempts: Attempt[]; last: Attempt }
+
+interface Member {
+  setting: ModelSetting
+  helper?: Helper
+  /** The smallest material that the model itself called too long. */
+  refused?: Size
+  failedInARow: number
+  isOut: boolean
+}
 
 /** With less room than this, parts would be all marks and overlap. */
 const MIN_ROOM: Size = { chars: 600, tokens: 200 }
-const RETRY_DELAY_MS = 1000
-/** For a rate limit that names no wait. Together they outlast a limit that is counted by the minute. */
-const BACK_OFF_MS = [2000, 5000, 15_000, 45_000]
-const LONGEST_WAIT_MS = 120_000
-/** A model that fails on this many parts in a row is down. */
+/** The waits before each further try. Those for a rate limit together outlast one that is counted by the minute. */
+const RETRY_WAITS_MS: Record<string, number[]> = { transient: [1000], 'rate-limit': [2000, 5000, 15_000, 45_000] }
+/** The longest wait before a try. A whole read loses nothing by failing, so the agent hears of it soon. */
+const PATIENCE_MS = { piece: 120_000, whole: 3000 }
+/** A model that fails on this many pieces in a row is down. */
 const MAX_FAILED_IN_A_ROW = 3
 
 /** Enough to split every part again, thin the notes and answer. */
 const requestLimit = ({ maxParts }: Settings): number => 5 * maxParts + 8
 
-/** The models that read a call's parts, with what the call has learnt about each. */
+/** Retry and fallback for all the requests of one call, with what the call has learnt about each model. */
 export class ModelChain {
   /** Each model that was passed over, once. */
-  readonly skipped: Attempt[]
-  readonly #call: ReadingCall
+  readonly skipped: Attempt[] = []
+  readonly #call: ChainCall
   readonly #members: Member[]
-  /** Models with a fault that will not pass, such as a wrong key. */
-  readonly #out = new Set<Member>()
   #lastFailure: Attempt | undefined
   #requests = 0
 
-  constructor(call: ReadingCall, members: Member[], skipped: Attempt[]) {
+  constructor(call: ChainCall) {
     this.#call = call
-    this.#members = members
-    this.skipped = skipped
+    this.#members = call.candidates.map((setting) => ({ setting, failedInARow: 0, isOut: false }))
   }
 
-  /** The room of the first model that has any to speak of. */
-  roomFor(task: Task): Size | undefined {
-    return this.#usable(task)[0]?.room
+  /** The room of the first model that has been tried, is still in, and has any to speak of. */
+  roomFor(overhead: Size): Size | undefined {
+    return this.#members.map((member) => this.#usableRoom(member, overhead)).find(Boolean)
   }
 
-  async ask(sections: Section[], size: Size, task: Task): Promise<ChainOutcome> {
-    let passedOver: Attempt | undefined
-    for (const { member, room } of this.#usable(task)) {
-      if (loadOf(size, room) > 1) return this.#cut(room, passedOver)
-      const { helper } = member
+  async ask(request: ChainRequest): Promise<ChainOutcome> {
+    const { queues, settings, signal } = this.#call
+    const { size, overhead, isPiece } = request
+    const attempts: Attempt[] = []
+    const passOver = <Outcome>(passed: Attempt[], outcome: Outcome): Outcome => {
+      this.skipped.push(...passed.filter(({ nickname }) => this.skipped.every((other) => other.nickname !== nickname)))
+      return outcome
+    }
+    const members = this.#members.filter((member) => (isPiece ? this.#usableRoom(member, overhead) : !member.isOut))
+    for (const member of members) {
       try {
-        const answer = await this.#askWithRetry(helper, await buildPrompt(sections, size, task))
+        member.helper ??= await queues.helperFor(member.setting, settings, signal)
+        const room = this.#roomOf(member.helper, member.refused, overhead)
+        if (isPiece && loadOf(size, room) > 1) return passOver(attempts, { kind: 'cut', room })
+        requireRoom(size, room)
+        const patienceMs = isPiece ? PATIENCE_MS.piece : member === members.at(-1) ? PATIENCE_MS.whole : 0
+        const answer = await this.#askWithRetries(member.helper, request, patienceMs)
         member.failedInARow = 0
-        this.#noteSkip(passedOver)
-        return { kind: 'answered', answer, helper }
+        return passOver(attempts, { kind: 'answered', answer, helper: member.helper })
       } catch (error) {
         const problem = modelProblemOf(error)
-        const attempt = { nickname: helper.setting.nickname, problem }
-        this.#lastFailure = attempt
-        // Neither falls back, and each further part would end the same way.
-        if (problem.code === 'model-timeout' || problem.code === 'too-many-requests') this.#members.length = 0
-        if (problem.code === 'too-long') member.refused = size
-        else if (problem.code !== 'unavailable') break
-        else {
-          member.failedInARow = (member.failedInARow ?? 0) + 1
-          if (problem.outage !== 'transient' || member.failedInARow >= MAX_FAILED_IN_A_ROW) this.#out.add(member)
-        }
-        const smaller = problem.code === 'too-long' && this.#roomOf(member, task)
-        if (smaller) return this.#cut(smaller, passedOver)
-        this.#noteSkip(passedOver)
-        passedOver = attempt
+        this.#lastFailure = { nickname: member.setting.nickname, problem }
+        this.#learn(member, problem, request)
+        const smaller = isPiece && problem.code === 'too-long' && this.#usableRoom(member, overhead)
+        if (smaller) return passOver(attempts, { kind: 'cut', room: smaller })
+        attempts.push(this.#lastFailure)
+        if (!allowsFallback(problem)) break
       }
     }
-    return { kind: 'failed', attempt: this.#lastFailure ?? this.noRoom() }
-  }
-
-  #cut(room: Size, passedOver: Attempt | undefined): ChainOutcome {
-    this.#noteSkip(passedOver)
-    return { kind: 'cut', room }
-  }
-
-  #noteSkip(attempt: Attempt | undefined): void {
-    if (attempt && !this.skipped.some(({ nickname }) => nickname === attempt.nickname)) this.skipped.push(attempt)
+    const last = attempts.pop() ?? this.#lastFailure ?? this.noRoom()
+    // A model that is too small for the whole is not passed over yet, since it may read the parts.
+    const passed = isPiece ? attempts : [...attempts, last].filter(({ problem }) => !isAboutSize(problem))
+    return passOver(passed, { kind: 'failed', attempts: [...attempts, last], last })
   }
 
   noRoom(): Attempt {
-    const nickname = this.#members[0]?.helper.setting.nickname ?? ''
+    const nickname = this.#members[0]?.setting.nickname ?? ''
     return { nickname, problem: { code: 'too-small', limitChars: 0, limitTokens: 0 } }
   }
 
-  #usable(task: Task): { member: Member; room: Size }[] {
-    return this.#members.flatMap((member) => {
-      const room = this.#roomOf(member, task)
-      return room && !this.#out.has(member) ? [{ member, room }] : []
-    })
+  #learn(member: Member, problem: ModelProblem, { size, isPiece }: ChainRequest): void {
+    if (problem.code === 'too-long') member.refused = size
+    else if (problem.code === 'unavailable') {
+      member.isOut = !isPiece || problem.outage !== 'transient' || ++member.failedInARow >= MAX_FAILED_IN_A_ROW
+    } else if (problem.code === 'model-timeout' || problem.code === 'too-many-requests') {
+      // Neither falls back, and each further request would end the same way.
+      for (const each of this.#members) each.isOut = true
+    }
   }
 
-  #roomOf({ helper, refused }: Member, task: Task): Size | undefined {
-    const stated = roomFor(helper, this.#call.settings, taskSize(task))
+  #usableRoom({ helper, refused, isOut }: Member, overhead: Size): Size | undefined {
+    const room = helper && !isOut ? this.#roomOf(helper, refused, overhead) : undefined
+    return room && loadOf(MIN_ROOM, room) <= 1 ? room : undefined
+  }
+
+  #roomOf(helper: Helper, refused: Size | undefined, overhead: Size): Size {
+    const stated = roomFor(helper, this.#call.settings, overhead)
     // A little over half, so that the halves of a refused part have room for their overlap.
-    const room = refused ? smallerSize(stated, scaleSize(refused, 0.6)) : stated
-    return loadOf(MIN_ROOM, room) <= 1 ? room : undefined
+    return refused ? smallerSize(stated, scaleSize(refused, 0.6)) : stated
   }
 
-  async #askWithRetry(helper: Helper, prompt: Prompt): Promise<Answer> {
-    const { queues, settings, signal } = this.#call
+  async #askWithRetries(helper: Helper, request: ChainRequest, patienceMs: number): Promise<Answer> {
+    const { queues, settings, signal, onProgress } = this.#call
     const limit = requestLimit(settings)
+    const prompt = await request.prompt()
+    const announce = (stage: 'waiting' | 'answering'): void =>
+      onProgress({ stage, model: helper.setting.nickname, part: request.part })
     for (let retries = 0; ; retries++) {
       if (++this.#requests > limit) throw new ModelFailure({ code: 'too-many-requests', limit })
       try {
-        return await queues.ask(helper, prompt, settings, signal)
+        announce('waiting')
+        return await queues.ask(helper, prompt, settings, signal, () => announce('answering'))
       } catch (error) {
         const waitMs = waitBeforeRetry(modelProblemOf(error), retries)
-        if (waitMs === undefined || waitMs > LONGEST_WAIT_MS) throw error
+        if (waitMs === undefined || waitMs > patienceMs) throw error
+        announce('waiting')
         await sleep(waitMs, signal)
       }
     }
@@ -132,7 +166,6 @@ export class ModelChain {
 /** Undefined where another try is not worth making. */
 function waitBeforeRetry(problem: ModelProblem, retries: number): number | undefined {
   if (problem.code !== 'unavailable') return undefined
-  const waits = { transient: [RETRY_DELAY_MS], 'rate-limit': BACK_OFF_MS }[problem.outage as string]
-  const ownMs = waits?.[retries]
+  const ownMs = RETRY_WAITS_MS[problem.outage]?.[retries]
   return ownMs && (problem.retryAfterMs ?? ownMs)
 }

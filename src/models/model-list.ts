@@ -1,17 +1,6 @@
-import { answerTask, taskSize } from '../reading/prompt.ts'
 import { routeKey } from '../settings/clashes.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
-import { roomFor, statedLimitChars } from './budget.ts'
 import type { Helper, ModelFacts, Models } from './models.ts'
-import { addSizes, type Size } from './size.ts'
-
-/** Allowed for a question and a source's name when stating a limit. */
-const USUAL_EXTRAS: Size = { chars: 500, tokens: 200 }
-
-export function limitCharsOf(helper: Helper, settings: Settings): number {
-  const task = answerTask({ text: '', notices: [], maxAnswerChars: settings.maxAnswerChars })
-  return statedLimitChars(roomFor(helper, settings, addSizes(taskSize(task), USUAL_EXTRAS)))
-}
 
 /** Who may be asked, and what the host last said about each: a tool's description cannot wait for an answer. */
 export class ModelList {

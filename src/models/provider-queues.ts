@@ -32,12 +32,21 @@ export class ProviderQueues {
     }
   }
 
-  async ask(helper: Helper, prompt: Prompt, settings: Settings, signal: AbortSignal): Promise<Answer> {
+  async ask(
+    helper: Helper,
+    prompt: Prompt,
+    settings: Settings,
+    signal: AbortSignal,
+    onTurn?: () => void,
+  ): Promise<Answer> {
     const { setting } = helper
     const { size } = prompt
     const maxTokens = outputBudget(helper, settings, size)
     const reply = await this.#queueOf(setting.provider).add(
-      () => withinTimeLimit(settings, signal, (scoped) => this.#models.complete(setting, prompt, maxTokens, scoped)),
+      () => {
+        onTurn?.()
+        return withinTimeLimit(settings, signal, (scoped) => this.#models.complete(setting, prompt, maxTokens, scoped))
+      },
       { signal },
     )
     const { inputTokens, outputTokens, cutShort } = reply

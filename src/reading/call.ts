@@ -1,25 +1,20 @@
 import type { Source } from '../documents/source.ts'
+import type { ChainCall } from '../models/model-chain.ts'
 import type { Attempt, CutShort, Helper, ModelProblem } from '../models/models.ts'
-import type { Answer, ProviderQueues } from '../models/provider-queues.ts'
+import type { Answer } from '../models/provider-queues.ts'
 import type { Size } from '../models/size.ts'
-import type { ModelSetting, Settings } from '../settings/fields.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import type { ReadingJobs } from './jobs.ts'
 import type { Coverage } from './parts/coverage.ts'
 import type { Question } from './prompt.ts'
 
-export interface ReadingCall {
+export interface ReadingCall extends ChainCall {
   sources: Source[]
-  /** The room that all the sources take in one prompt. */
+  /** The room that the sources' text takes. */
   size: Size
   question: Question
-  /** The models that may see the material, in the order in which to try them. */
-  candidates: ModelSetting[]
   split: boolean
-  settings: Settings
-  queues: ProviderQueues
   workers: JobRunner<ReadingJobs>
-  signal: AbortSignal
 }
 
 export interface PartsReport extends Coverage {

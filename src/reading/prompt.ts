@@ -1,5 +1,6 @@
 import { hashOf } from '../common/hash.ts'
 import { oneLine } from '../common/text.ts'
+import type { ChainRequest } from '../models/model-chain.ts'
 import type { Prompt } from '../models/models.ts'
 import { addSizes, type Size, sizeOf } from '../models/size.ts'
 
@@ -67,6 +68,14 @@ export async function buildPrompt(sections: Section[], size: Size, task: Task): 
   const text = sections.map((section) => fence(section, tag)).join('') + task.closing
   return { system: task.system, text: text.replace(TEMPLATE_TOKEN, '$&\u200b'), size: addSizes(size, taskSize(task)) }
 }
+
+/** A request for some of the material, or for notes on it. */
+export const pieceRequest = (sections: Section[], size: Size, task: Task): ChainRequest => ({
+  size,
+  overhead: taskSize(task),
+  prompt: () => buildPrompt(sections, size, task),
+  isPiece: true,
+})
 
 export const taskSize = ({ system, closing }: Task): Size => addSizes(sizeOf(system), sizeOf(closing))
 

@@ -1,55 +1,39 @@
 import { unpackText } from '../documents/document.ts'
-import { requireRoom, roomFor } from '../models/budget.ts'
-import { type Member, ModelChain } from '../models/model-chain.ts'
-import {
-  type Attempt,
-  allowsFallback,
-  type Helper,
-  isAboutSize,
-  modelProblemOf,
-  type Prompt,
-  ReadingFailure,
-} from '../models/models.ts'
+import { isWhole } from '../documents/source.ts'
+import { ModelChain } from '../models/model-chain.ts'
+import { allowsFallback, type Prompt, ReadingFailure } from '../models/models.ts'
+import { addSizes } from '../models/size.ts'
 import type { Reading, ReadingCall } from './call.ts'
 import { readInParts } from './parts/read-in-parts.ts'
-import { answerTask, buildPrompt, notesTask, type Section, taskSize } from './prompt.ts'
+import { answerTask, buildPrompt, fenceSize, notesTask, type Section, taskSize } from './prompt.ts'
 
 /** Asks each candidate that can take the whole material. Only when none does is it read in parts. */
 export async function readMaterial(call: ReadingCall): Promise<Reading> {
-  const { queues, settings, signal } = call
+  const { sources, workers, signal } = call
+  const chain = new ModelChain(call)
   const task = answerTask(call.question)
-  const attempts: Attempt[] = []
-  const tooSmall: Member[] = []
-  let prompt: Prompt | undefined
+  const size = sources.reduce((total, { label }) => addSizes(total, fenceSize(label)), call.size)
+  let prompt: Promise<Prompt> | undefined
+  const outcome = await chain.ask({
+    size,
+    overhead: taskSize(task),
+    prompt: () => (prompt ??= showSources(call).then((sections) => buildPrompt(sections, size, task))),
+    isPiece: false,
+  })
+  if (outcome.kind === 'answered') return { answer: outcome.answer, helper: outcome.helper, skipped: chain.skipped }
 
-  for (const setting of call.candidates) {
-    let helper: Helper | undefined
-    try {
-      helper = await queues.helperFor(setting, settings, signal)
-      requireRoom(call.size, roomFor(helper, settings, taskSize(task)))
-      prompt ??= await buildPrompt(await showSources(call), call.size, task)
-      return { answer: await queues.ask(helper, prompt, settings, signal), helper, skipped: attempts }
-    } catch (error) {
-      const problem = modelProblemOf(error)
-      attempts.push({ nickname: setting.nickname, problem })
-      if (!allowsFallback(problem)) throw new ReadingFailure({ code: 'no-model-answered', attempts })
-      if (helper && isAboutSize(problem))
-        tooSmall.push({ helper, refused: problem.code === 'too-long' ? call.size : undefined })
-    }
-  }
-
-  const outages = attempts.filter(({ problem }) => !isAboutSize(problem))
-  const chain = new ModelChain(call, tooSmall, outages)
-  const room = chain.roomFor(notesTask(call.question))
+  const attempts = outcome.kind === 'failed' ? outcome.attempts : []
+  const room = attempts.every(({ problem }) => allowsFallback(problem))
+    ? chain.roomFor(taskSize(notesTask(call.question)))
+    : undefined
   if (room && call.split) return readInParts(call, chain, room)
-  const partsNeeded = room && (await call.workers.run('countParts', { sources: call.sources, room }, signal))
+  const partsNeeded = room && (await workers.run('countParts', { sources, room }, signal))
   throw new ReadingFailure({ code: 'no-model-answered', attempts, partsNeeded })
 }
 
 async function showSources({ sources, workers, signal }: ReadingCall): Promise<Section[]> {
-  const sections: Section[] = []
-  for (const source of sources) {
-    sections.push({ label: source.label, text: unpackText(await workers.run('show', source, signal)) })
-  }
-  return sections
+  const texts = sources.every(isWhole)
+    ? sources.map(({ document }) => document.utf8)
+    : await workers.run('show', sources, signal)
+  return sources.map(({ label }, index) => ({ label, text: unpackText(texts[index] as Uint8Array) }))
 }

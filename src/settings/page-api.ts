@@ -1,3 +1,4 @@
+import type { CallProgress } from '../common/progress.ts'
 import type { Savings } from '../savings/savings.ts'
 import type { ModelSetting } from './fields.ts'
 
@@ -25,6 +26,7 @@ export interface SavingsReport {
 export interface PageApi {
   limit: { payload: Route & { contextFillPercent: number }; result: ModelLimit }
   test: { payload: Route; result: TestResult }
+  progress: { payload: { callId: string }; result: CallProgress | null }
   savings: { payload: object; result: SavingsReport }
   'reset-savings': { payload: object; result: SavingsReport }
 }

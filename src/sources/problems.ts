@@ -1,4 +1,5 @@
 import { Failure } from '../common/failure.ts'
+import type { Exclusion } from './exclusions.ts'
 
 export type AddressRule = 'metadata' | 'private' | 'public-to-private'
 
@@ -6,7 +7,11 @@ export type SourceProblem =
   | { code: 'no-filesystem' }
   | { code: 'file-denied'; detail: string }
   | { code: 'file-missing' }
-  | { code: 'not-a-file'; type: string }
+  | { code: 'not-a-file' }
+  | { code: 'glob-matches-nothing' }
+  | { code: 'too-many-files' }
+  | { code: 'named-twice' }
+  | { code: 'excluded'; why: Exclusion }
   | { code: 'file-unreadable'; detail: string }
   | { code: 'file-too-big'; limitBytes: number; bytes?: number }
   | { code: 'address-refused'; rule: AddressRule; host: string }

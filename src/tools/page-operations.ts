@@ -2,9 +2,9 @@ import * as z from 'zod/mini'
 import { inScope } from '../common/scope.ts'
 import { oneLine } from '../common/text.ts'
 import { windowOf } from '../models/budget.ts'
-import { limitCharsOf } from '../models/model-list.ts'
 import { modelProblemOf } from '../models/models.ts'
 import { NO_SIZE } from '../models/size.ts'
+import { limitCharsOf } from '../reading/stated-limit.ts'
 import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
 import type { PageApi } from '../settings/page-api.ts'
 import type { Toolkit } from './toolkit.ts'
@@ -19,7 +19,7 @@ const TEST_PROMPT = { system: 'This is a connection test.', text: 'Reply with th
 const TEST_LIMITS = { outputTokens: FIELDS.outputTokens.min, callTimeoutSeconds: 60 }
 
 /** They take models from the page's draft, so that one can be sized and tested before it is saved. */
-export function pageOperations({ settings, queues, ledger, lifetime }: Toolkit): PageOperations {
+export function pageOperations({ settings, queues, ledger, running, lifetime }: Toolkit): PageOperations {
   const savings = async (): Promise<PageApi['savings']['result']> => ({ savings: ledger.savings, kept: ledger.isKept })
   return {
     limit: (payload, signal) =>
@@ -56,6 +56,7 @@ export function pageOperations({ settings, queues, ledger, lifetime }: Toolkit):
           }
         }
       }),
+    progress: async (payload) => running.progressOf(z.object({ callId: z.string() }).parse(payload).callId),
     savings,
     'reset-savings': () => ledger.reset().then(savings),
   }

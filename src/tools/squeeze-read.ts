@@ -1,6 +1,7 @@
 import { inScope } from '../common/scope.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
-import { loadSources, orLeftOut } from '../loading/load.ts'
+import { type Loaded, loadSources, orLeftOut } from '../loading/load.ts'
+import { LoadingFailure } from '../loading/problems.ts'
 import { flag, parseArguments, position, SOURCE_ARGUMENTS, sourcesOf } from './argument-types.ts'
 import { ToolFailure } from './problems.ts'
 import type { Toolkit } from './toolkit.ts'
@@ -50,12 +51,13 @@ async function read(kit: Toolkit, written: unknown, execution: Execution, signal
     settings,
     resolveFile,
     signal,
+    onProgress: kit.running.follow(execution.callId, signal),
   })
   if (!loaded || 'problem' in loaded)
-    throw new ToolFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
-  const { label, name, document } = loaded
-  const request = { document, name, filter: { lines, find }, outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
+    throw new LoadingFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
+  const [{ label, document }] = loaded.documents as [Loaded['documents'][number]]
+  const request = { document, filter: { lines, find }, outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
   const excerpt = await orLeftOut(label, signal, () => kit.workers.run('excerpt', request, signal))
-  if ('problem' in excerpt) throw new ToolFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
+  if ('problem' in excerpt) throw new LoadingFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
   return renderExcerpt(asked, document, excerpt)
 }

@@ -1,11 +1,14 @@
 import { Failure } from '../common/failure.ts'
+import type { OnProgress } from '../common/progress.ts'
 import { inScope } from '../common/scope.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
 import { loadSources } from '../loading/load.ts'
-import { gatherMaterial, isShortPage, type Material } from '../loading/material.ts'
+import { gatherMaterial, type Material, shortPageOf } from '../loading/material.ts'
 import { ReadingFailure } from '../models/models.ts'
 import { readMaterial } from '../reading/read.ts'
 import type { Settings } from '../settings/fields.ts'
+import { answeredReport, type Outcome, shortPageReport } from './make-report.ts'
+import type { Report } from './report.ts'
 import { parseSqueezeRequest, type SqueezeRequest } from './squeeze-request.ts'
 import type { Toolkit } from './toolkit.ts'
 import { cutAnswer } from './wording/answer.ts'
@@ -13,12 +16,25 @@ import { squeezeDescription, squeezeParameters } from './wording/descriptions.ts
 import { toolError } from './wording/errors.ts'
 import { readingError } from './wording/model-errors.ts'
 import { noticesForHelper } from './wording/notices.ts'
-import { answeredResult, type Outcome, renderResult, type SqueezeResult, shortPageResult } from './wording/result.ts'
+import { renderResult, type Worded, wordReport } from './wording/result.ts'
+
+type SqueezeResult = Worded & { report: Report }
+
+interface Call {
+  request: SqueezeRequest
+  settings: Settings
+  signal: AbortSignal
+  onProgress: OnProgress
+}
 
 const OUTPUT_SCHEMA = {
   type: 'object',
-  properties: { answer: { type: 'string' }, status: { type: 'string' } },
-  required: ['answer', 'status'],
+  properties: {
+    answer: { type: 'string' },
+    status: { type: 'string' },
+    report: { type: 'object', additionalProperties: true },
+  },
+  required: ['answer', 'status', 'report'],
   additionalProperties: false,
 }
 
@@ -35,6 +51,7 @@ export function squeezeTool(kit: Toolkit): ToolDefinition<SqueezeResult> {
     output: {
       schema: OUTPUT_SCHEMA,
       render: (_args, result) => [{ type: 'text', text: renderResult(result) }],
+      presentationMeta: (_args, { report }) => ({ report }),
     },
     isConcurrencySafe: () => true,
     execute: (args, execution) =>
@@ -46,45 +63,45 @@ export function squeezeTool(kit: Toolkit): ToolDefinition<SqueezeResult> {
 
 async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal: AbortSignal): Promise<SqueezeResult> {
   const startedMs = performance.now()
+  const seconds = (): number => (performance.now() - startedMs) / 1000
   const settings = kit.settings.current()
   const request = parseSqueezeRequest(args, settings, kit.modelList.list(settings))
+  const call = { request, settings, signal, onProgress: kit.running.follow(execution.callId, signal) }
   const needsOneSource = request.pages !== undefined || request.filter.lines !== undefined
-  const loaded = await loadSources(kit, {
-    ...request,
-    needsOneSource,
-    settings,
-    resolveFile: kit.filesFor(execution),
-    signal,
-  })
+  const loaded = await loadSources(kit, { ...request, ...call, needsOneSource, resolveFile: kit.filesFor(execution) })
 
   const [only, other] = loaded
-  if (only && !other && 'document' in only && isShortPage(only, settings) && settings.shortPages === 'return') {
-    kit.ledger.add({ calls: 1, charsRead: only.document.chars, charsReturned: only.document.chars })
-    return shortPageResult(only.document, request, settings)
+  const shortPage = only && !other && 'documents' in only && shortPageOf(only, settings)
+  if (shortPage && settings.shortPages === 'return') {
+    kit.ledger.add({ calls: 1, charsRead: shortPage.chars, charsReturned: shortPage.chars })
+    return resultOf(shortPageReport(shortPage, request, settings, seconds()))
   }
 
-  const material = await gatherMaterial(kit, loaded, request, settings, signal)
-  const outcome = await answerFrom(kit, material, request, settings, signal)
-  const result = answeredResult({ ...outcome, seconds: (performance.now() - startedMs) / 1000 })
-  const charsRead = Math.round(material.chars * (outcome.reading.parts?.share ?? 1))
-  kit.ledger.addAnswer(material.sources, charsRead, renderResult(result).length)
+  const material = await gatherMaterial(kit.workers, loaded, request.filter, settings, signal)
+  const result = resultOf(answeredReport({ ...(await answerFrom(kit, material, call)), seconds: seconds() }))
+  kit.ledger.addAnswer(material.sources, result.report.readChars, renderResult(result).length)
   return result
 }
+
+/** DSH refuses a value that holds `undefined`. */
+const resultOf = (report: Report): SqueezeResult => ({
+  ...wordReport(report),
+  report: JSON.parse(JSON.stringify(report)),
+})
 
 async function answerFrom(
   { queues, workers, modelList }: Toolkit,
   material: Material,
-  request: SqueezeRequest,
-  settings: Settings,
-  signal: AbortSignal,
+  call: Call,
 ): Promise<Omit<Outcome, 'seconds'>> {
+  const { request, settings, signal } = call
   const { sources, size } = material
   const question = {
     text: request.question,
     notices: noticesForHelper(material, request),
     maxAnswerChars: settings.maxAnswerChars,
   }
-  const reading = await readMaterial({ ...request, sources, size, question, settings, queues, workers, signal }).catch(
+  const reading = await readMaterial({ ...request, ...call, sources, size, question, queues, workers }).catch(
     (error) => {
       throw error instanceof ReadingFailure
         ? readingError(error.problem, { material, request, settings, modelList })
@@ -92,6 +109,7 @@ async function answerFrom(
     },
   )
   const answer = cutAnswer(reading.answer.text, settings.maxAnswerChars)
+  call.onProgress({ stage: 'checking' })
   const claims = settings.checkAnswers
     ? await workers.run('check', { sources, question: request.question, answer }, signal).catch((error) => {
         // An answer that has been paid for is not thrown away because its check failed.

@@ -1,6 +1,6 @@
 import type { Execution } from '../host/context.ts'
 import type { DocumentCache } from '../loading/document-cache.ts'
-import type { DocumentJobs } from '../loading/jobs.ts'
+import type { LoadingJobs } from '../loading/jobs.ts'
 import type { MemoryBudget } from '../loading/memory-budget.ts'
 import type { ModelList } from '../models/model-list.ts'
 import type { ProviderQueues } from '../models/provider-queues.ts'
@@ -10,18 +10,20 @@ import type { Settings } from '../settings/fields.ts'
 import type { DownloadQueue } from '../sources/download-queue.ts'
 import type { FileResolver } from '../sources/source.ts'
 import type { JobRunner } from '../workers/protocol.ts'
+import type { RunningCalls } from './running-calls.ts'
 
 /** What the tools work with. All of it belongs to one plugin instance, and ends with it. */
 export interface Toolkit {
   settings: { current(): Settings; update(patch: Partial<Settings>): Promise<void> }
   filesFor(execution: Execution): FileResolver
   downloads: DownloadQueue
-  workers: JobRunner<DocumentJobs & ReadingJobs>
+  workers: JobRunner<LoadingJobs & ReadingJobs>
   documents: DocumentCache
   memory: MemoryBudget
   queues: ProviderQueues
   modelList: ModelList
   ledger: Ledger
+  running: RunningCalls
   /** Fires when the plugin is unloaded. */
   lifetime: AbortSignal
 }

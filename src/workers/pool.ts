@@ -1,6 +1,8 @@
 import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
 import { inScope } from '../common/scope.ts'
+import { sum } from '../common/text.ts'
+import { blobsIn } from './channel.ts'
 import { type JobRequest, type JobRunner, type JobTable, WorkerFailure } from './protocol.ts'
 import { WorkerProcess } from './worker-process.ts'
 
@@ -44,7 +46,7 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     const request = { name, input }
     const { value } = await this.#shortLane.add(() => this.#tryAsShort(request, signal), {
       signal,
-      priority: -Math.floor(bytesIn(input) / 2 ** 20),
+      priority: -Math.floor(sum(blobsIn(input).map(({ length }) => length)) / 2 ** 20),
     })
     return value as Promise<Awaited<ReturnType<Jobs[Name]>>>
   }
@@ -115,10 +117,4 @@ function settlesWithin(work: Promise<unknown>, ms: number): Promise<boolean> {
     }
     work.then(settled, settled)
   })
-}
-
-function bytesIn(value: unknown): number {
-  if (value instanceof Uint8Array) return value.length
-  if (typeof value !== 'object' || value === null) return 0
-  return Object.values(value).reduce((total: number, each) => total + bytesIn(each), 0)
 }

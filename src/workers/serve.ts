@@ -1,10 +1,12 @@
 import { isMainThread, type MessagePort, parentPort, Worker } from 'node:worker_threads'
 import { Failure } from '../common/failure.ts'
 import { messageOf } from '../common/text.ts'
-import { type FrameSender, receiveMessages, sendMessage } from './channel.ts'
+import { blobsIn, type FrameSender, receiveMessages, sendMessage } from './channel.ts'
 import type { JobReply, JobRequest, JobTable, WorkerProblem } from './protocol.ts'
 
 const MEMORY_CHECK_MS = 25
+/** Smaller ones are copied faster than a long list of them is checked. */
+const MIN_HANDED_OVER_BYTES = 64 * 1024
 
 /**
  * Turns the file at `entry` into a worker process. Jobs run in a thread, which leaves the main thread free to
@@ -53,8 +55,7 @@ function work(port: MessagePort, jobs: JobTable): void {
   process.on('unhandledRejection', () => {})
   port.on('message', async (request: JobRequest) => {
     const reply = await runJob(jobs, request)
-    const { utf8 } = (reply.outcome as { value?: { utf8?: Uint8Array } }).value ?? {}
-    port.postMessage(reply, buffersOf(utf8 ? [utf8] : []))
+    port.postMessage(reply, buffersOf(blobsIn(reply)))
   })
 }
 
@@ -69,6 +70,8 @@ async function runJob(jobs: JobTable, { name, input }: JobRequest): Promise<JobR
 }
 
 /** Handed over between the threads rather than copied. */
-const buffersOf = (blobs: Uint8Array[]): ArrayBuffer[] => blobs.map(({ buffer }) => buffer as ArrayBuffer)
+const buffersOf = (blobs: Uint8Array[]): ArrayBuffer[] => [
+  ...new Set(blobs.filter(({ length }) => length >= MIN_HANDED_OVER_BYTES).map(({ buffer }) => buffer as ArrayBuffer)),
+]
 
 const crashOf = (error: unknown): WorkerProblem => ({ code: 'worker-crashed', detail: messageOf(error) })

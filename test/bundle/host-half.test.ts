@@ -129,3 +129,14 @@ test('counts for the run where storage is absent or cannot be written', async ()
     expect(await host.page('savings')).toMatchObject({ kept: false, savings: { total: { calls: 2, charsRead: 3200 } } })
   }
 })
+
+test('tells the page what a running call is doing, and forgets it when it ends', async () => {
+  const reply = Promise.withResolvers()
+  const host = await startWithRoutes({ reply: () => reply.promise })
+  const progress = () => host.page('progress', { callId: 'call' })
+  const call = ask(host)
+  await expect.poll(progress).toEqual({ stage: 'answering', model: 'quick', seconds: expect.any(Number) })
+  reply.resolve('Red.')
+  await call
+  expect(await progress()).toEqual({ result: null })
+})

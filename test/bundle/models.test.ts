@@ -141,3 +141,12 @@ test("with no models, DSH's default answers as it stands at each call", async ()
   selection = undefined
   await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('MODEL UNAVAILABLE', 'no default'))
 })
+
+test('tries a whole read once more after a passing fault, where no other model can take it', async () => {
+  const replies = [failing('SERVER'), 'Red.']
+  const host = await startPlugin({ files, reply: () => replies.shift() })
+  expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('Red.')
+  host.reply = () => ({ failure: { code: 'RATE_LIMIT', message: '429', providerRetryAfterMs: 20_000 } })
+  await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('MODEL UNAVAILABLE', 'again in 20 s'))
+  expect(host.requests).toHaveLength(3)
+})

@@ -122,7 +122,7 @@ test('tries a failed part once more, then by fallback, then reports it unread', 
 
   host.reply = (request) =>
     isMiddle(request) && request.provider === 'quick' ? failing('SERVER') : repeating(FACT)(request)
-  expect(await split(host)).toEqual({
+  expect(await split(host)).toMatchObject({
     answer: ALL_FACTS,
     status: expect.stringMatching(/^squeeze: ok .*\nFALLBACK: quick .*SERVER.*\nPARTS: read 4 of 4$/),
   })
@@ -156,7 +156,7 @@ test('returns the notes when the answer cannot be written from them', async () =
     windows,
     reply: (request) => (isForNotes(request) ? repeating(FACT)(request) : failing('QUOTA')),
   })
-  expect(await split(host)).toEqual({
+  expect(await split(host)).toMatchObject({
     answer: ALL_FACTS,
     status: expect.stringMatching(/^squeeze: ANSWER INCOMPLETE \(these are the raw notes.*QUOTA/),
   })
@@ -183,7 +183,7 @@ test('waits out a rate limit as asked, or else backs off, and then reads every p
   const refusals = [limited(20_000), limited(), limited()]
   const host = await startPlugin({ files, windows, reply: (request) => refusals.shift() ?? repeating(FACT)(request) })
   const waits = hasten([20, 5, 15], 10)
-  expect(await split(host)).toEqual({ answer: ALL_FACTS, status: expect.stringMatching(/^squeeze: ok/) })
+  expect(await split(host)).toMatchObject({ answer: ALL_FACTS, status: expect.stringMatching(/^squeeze: ok/) })
   expect(waits).toEqual([20, 5, 15])
 
   host.requests.length = 0

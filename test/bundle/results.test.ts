@@ -10,6 +10,7 @@ test('answers with the status line, from the material first and the question las
   const host = await startPlugin({ files })
   const result = await host.squeeze({ file: 'a.txt', prompt: 'What colour?' })
   expect(result).toEqual({
+    report: expect.objectContaining({ answer: 'The answer.', sourceChars: 41, shortfalls: [] }),
     answer: 'The answer.',
     status: expect.stringMatching(/^squeeze: ok \| model quick \(Model quick-1\) \| \d+\.\ds \| source 41 chars$/),
   })

@@ -80,13 +80,13 @@ test('folds a search by file, and the matches past its cap are still saved', asy
   expect((await readFile(everyMatch, 'utf8')).match(/needle/g).length).toBeGreaterThan(400)
 })
 
-test('in code mode, a program gets whole results and the value {answer, status}', async () => {
+test('in code mode, a program gets whole results and the value {answer, status, report}', async () => {
   const dsh = await startInstalled({ models, trimToolOutput: true }, { files })
   dsh.host.environment.DSH_TOOLS_MODE = 'code'
   const code = `const ran = await tools.bash({ command: 'cat mid.log', description: 'Show the log' })
     return [JSON.stringify(ran).length > 30000, Object.keys(await tools.squeeze({ file: 'mid.log', prompt: 'Why?' }))].join()`
   expect(await dsh.turn(['run_code', { code, description: 'Try the tools' }])).toEqual([
-    expect.stringContaining('true,answer,status'),
+    expect.stringContaining('true,answer,status,report'),
   ])
   expect(await filesHolding(join(dsh.host.home, '.tmp'), 'middling')).toEqual([])
 })

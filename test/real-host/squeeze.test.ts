@@ -147,7 +147,7 @@ test('with no settings the default model answers, also after a PDF that exhausts
   )
   const expected = [
     errorOf('TOO BIG', 'memory|60 s'),
-    errorOf('SOURCE PROBLEM', 'directory'),
+    /\nFILES: read 1 file/,
     errorOf('SOURCE PROBLEM', 'not exist'),
     /model default \(Chat\)/,
   ]

@@ -1,9 +1,19 @@
-import { packDocument } from '../../src/documents/document.ts'
-import { convertDocument } from '../../src/formats/convert.ts'
+import { documentOf, packDocument, unpackDocument } from '../../src/documents/document.ts'
+import { DocumentFailure } from '../../src/documents/problems.ts'
+import { unpack } from '../../src/loading/unpack.ts'
 import { assets } from './assets.ts'
 
-export const convert = (content, name, options = {}) =>
-  convertDocument({ bytes: Buffer.from(content), name, links: false, ...options }, assets)
+/** Each `{path, document}` or `{path, problem}` that a file holds. */
+export async function entriesOf(content, name, { pages, links = false, ...input } = {}) {
+  const entries = await unpack({ bytes: Buffer.from(content), name, isNamed: true, ...input }, { pages, links, assets })
+  return entries.map((entry) => (entry.document ? { ...entry, document: unpackDocument(entry.document) } : entry))
+}
+
+export async function convert(...args) {
+  const [{ document, problem }] = await entriesOf(...args)
+  if (problem) throw new DocumentFailure(problem)
+  return document
+}
 
 export const textOf = async (...args) => (await convert(...args)).text
 
@@ -15,6 +25,6 @@ export const problemOf = (promise) =>
 
 export const sourceOf = (text, facts = {}) => ({
   label: 'source',
-  document: packDocument({ format: 'text', text, ...facts }),
+  document: packDocument(documentOf('text', text, facts)),
   filter: {},
 })

@@ -25,13 +25,27 @@ const registry = (name, entries) =>
 
 /** Files by path under /work. An Error in place of a file's content is thrown when it is read. */
 export function memoryFs(files) {
-  const contentOf = ({ targetKey }) => files[posix.relative('/work', targetKey)]
+  const pathOf = ({ targetKey }) => posix.relative('/work', targetKey)
+  const namesIn = (folder) => {
+    const prefix = folder && `${folder}/`
+    const inside = Object.keys(files).filter((path) => path.startsWith(prefix))
+    return [...new Set(inside.map((path) => path.slice(prefix.length).split('/')[0]))]
+  }
+  const stat = (target) => {
+    const content = files[pathOf(target)]
+    if (content !== undefined) return { type: 'file', size: content.length }
+    return namesIn(pathOf(target)).length > 0 ? { type: 'directory' } : undefined
+  }
   return {
     resolve: async (path, { cwd = '/work' }) => ({ targetKey: posix.resolve(cwd, path) }),
-    stat: async (target) =>
-      contentOf(target) === undefined ? undefined : { type: 'file', size: contentOf(target).length },
+    stat: async (target) => stat(target),
+    listDir: async (folder) =>
+      namesIn(pathOf(folder)).map((name) => {
+        const target = { targetKey: posix.join(folder.targetKey, name) }
+        return { name, target, ...stat(target) }
+      }),
     async readBytes(target) {
-      const content = contentOf(target)
+      const content = files[pathOf(target)]
       if (content instanceof Error) throw content
       return typeof content === 'string' ? Buffer.from(content) : content
     },

@@ -2,8 +2,9 @@ import { expect, test } from 'vitest'
 import { checkAnswer } from '../../src/reading/checking/check-answer.ts'
 import { sourceOf } from '../support/convert.ts'
 
+const marksIn = (text) => [...text.matchAll(/\[page \d\]/g)].map(({ index }) => ({ start: index, end: index + 8 }))
 const check = (text, answer, question = 'Why?', facts = {}) =>
-  checkAnswer({ sources: [sourceOf(text, facts)], question, answer })
+  checkAnswer({ sources: [sourceOf(text, { marks: marksIn(text), ...facts })], question, answer })
 const verdicts = (...args) => check(...args).map(({ found }) => found !== undefined)
 
 test.each([
@@ -69,7 +70,11 @@ test('takes a figure after a page reference as a claim', () => {
 test('reads a comma as a separator only in a table that uses it so', () => {
   const csv = 'id,count\n12,345\n'
   expect(verdicts(csv, 'It is 345.')).toEqual([false])
-  expect(verdicts(csv, 'It is 345.', 'Why?', { header: { start: 0, end: 9, delimiter: ',' } })).toEqual([true])
+  expect(
+    verdicts(csv, 'It is 345.', 'Why?', {
+      tables: [{ start: 0, end: csv.length, header: { start: 0, end: 9 }, delimiter: ',' }],
+    }),
+  ).toEqual([true])
 })
 
 test('places a common figure where the words around it fit', () => {

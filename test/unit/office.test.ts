@@ -13,7 +13,7 @@ import {
 
 test('leaves the words of a Word file as they are, whatever their style', async () => {
   const docx = makeRawDocx(`<w:p>${wordRun('max_')}${wordRun('size', '<w:b/>')}${wordRun(' [1] is 2*3 <b>')}</w:p>`)
-  expect(await convert(docx, 'no-extension')).toEqual({ format: 'Word', text: 'max_size [1] is 2*3 <b>\n' })
+  expect(await convert(docx, 'no-extension')).toMatchObject({ format: 'Word', text: 'max_size [1] is 2*3 <b>\n' })
 })
 
 test('keeps a link address only when asked', async () => {
@@ -63,7 +63,7 @@ test("keeps a power apart from its base, and reads a Word file's header and comm
 })
 
 test('reads RTF', async () => {
-  expect(await convert(String.raw`{\rtf1\ansi caf\'e9 au lait\par}`, 'a.doc')).toEqual({
+  expect(await convert(String.raw`{\rtf1\ansi caf\'e9 au lait\par}`, 'a.doc')).toMatchObject({
     format: 'RTF',
     text: 'café au lait\n',
   })

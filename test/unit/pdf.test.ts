@@ -75,14 +75,15 @@ test('reads Chinese through a CMap that the file only names', async () => {
 
 test('opens a file that has only an owner password, and converts only the pages asked for', async () => {
   const pdf = await makePdf(['One', 'Two', '[page 9]', 'Four'], { ownerPassword: 'secret' })
-  const { text, pages } = await convert(pdf, 'a.pdf', {
+  const { text, paging, sections } = await convert(pdf, 'a.pdf', {
     pages: [
       { first: 1, last: 1 },
       { first: 3, last: 99 },
     ],
   })
   expect(text).toBe('[page 1]\nOne\n[page 3]\n[ page 9 ]\n[page 4]\nFour\n')
-  expect(pages).toMatchObject({ count: 4, starts: [{ page: 1, offset: 0 }, { page: 3, offset: 13 }, { page: 4 }] })
+  expect(paging).toEqual({ unit: 'page', count: 4 })
+  expect(sections).toMatchObject([{ number: 1, start: 0 }, { number: 3, start: 13 }, { number: 4 }])
 })
 
 test("tells a scan with a scanner's stamp from a blank page", async () => {
@@ -91,7 +92,7 @@ test("tells a scan with a scanner's stamp from a blank page", async () => {
     document.text('Scanned by a phone')
     document.addPage()
   })
-  expect((await convert(pdf, 'a.pdf')).pages.scanned).toEqual([1])
+  expect((await convert(pdf, 'a.pdf')).gaps).toEqual([{ page: 1, why: 'picture' }])
   expect(await problemOf(convert(pdf, 'a.pdf', { pages: [{ first: 2, last: 2 }] }))).toEqual({ code: 'empty' })
 })
 
@@ -100,7 +101,7 @@ test('names a page whose content is damaged', async () => {
     pdfStream('BT /F1 12 Tf 72 700 Td (Sound) Tj ET'),
     pdfStream('not deflated at all', '/Filter /FlateDecode'),
   ])
-  expect((await convert(pdf, 'a.pdf')).pages.damaged).toEqual([2])
+  expect((await convert(pdf, 'a.pdf')).gaps).toEqual([{ page: 2, why: 'damaged' }])
 })
 
 test('never passes a truncated file off as whole', async () => {
@@ -110,7 +111,7 @@ test('never passes a truncated file off as whole', async () => {
     const outcome = await convert(pdf.subarray(0, length), 'a.pdf').catch((error) => error)
     const isHonest =
       outcome.problem?.code === 'damaged' ||
-      outcome.pages.damaged.length > 0 ||
+      outcome.gaps.some(({ why }) => why === 'damaged') ||
       texts.every((text) => outcome.text.includes(text))
     expect(isHonest, `cut at ${length}`).toBe(true)
   }

@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { packDocument } from '../../src/documents/document.ts'
+import { documentOf, packDocument } from '../../src/documents/document.ts'
 import { DocumentCache } from '../../src/loading/document-cache.ts'
 import { MemoryBudget } from '../../src/loading/memory-budget.ts'
 import { problemOf } from '../support/convert.ts'
@@ -13,7 +13,10 @@ test('calls share one conversion, which stops only when all have left', async ()
   const documents = new DocumentCache({ run })
   const open = (text) => {
     const call = new AbortController()
-    return { call, result: documents.open({ bytes: Buffer.from(text), name: 'a.pdf', links: false }, call.signal) }
+    return {
+      call,
+      result: documents.open({ inputs: [{ bytes: Buffer.from(text), name: 'a.pdf' }], links: false }, call.signal),
+    }
   }
   const [first, ...others] = Array.from({ length: 6 }, () => open('same'))
   const lone = open('other')
@@ -23,9 +26,9 @@ test('calls share one conversion, which stops only when all have left', async ()
     expect(await problemOf(result)).toEqual({ code: 'cancelled' })
   }
   expect(jobs.map(({ signal }) => signal.aborted)).toEqual([false, true])
-  const document = packDocument({ format: 'PDF', text: 'Text' })
-  jobs[0].resolve(document)
-  expect(await Promise.all(others.map(({ result }) => result))).toEqual(Array(5).fill(document))
+  const entries = [[{ path: '', document: packDocument(documentOf('PDF', 'Text')) }]]
+  jobs[0].resolve(entries)
+  expect(await Promise.all(others.map(({ result }) => result))).toEqual(Array(5).fill(entries))
 })
 
 test('large material waits for room, while small material and the oldest call never do', async () => {

@@ -76,7 +76,7 @@ test.each([
   ['a.log', '', '12:00:01,5 INFO started\n'],
 ])("finds the header of %s's table", async (name, header, row) => {
   const document = await convert(header + row.repeat(20), name)
-  expect(document.text.slice(0, document.header?.end ?? 0)).toBe(header)
+  expect(document.text.slice(0, document.tables[0]?.header.end ?? 0)).toBe(header)
 })
 
 test.each([

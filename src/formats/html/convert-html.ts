@@ -1,7 +1,8 @@
 import { load } from 'cheerio/slim'
-import type { Document } from '../../documents/document.ts'
+import { type Document, documentOf } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import type { LinkOptions } from '../links.ts'
+import { markdownStructure } from '../text/markdown.ts'
 import { ClutterFilter } from './clutter.ts'
 import { parseHtml } from './parse.ts'
 import { renderPage } from './render.ts'
@@ -22,5 +23,6 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
 
   const title = $('title:not(svg title):first').text().replace(/\s+/g, ' ').trim()
   const opening = title === '' || body.startsWith(`# ${title}\n`) ? [] : [`Title: ${title}`]
-  return { format: 'HTML', text: `${[...opening, body].filter(Boolean).join('\n\n')}\n` }
+  const text = `${[...opening, body].filter(Boolean).join('\n\n')}\n`
+  return documentOf('HTML', text, markdownStructure(text))
 }

@@ -1,11 +1,13 @@
 import { readFile } from 'node:fs/promises'
 import { type ConvertErrorCode, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm'
-import type { ConversionRequest, ConverterAssets, Document, Format } from '../../documents/document.ts'
+import { type Document, documentOf } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
+import { asBuffer, type Input, type Options } from '../format.ts'
+import { markdownStructure } from '../text/markdown.ts'
 import { revealContent } from './office-package.ts'
 import { writeOfficeText } from './office-text.ts'
 
-const FORMATS: [names: RegExp, format: Format][] = [
+const FORMATS: [names: RegExp, format: string][] = [
   [/^doc[xm]?$/, 'Word'],
   [/^xls[xmb]?$/, 'Excel'],
   [/^ppt[xm]?$/, 'PowerPoint'],
@@ -16,25 +18,25 @@ const FORMATS: [names: RegExp, format: Format][] = [
 /** Office wraps a protected file in a container that hides which format is inside. */
 const ENCRYPTED_PACKAGE = Buffer.from('EncryptedPackage', 'utf16le')
 
-const formatNamed = (name = ''): Format | undefined => FORMATS.find(([names]) => names.test(name))?.[1]
+const formatNamed = (name = ''): string | undefined => FORMATS.find(([names]) => names.test(name))?.[1]
 
 /** Undefined for a container that holds something else, such as a plain zip. */
 export async function convertOffice(
-  request: ConversionRequest,
-  assets: ConverterAssets,
+  { bytes, name, baseUrl }: Input,
+  { links, assets }: Options,
 ): Promise<Document | undefined> {
-  const { bytes, name } = request
   initSync({ module: await readFile(assets.officeWasmPath) })
   const format = formatNamed(formatFromBytes(bytes))
   if (!format) {
     const claimed = formatNamed(/\.(\w+)$/.exec(name.toLowerCase())?.[1])
-    const isEncrypted = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(ENCRYPTED_PACKAGE)
+    const isEncrypted = asBuffer(bytes).includes(ENCRYPTED_PACKAGE)
     if (isEncrypted) throw new DocumentFailure({ code: 'password', format: claimed ?? 'Office' })
     if (claimed) throw new DocumentFailure({ code: 'damaged', format: claimed })
     return undefined
   }
   try {
-    return { format, text: writeOfficeText(toDocument(revealContent(bytes)), request) }
+    const text = writeOfficeText(toDocument(revealContent(bytes)), { links, baseUrl })
+    return documentOf(format, text, markdownStructure(text))
   } catch (error) {
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error

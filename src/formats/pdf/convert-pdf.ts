@@ -1,8 +1,10 @@
 // With its worker loaded here, pdf.js runs in this thread and looks for no file of its own.
 import 'pdfjs-dist/legacy/build/pdf.worker.mjs'
 import { getDocument, type PDFDocumentProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs'
-import type { ConversionRequest, ConverterAssets, Document, Pages } from '../../documents/document.ts'
+import { type Document, documentOf } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
+import type { Converted, Input, Options } from '../format.ts'
+import { pageNumbers } from '../sections.ts'
 import { layOut } from './layout.ts'
 import { piecesOf } from './pieces.ts'
 import { isScanned } from './scans.ts'
@@ -12,16 +14,16 @@ const LOST_CONTENT = /ignoring errors during|ignoring sub-stream|Invalid stream|
 /** What comes out of a font that does not say which letters it draws. Only OCR can read such a page. */
 const UNMAPPED = /(?![\t\n])[\p{Cc}\p{Co}\ufffd]/gu
 const END_MARK_BYTES = 4096
-const NOTES = { scanned: '(This page is a picture with no text layer.)', damaged: '(This page is damaged.)' }
+const NOTES = { picture: '(This page is a picture with no text layer.)', damaged: '(This page is damaged.)' }
 
-export async function convertPdf(request: ConversionRequest, assets: ConverterAssets): Promise<Document> {
+export async function convertPdf({ bytes }: Input, options: Options): Promise<Converted> {
   const warnings: string[] = []
   const { warn } = console
   console.warn = (message: unknown) => warnings.push(String(message))
   const task = getDocument({
     // pdf.js takes over the buffer that it is given, and refuses Node's own kind.
-    data: new Uint8Array(request.bytes),
-    cMapUrl: assets.cMapDirectory,
+    data: new Uint8Array(bytes),
+    cMapUrl: options.assets.cMapDirectory,
     maxImageSize: 1,
     disableFontFace: true,
     verbosity: VerbosityLevel.WARNINGS,
@@ -30,7 +32,8 @@ export async function convertPdf(request: ConversionRequest, assets: ConverterAs
     const pdf = await task.promise.catch(({ name }: Error) => {
       throw new DocumentFailure({ code: name === 'PasswordException' ? 'password' : 'damaged', format: 'PDF' })
     })
-    return await readPages(pdf, request, () => warnings.splice(0).some((warning) => LOST_CONTENT.test(warning)))
+    const lostContent = (): boolean => warnings.splice(0).some((warning) => LOST_CONTENT.test(warning))
+    return { document: await readPages(pdf, bytes, options, lostContent) }
   } finally {
     await task.destroy()
     console.warn = warn
@@ -39,36 +42,31 @@ export async function convertPdf(request: ConversionRequest, assets: ConverterAs
 
 async function readPages(
   pdf: PDFDocumentProxy,
-  request: ConversionRequest,
+  bytes: Uint8Array,
+  { pages, links }: Options,
   lostContent: () => boolean,
 ): Promise<Document> {
-  const pages: Pages = { count: pdf.numPages, starts: [], scanned: [], damaged: [] }
-  const isCutShort = !Buffer.from(request.bytes.subarray(-END_MARK_BYTES)).includes('%%EOF')
-  let text = ''
+  const count = pdf.numPages
+  const document = documentOf('PDF', '', { paging: { unit: 'page', count } })
+  const isCutShort = !Buffer.from(bytes.subarray(-END_MARK_BYTES)).includes('%%EOF')
   let hasText = false
-  for (const number of pageNumbers(request, pages.count)) {
+  for (const number of pageNumbers(pages, count)) {
     lostContent()
-    const page = await readPage(pdf, number, request.links).catch(() => undefined)
+    const page = await readPage(pdf, number, links).catch(() => undefined)
     const content = page?.content ?? ''
-    const damaged =
-      !page || lostContent() || (isCutShort && (content === '' || number === pages.count) && !page.scanned)
-    const fault = damaged ? 'damaged' : page.scanned && 'scanned'
-    if (fault) pages[fault].push(number)
+    const damaged = !page || lostContent() || (isCutShort && (content === '' || number === count) && !page.scanned)
+    const why = damaged ? 'damaged' : page.scanned && 'picture'
+    if (why) document.gaps.push({ page: number, why })
     hasText ||= content !== ''
-    pages.starts.push({ page: number, offset: text.length })
-    text += `${[`[page ${number}]`, content || (fault && NOTES[fault])].filter(Boolean).join('\n')}\n`
+    const start = document.text.length
+    const mark = `[page ${number}]${why && !content ? `\n${NOTES[why]}` : ''}`
+    document.text += `${mark}\n${content && `${content}\n`}`
+    document.marks.push({ start, end: start + mark.length })
+    document.sections.push({ unit: 'page', number, start, end: document.text.length })
   }
-  if (hasText) return { format: 'PDF', text, pages }
-  if (pages.scanned.length > 0) throw new DocumentFailure({ code: 'scan' })
-  throw new DocumentFailure(pages.damaged.length > 0 ? { code: 'damaged', format: 'PDF' } : { code: 'empty' })
-}
-
-function* pageNumbers(
-  { pages = [{ first: 1, last: Infinity }] }: ConversionRequest,
-  pageCount: number,
-): Generator<number> {
-  if (pages.some(({ first }) => first > pageCount)) throw new DocumentFailure({ code: 'pages-out-of-range', pageCount })
-  for (const { first, last } of pages) for (let page = first; page <= Math.min(last, pageCount); page++) yield page
+  if (hasText) return document
+  if (document.gaps.some(({ why }) => why === 'picture')) throw new DocumentFailure({ code: 'scan' })
+  throw new DocumentFailure(document.gaps.length > 0 ? { code: 'damaged', format: 'PDF' } : { code: 'empty' })
 }
 
 async function readPage(

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync'
-import type { Document } from '../../documents/document.ts'
-import { MAX_HEADER_CHARS } from '../../documents/tables.ts'
+import type { Table } from '../../documents/document.ts'
+import { MAX_HEADER_CHARS } from '../grid.ts'
 
 interface Row {
   cells: string[]
@@ -16,7 +16,7 @@ const MAX_TITLE_ROWS = 6
 const MIN_UNNAMED_ROWS = 5
 
 /** The header is the first row that fills most of the columns which the rows below it have. */
-export function findDelimitedHeader(text: string, namedAsTable: boolean): Document['header'] {
+export function findDelimitedTable(text: string, namedAsTable: boolean): Table | undefined {
   const opening = text.slice(0, SAMPLE_CHARS)
   const sample = Buffer.from(opening.slice(0, Math.max(opening.lastIndexOf('\n'), opening.lastIndexOf('\r')) + 1))
   const candidates = DELIMITERS.filter((delimiter) => sample.includes(delimiter)).flatMap((delimiter) => {
@@ -29,9 +29,11 @@ export function findDelimitedHeader(text: string, namedAsTable: boolean): Docume
     if (!header || index > MAX_TITLE_ROWS) return []
     if (!namedAsTable && !(rows.length >= MIN_UNNAMED_ROWS && namesColumns(header, rows.slice(index + 1)))) return []
     const end = sample.toString('utf8', 0, header.end).length
-    return end > MAX_HEADER_CHARS ? [] : [{ width, header: { start: 0, end, delimiter } }]
+    return end > MAX_HEADER_CHARS
+      ? []
+      : [{ width, table: { start: 0, end: text.length, header: { start: 0, end }, delimiter } }]
   })
-  return candidates.sort((a, b) => b.width - a.width)[0]?.header
+  return candidates.sort((a, b) => b.width - a.width)[0]?.table
 }
 
 function readRows(sample: Buffer, delimiter: string): Row[] {

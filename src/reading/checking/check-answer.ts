@@ -30,7 +30,7 @@ export function checkAnswer({ sources, question, answer }: CheckRequest): Checke
   for (const [source, packed] of claims.length > 0 ? sources.entries() : []) {
     const opened = openSource(packed)
     const { text, offsetInDocument } = joinSpans(opened)
-    const commaSeparates = opened.view.document.header?.delimiter === ','
+    const commaSeparates = opened.view.document.tables[0]?.delimiter === ','
     const sightings = locateFigures(text, claims.filter(isFigure), commaSeparates)
     const missing = claims.filter((claim) => !isFigure(claim) && !best.has(claim))
     const finder = new QuoteFinder(missing.length > 0 ? text : '', folding, commaSeparates)
@@ -66,6 +66,7 @@ function ownClaims(answer: string, [question = '', ...labels]: string[], folding
 }
 
 function joinSpans({ view, spans }: OpenSource): { text: string; offsetInDocument(offset: number): number } {
+  const { ownText } = view
   const starts: number[] = []
   let length = 0
   for (const { start, end } of spans) {
@@ -73,7 +74,7 @@ function joinSpans({ view, spans }: OpenSource): { text: string; offsetInDocumen
     length += end - start + SPAN_BREAK.length
   }
   return {
-    text: westernDigits(spans.map(({ start, end }) => view.text.slice(start, end)).join(SPAN_BREAK)),
+    text: westernDigits(spans.map(({ start, end }) => ownText.slice(start, end)).join(SPAN_BREAK)),
     offsetInDocument(offset) {
       const index = countUpTo(starts, offset) - 1
       return (spans[index] as Span).start + offset - (starts[index] as number)

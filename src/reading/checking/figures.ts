@@ -84,7 +84,7 @@ function isSighting(text: string, offset: number, run: string, figure: Claim): b
   const before = text.slice(Math.max(0, offset - 8), offset)
   const after = text.slice(offset + run.length, offset + run.length + 2)
   const insideHash = /\d[a-f]+$/i.test(before) || (/^[a-f][a-f\d]/i.test(after) && /[a-f]$/i.test(before))
-  if (insideHash || before.endsWith('[page ')) return false
+  if (insideHash) return false
   return !/^[-−]/.test(figure.text) || NEGATIVE_BEFORE.test(before)
 }
 

@@ -87,7 +87,6 @@ function hasSameNumbers(quote: string, found: string): boolean {
   const points = (text: string): string =>
     text
       .normalize('NFKC')
-      .replace(/\[page \d+\]\n/g, '')
       .replace(/(?<=\d)\.(?=\d)/g, '\0')
       .replace(/[^\d\0]/g, '')
   const minusSigns = (text: string, sign: RegExp): number => text.match(sign)?.length ?? 0

@@ -3,9 +3,9 @@ import { westernDigits } from './claims.ts'
 
 /** Accents belong to no script. The vowel signs of Hindi or Thai do, and spell the word. */
 const KEPT = /[\p{L}\p{N}\p{Mc}\p{Sc}%<>=+≤≥≠±]|(?!\p{sc=Inherited})\p{Mn}/gu
-/** What our converters add: a page's mark, and a line break in a table's cell. */
-const LAYOUT_MARKS = /(?:\[page \d+\]\n|<br>)+/y
-const [OPEN_BRACKET, LESS_THAN] = [0x5b, 0x3c]
+/** What our converters add for a line break in a table's cell. */
+const LAYOUT_MARKS = /(?:<br>)+/y
+const LESS_THAN = 0x3c
 const CHECKPOINT_CHARS = 256
 const CHUNK_CHARS = 16_384
 /** One Arabic ligature stands for a whole phrase. */
@@ -73,7 +73,7 @@ export class Skeleton {
     let offset = start
     while (offset < end) {
       const code = text.charCodeAt(offset)
-      const past = code === OPEN_BRACKET || code === LESS_THAN ? this.#pastMarks(offset) : offset
+      const past = code === LESS_THAN ? this.#pastMarks(offset) : offset
       if (past > offset) {
         offset = past
         continue
@@ -101,7 +101,7 @@ export class Skeleton {
 
   #pastMarks(offset: number): number {
     const character = this.#text[offset]
-    if (character !== '[' && character !== '<') return offset
+    if (character !== '<') return offset
     LAYOUT_MARKS.lastIndex = offset
     return LAYOUT_MARKS.test(this.#text) ? LAYOUT_MARKS.lastIndex : offset
   }

@@ -4,7 +4,7 @@ import type { Helper } from '../../models/models.ts'
 import type { Answer } from '../../models/provider-queues.ts'
 import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../../models/size.ts'
 import type { PartsReport, ReadingCall } from '../call.ts'
-import { answerFromNotesTask, fenceSize, NO_NOTES, notesTask, type Section } from '../prompt.ts'
+import { answerFromNotesTask, fenceSize, NO_NOTES, notesTask, pieceRequest, type Section } from '../prompt.ts'
 
 export interface Combined extends Pick<PartsReport, 'uncombined' | 'notesCut'> {
   answer: Answer
@@ -36,9 +36,9 @@ export async function combineNotes(
 
   for (let round = 0, sizeBefore = Infinity; ; round++) {
     const size = sizeOfNotes(notes)
-    const outcome = await chain.ask(notes, size, answerFromNotesTask(call.question, whole && !notesCut))
+    const outcome = await chain.ask(pieceRequest(notes, size, answerFromNotesTask(call.question, whole && !notesCut)))
     if (outcome.kind === 'answered') return { answer: outcome.answer, helper: outcome.helper, notesCut }
-    if (outcome.kind === 'failed') return giveUp(outcome.attempt.problem)
+    if (outcome.kind === 'failed') return giveUp(outcome.last.problem)
     if (round === MAX_ROUNDS || size.chars > sizeBefore * MAX_SHARE_LEFT) return giveUp('too-many-notes')
     sizeBefore = size.chars
 
@@ -46,7 +46,7 @@ export async function combineNotes(
     const thinned: Section[] = []
     const waiting = [notes]
     for (let batch = waiting.shift(); batch; batch = waiting.shift()) {
-      const reply = await chain.ask(batch, sizeOfNotes(batch), task)
+      const reply = await chain.ask(pieceRequest(batch, sizeOfNotes(batch), task))
       if (reply.kind === 'cut') {
         const batches = batchNotes(batch, reply.room)
         if (batches.length === 1) return giveUp('too-many-notes')

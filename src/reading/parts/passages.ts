@@ -1,5 +1,6 @@
 import { characterBoundary } from '../../common/text.ts'
 import type { Span } from '../../documents/document.ts'
+import { countUpTo } from '../../documents/lines.ts'
 import type { OpenSource } from '../../documents/source.ts'
 import { type Size, sizeOf } from '../../models/size.ts'
 
@@ -12,7 +13,6 @@ export interface Passage extends Span {
 }
 
 const MAX_PASSAGE_CHARS = 1200
-const SECTION_START = /\n(?=\[page \d+\]\n|#{1,6} )/
 const LAST_SENTENCE_END = /^[\s\S]*(?:[.!?;]\s|[。！？；])/
 const LAST_WORD_END = /^[\s\S]*[\s,，、]/
 
@@ -20,11 +20,13 @@ export function cutPassages(sources: OpenSource[], room: Size): Passage[] {
   const maxChars = Math.max(16, Math.floor(Math.min(MAX_PASSAGE_CHARS, room.chars / 8, room.tokens / 8)))
   const passages: Passage[] = []
   for (const [source, { view, spans }] of sources.entries()) {
-    const { text } = view
+    const { text, sections } = view.document
+    const sectionStarts = sections.map(({ start }) => start)
+    const nextSection = (offset: number): number => sectionStarts[countUpTo(sectionStarts, offset - 1)] ?? Infinity
     for (const span of spans) {
       for (let start = span.start; start < span.end; ) {
-        const end = span.end - start <= maxChars ? span.end : passageEnd(text, start, maxChars)
-        const opensSection = text.slice(Math.max(0, start - 1), start + 20).search(SECTION_START) === 0
+        const end = span.end - start <= maxChars ? span.end : passageEnd(text, start, maxChars, nextSection)
+        const opensSection = nextSection(start) === start
         passages.push({ source, start, end, size: sizeOf(text, start, end), opensSection })
         start = end
       }
@@ -34,11 +36,11 @@ export function cutPassages(sources: OpenSource[], room: Size): Passage[] {
 }
 
 /** The best cut in the later stretch of the window: a section's start, else a line's, a sentence's or a word's end. */
-function passageEnd(text: string, start: number, maxChars: number): number {
+function passageEnd(text: string, start: number, maxChars: number, nextSection: (offset: number) => number): number {
   const earliest = start + Math.floor(maxChars / 4)
+  if (nextSection(earliest + 1) <= start + maxChars) return nextSection(earliest + 1)
   const stretch = text.slice(earliest, start + maxChars)
   const cut =
-    stretch.search(SECTION_START) + 1 ||
     stretch.lastIndexOf('\n') + 1 ||
     stretch.lastIndexOf('\r') + 1 ||
     (LAST_SENTENCE_END.exec(stretch) ?? LAST_WORD_END.exec(stretch))?.[0].length

@@ -4,7 +4,7 @@ import { type Attempt, type Helper, ReadingFailure } from '../../models/models.t
 import type { Answer } from '../../models/provider-queues.ts'
 import type { Size } from '../../models/size.ts'
 import type { Reading, ReadingCall } from '../call.ts'
-import { notesTask, type Section } from '../prompt.ts'
+import { notesTask, pieceRequest, type Section } from '../prompt.ts'
 import { combineNotes, isEmptyNote } from './combine.ts'
 import type { Extent, Part } from './split.ts'
 
@@ -72,11 +72,15 @@ async function takeNotes(
   await split(firstRoom, settings.maxParts)
   for (let part = waiting.shift(); part; part = waiting.shift()) {
     const sections = part.sections.map(({ label, utf8 }) => ({ label, text: unpackText(utf8) }))
-    const outcome = await chain.ask(sections, part.size, notesTask(question))
+    const number = read.length + failures.length + 1
+    const outcome = await chain.ask({
+      ...pieceRequest(sections, part.size, notesTask(question)),
+      part: { number, count: number + waiting.length },
+    })
     if (outcome.kind === 'answered') {
       const note = { label: sections.map(({ label }) => label).join(', '), text: outcome.answer.text }
       read.push({ extent: part.extent, note, answer: outcome.answer, helper: outcome.helper })
-    } else if (outcome.kind === 'failed') failures.push(outcome.attempt)
+    } else if (outcome.kind === 'failed') failures.push(outcome.last)
     else {
       const left = RESPLIT_ALLOWANCE * settings.maxParts - read.length - failures.length
       await split(outcome.room, Math.max(1, Math.floor(left / (waiting.length + 1))), part)

@@ -1,5 +1,6 @@
 import { formatCount, oneLine } from '../../common/text.ts'
-import { limitCharsOf, type ModelList } from '../../models/model-list.ts'
+import type { ModelList } from '../../models/model-list.ts'
+import { limitCharsOf } from '../../reading/stated-limit.ts'
 import { MAX_NOTE_CHARS, type ModelSetting, type Settings } from '../../settings/fields.ts'
 
 interface Parameters {
@@ -10,14 +11,14 @@ interface Parameters {
 
 // Every word here is paid for on every request of every conversation.
 const PURPOSE =
-  'Ask a question about web pages, PDFs, Office documents or text files. A helper model reads them, and only its answer enters this conversation. Prefer it to fetching or reading anything long when you need facts, a summary or a comparison, not exact text to edit. The helper sees nothing but the sources and your prompt.'
+  'Ask a question about web pages, PDFs, Office documents, mail, archives, text files or whole folders. A helper model reads them, and only its answer enters this conversation. Prefer it to fetching or reading anything long when you need facts, a summary or a comparison, not exact text to edit. The helper sees nothing but the sources and your prompt.'
 
 const text = (description: string): object => ({ type: 'string', description })
 const flag = (description: string): object => ({ type: 'boolean', description })
 const list = (description: string): object => ({ type: 'array', items: { type: 'string' }, description })
 
 const NARROWING = {
-  pages: text('PDF pages of one source, e.g. "1-3,7"'),
+  pages: text('Pages, slides or sheets of one source, e.g. "1-3,7"'),
   lines: text('Lines of one source, e.g. "200-400"'),
   find: text('Read only around this literal text, any case'),
   links: flag("Keep a page's link addresses"),
@@ -46,8 +47,8 @@ export function squeezeParameters({ models, maxUrls, maxParts }: Settings): Para
       prompt: text('The question, complete in itself'),
       url: text('A web address'),
       urls: list(`Web addresses; with files, at most ${maxUrls}`),
-      file: text('A file path'),
-      files: list('File paths'),
+      file: text('A file, folder or glob'),
+      files: list('Several of those'),
       ...(models.length > 1 && { model: { type: 'string', enum: models.map(({ nickname }) => nickname) } }),
       ...NARROWING,
       ...(maxParts > 1 && { split: flag(`Read material over the size limit in up to ${maxParts} parts`) }),

@@ -1,8 +1,9 @@
 import { Failure } from '../../common/failure.ts'
 import type { CancelProblem } from '../../common/scope.ts'
 import { messageOf } from '../../common/text.ts'
+import type { LoadingProblem } from '../../loading/problems.ts'
 import type { WorkerProblem } from '../../workers/protocol.ts'
-import type { ToolProblem } from '../problems.ts'
+import type { RequestProblem, SetupProblem } from '../problems.ts'
 import { type Explanation, firstFew, listed, mebibytes, quoted, SETTINGS_PAGE, SqueezeError } from './phrases.ts'
 import { explainNothingToRead } from './source-errors.ts'
 
@@ -20,7 +21,7 @@ export function toolError(error: unknown): SqueezeError {
   return new SqueezeError({ kind: 'NO ANSWER', what, next: 'Try once more, then read the source another way' })
 }
 
-function explain(problem: ToolProblem | CancelProblem | WorkerProblem): Explanation {
+function explain(problem: RequestProblem | SetupProblem | LoadingProblem | CancelProblem | WorkerProblem): Explanation {
   const wrong = (what: string, next: string): Explanation => ({ kind: 'REQUEST PROBLEM', what, next })
   switch (problem.code) {
     case 'unknown-arguments': {
@@ -57,7 +58,9 @@ function explain(problem: ToolProblem | CancelProblem | WorkerProblem): Explanat
     case 'needs-one-source':
       return wrong(
         `\`pages\` and \`lines\` apply to a single source, and there are ${problem.count}`,
-        'Make a call for each, or use `find`',
+        problem.example
+          ? `Name one, such as ${quoted(problem.example, 300)}, or use \`find\``
+          : 'Make a call for each, or use `find`',
       )
     case 'unknown-model':
       return wrong(

@@ -24,7 +24,7 @@ export const frameBytes = (asked: ExactRead): number =>
 
 export function renderExcerpt(
   asked: ExactRead,
-  { format, pages, guessedEncoding }: PackedDocument,
+  { format, paging, gaps, guessedEncoding }: PackedDocument,
   excerpt: Excerpt,
 ): string {
   const { rows, lineCount, next } = excerpt
@@ -32,10 +32,10 @@ export function renderExcerpt(
     `squeeze_read: ${named(labelOf(asked.source))}`,
     format,
     ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
-    ...(pages ? [countOf(pages.count, 'page')] : []),
+    ...(paging ? [countOf(paging.count, paging.unit)] : []),
     `${countOf(lineCount, 'line')}${asked.pages ? ' on the pages asked for' : ''}`,
     ...(excerpt.pages ? [`showing ${describePlace(excerpt.pages)}`] : []),
-    ...unseenPages(pages).map((unseen) => `not shown: ${unseen}`),
+    ...unseenPages(gaps).map((unseen) => `not shown: ${unseen}`),
   ]
   const nothing = asked.outline
     ? '(No headings or definitions. Read it with `lines` or `find`.)'

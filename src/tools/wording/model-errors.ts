@@ -1,6 +1,6 @@
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
 import type { Material } from '../../loading/material.ts'
-import { limitCharsOf, type ModelList } from '../../models/model-list.ts'
+import type { ModelList } from '../../models/model-list.ts'
 import {
   type Attempt,
   type CutShort,
@@ -9,6 +9,7 @@ import {
   type Outage,
   type ReadingProblem,
 } from '../../models/models.ts'
+import { limitCharsOf } from '../../reading/stated-limit.ts'
 import type { Settings } from '../../settings/fields.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
 import { type Explanation, listed, SETTINGS_PAGE, SqueezeError } from './phrases.ts'
@@ -83,6 +84,9 @@ export function readingError({ attempts, partsNeeded }: ReadingProblem, circumst
 }
 
 function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {
+  if (problem.code === 'unavailable' && problem.retryAfterMs) {
+    return { kind: 'MODEL UNAVAILABLE', next: `Try again in ${Math.ceil(problem.retryAfterMs / 1000)} s` }
+  }
   if (problem.code === 'unavailable') return { kind: 'MODEL UNAVAILABLE', next: OUTAGES[problem.outage][1] }
   if (problem.code === 'model-timeout') {
     return {
@@ -105,7 +109,7 @@ function explainTooBig(
 ): Explanation {
   const { sources, chars, size } = material
   const [only] = sources.length === 1 ? sources : []
-  const pageCount = only?.document.pages?.count
+  const pageCount = only?.document.paging?.count
   const narrowing = [
     ...(pageCount ? [`\`pages\` (it has ${formatCount(pageCount)})`] : []),
     ...(only ? ['`lines`'] : []),
@@ -127,7 +131,7 @@ function explainTooBig(
       : []),
     ...(partsNeeded && settings.maxParts > 1 && !request.split ? [splitStep(partsNeeded, settings.maxParts)] : []),
     `narrow it with ${listed(narrowing, 'or')}`,
-    ...(only ? [] : ['send fewer sources']),
+    ...(only ? [] : [material.files ? 'name a smaller folder, a glob or single files' : 'send fewer sources']),
     ...(request.question.length > chars ? ['shorten `prompt`'] : []),
     ...(refused ? [`ask the user to set the model's true Context window in ${SETTINGS_PAGE}`] : []),
     ...(larger.length === 0 && !refused ? ['ask the user for a larger model'] : []),

@@ -1,25 +1,32 @@
 import { formatRange } from '../../documents/ranges.ts'
 import type { Material } from '../../loading/material.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
+import { describeSkipped } from './files.ts'
 import { firstFew, listed, named, quoted, unseenPages } from './phrases.ts'
 
+const MAX_GAP_NOTICES = 20
+
 /** Tells the helper what it is not seeing, so that it does not take a gap for an absence. */
-export function noticesForHelper({ sources, leftOut }: Material, { pages, filter }: SqueezeRequest): string[] {
+export function noticesForHelper({ sources, leftOut, files }: Material, { pages, filter }: SqueezeRequest): string[] {
   const nameOf = ({ label }: { label: string }): string => JSON.stringify(named(label))
   const narrowing = [
     ...(pages ? [`pages ${firstFew(pages.map(formatRange), 12)}`] : []),
     ...(filter.lines ? [`lines ${firstFew(filter.lines.map(formatRange), 12)}`] : []),
     ...(filter.find === undefined ? [] : [`the text around each match of ${quoted(filter.find)}`]),
   ]
+  const unread = files?.leftOut.filter(({ names }) => names.length > 0) ?? []
   return [
     // The reasons are left out, because they can quote a stranger's server.
     ...(leftOut.length > 0
       ? [`These sources could not be read and are missing from the material: ${leftOut.map(nameOf).join(', ')}.`]
       : []),
+    ...(unread.length > 0
+      ? [`These files could not be read and are missing from the material: ${describeSkipped({ leftOut: unread })}.`]
+      : []),
     ...(narrowing.length > 0 ? [`The material is only an extract: ${narrowing.join('; ')}.`] : []),
-    ...sources.flatMap((source) => {
-      const unseen = unseenPages(source.document.pages)
-      return unseen.length > 0 ? [`Missing from ${nameOf(source)}: ${listed(unseen, 'and')}.`] : []
-    }),
+    ...sources
+      .filter(({ document }) => document.gaps.length > 0)
+      .slice(0, MAX_GAP_NOTICES)
+      .map((source) => `Missing from ${nameOf(source)}: ${listed(unseenPages(source.document.gaps), 'and')}.`),
   ]
 }

@@ -1,6 +1,8 @@
 import { formatCount, oneLine } from '../../common/text.ts'
-import type { Pages } from '../../documents/document.ts'
+import type { Gap } from '../../documents/document.ts'
 import { formatRange, mergeRanges } from '../../documents/ranges.ts'
+import { describePlace } from '../../documents/view.ts'
+import type { Where } from '../report.ts'
 
 export type ErrorKind =
   | 'REQUEST PROBLEM'
@@ -30,7 +32,14 @@ export const SETTINGS_PAGE = "squeeze's settings"
 
 export const quoted = (text: string, maxChars = 80): string => `"${oneLine(text, maxChars)}"`
 
-export const named = (label: string): string => oneLine(label, 300)
+export const named = (label: string, maxChars = 300): string => {
+  const flat = oneLine(label, 4000)
+  // A path's end says the most.
+  return flat.length <= maxChars ? flat : `…${flat.slice(1 - maxChars).toWellFormed()}`
+}
+
+export const describeWhere = (where: Where): string =>
+  `${where.source ? `${named(where.source, 120)} ` : ''}${describePlace(where)}`
 
 export const mebibytes = (bytes: number): string => `${formatCount(Math.ceil(bytes / 2 ** 20))} MiB`
 
@@ -51,15 +60,12 @@ function pageList(pages: number[]): string {
 }
 
 /** What a PDF holds that its text does not. */
-export function unseenPages({ scanned = [], damaged = [] }: Partial<Pages> = {}): string[] {
+export function unseenPages(gaps: Gap[]): string[] {
+  const [scanned = [], damaged = []] = ['picture', 'damaged'].map((kind) =>
+    gaps.filter(({ why }) => why === kind).map(({ page }) => page),
+  )
   return [
     ...(scanned.length > 0 ? [`${pageList(scanned)} (scanned, no text without OCR)`] : []),
     ...(damaged.length > 0 ? [`all or part of ${pageList(damaged)} (damaged)`] : []),
   ]
-}
-
-/** The last step of each path or address, unless two would then look alike. */
-export function shortLabels(labels: string[]): string[] {
-  const short = labels.map((label) => (/^https?:/.test(label) ? label : label.replace(/^.*[\\/]/, '')))
-  return (new Set(short).size === labels.length ? short : labels).map((label) => oneLine(label, 120))
 }

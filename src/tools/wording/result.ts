@@ -1,142 +1,132 @@
-import { formatCount, oneLine } from '../../common/text.ts'
-import { type PackedDocument, unpackText } from '../../documents/document.ts'
-import type { Material } from '../../loading/material.ts'
-import type { Reading } from '../../reading/call.ts'
-import type { CheckedClaim } from '../../reading/checking/check-answer.ts'
-import type { Settings } from '../../settings/fields.ts'
-import type { SqueezeRequest } from '../squeeze-request.ts'
+import { clip, formatCount, oneLine, sum } from '../../common/text.ts'
+import type { Report, Shortfall } from '../report.ts'
 import { CUT_MARK, withoutForgedStatus } from './answer.ts'
-import { checkLines, describeShare, partsLine } from './evidence.ts'
+import { checkLines } from './evidence.ts'
+import { describeFiles } from './files.ts'
 import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
-import { firstFew, listed, SETTINGS_PAGE, shortLabels, unseenPages } from './phrases.ts'
+import { describeWhere, firstFew, listed, named, SETTINGS_PAGE, unseenPages } from './phrases.ts'
 import { leftOutLine } from './source-errors.ts'
 
-export interface SqueezeResult {
+export interface Worded {
   answer: string
   status: string
 }
 
-export interface Outcome {
-  material: Material
-  request: SqueezeRequest
-  settings: Settings
-  reading: Reading
-  /** As much of the helper's answer as may be shown. */
-  answer: string
-  claims: CheckedClaim[] | 'failed'
-  seconds: number
-}
+const MAX_FURTHER_CHARS = 1200
+/** How many items each list in the status may show. The first that fits is taken. */
+const LIST_LENGTHS = [25, 10, 6, 4, 3, 2, 1]
 
-export const renderResult = ({ answer, status }: SqueezeResult): string => `${answer}\n\n${status}`
+export const renderResult = ({ answer, status }: Worded): string => `${answer}\n\n${status}`
 
-export function shortPageResult(
-  document: PackedDocument,
-  request: SqueezeRequest,
-  { minPageChars }: Settings,
-): SqueezeResult {
-  const text = unpackText(document.utf8)
-  const reason = `under ${formatCount(minPageChars)} characters, so no model read it`
-  const status = [
-    `squeeze: SHORT PAGE RETURNED AS-IS (${reason}) | source ${formatCount(text.length)} chars`,
-    ...(document.guessedEncoding ? [`WARNING: ${guessWarning([`read as ${document.guessedEncoding}`])}`] : []),
-    ...noteLines(request),
-  ]
-  return { answer: withoutForgedStatus(text), status: status.join('\n') }
-}
-
-export function answeredResult(outcome: Outcome): SqueezeResult {
-  const { material, request, reading, claims } = outcome
-  const { sources, leftOut } = material
-  const labels = sources.length + leftOut.length > 1 ? shortLabels(sources.map(({ label }) => label)) : []
+export function wordReport(report: Report): Worded {
+  const { leftOut, shortfalls } = report
   const missing = leftOut.length > 0 ? `Left out:\n${leftOut.map((each) => `- ${leftOutLine(each)}\n`).join('')}\n` : ''
-  const status = [
-    headline(outcome),
-    ...(reading.skipped.length > 0 ? [`FALLBACK: ${reading.skipped.map(describeAttempt).join('; ')}`] : []),
-    ...(reading.parts ? [partsLine(reading.parts, labels)] : []),
-    ...(claims === 'failed' ? [] : checkLines(claims, labels)),
-    ...warningLines(outcome, labels),
-    ...noteLines(request),
-  ]
+  const isCut = shortfalls.some(({ kind }) => kind === 'answer-cut')
   return {
-    answer: missing + withoutForgedStatus(outcome.answer) + (isCut(outcome) ? CUT_MARK : ''),
-    status: status.join('\n'),
+    answer: missing + withoutForgedStatus(report.answer) + (isCut ? CUT_MARK : ''),
+    status: [headline(report), ...fittingLines(report)].join('\n'),
   }
 }
 
-const isCut = ({ answer, reading }: Outcome): boolean => answer.length < reading.answer.text.length
-
-function headline(outcome: Outcome): string {
-  const { setting, facts } = outcome.reading.helper
+function headline({ shortfalls, model, seconds, sourceChars }: Report): string {
   return [
-    `squeeze: ${statusWords(outcome).join('; ') || 'ok'}`,
-    `model ${setting.nickname} (${oneLine(facts.name, 80)})`,
-    `${outcome.seconds.toFixed(1)}s`,
-    `source ${formatCount(outcome.material.chars)} chars`,
-    ...(setting.reasoningEffort ? [`thinking ${oneLine(setting.reasoningEffort, 40)}`] : []),
+    `squeeze: ${shortfalls.map(describeShortfall).join('; ') || 'ok'}`,
+    ...(model ? [`model ${model.nickname} (${oneLine(model.name, 80)})`, `${seconds.toFixed(1)}s`] : []),
+    `source ${formatCount(sourceChars)} chars`,
+    ...(model?.thinking ? [`thinking ${oneLine(model.thinking, 40)}`] : []),
   ].join(' | ')
 }
 
-function statusWords(outcome: Outcome): string[] {
-  const { answer, parts } = outcome.reading
-  const cutShort = answer.cutShort ?? parts?.notesCut
-  const words: string[] = []
-  if (parts && parts.share < 1) {
-    const which = parts.ranked ? ', the passages that best match the question' : ''
-    const next = parts.ranked
-      ? 'for the rest, use `find` or ask for the unread stretches'
-      : 'ask again for the unread pages or lines'
-    words.push(`PARTIAL READ (${describeShare(parts.share)} of the material was read${which}; ${next})`)
+function describeShortfall(shortfall: Shortfall): string {
+  switch (shortfall.kind) {
+    case 'short-page':
+      return `SHORT PAGE RETURNED AS-IS (under ${formatCount(shortfall.minChars)} characters, so no model read it)`
+    case 'parts-unread': {
+      const rest = shortfall.ranked
+        ? ', the passages that best match the question; for the rest, use `find` or ask for the unread stretches'
+        : '; ask again for the unread pages or lines'
+      return `PARTIAL READ (${describeShare(shortfall.share)} of the material was read${rest})`
+    }
+    case 'input-dropped':
+      return `PARTIAL READ (the provider counted ${formatCount(shortfall.reportedTokens)} input tokens of about ${formatCount(shortfall.sentTokens)} and seems to have dropped the rest; ask the user to set this model's Context window in ${SETTINGS_PAGE})`
+    case 'raw-notes': {
+      const why =
+        shortfall.why === 'too-many-notes'
+          ? 'they are too many for the model'
+          : `the model ${describeModelProblem(shortfall.why)}`
+      return `ANSWER INCOMPLETE (these are the raw notes from the parts, because ${why}; use them, or ask a narrower question)`
+    }
+    case 'cut-short':
+      return `ANSWER INCOMPLETE (the model ${CUT_SHORT[shortfall.why]}${shortfall.inNotes ? ' in its notes on a part' : ''}; ask a narrower question)`
+    case 'answer-cut':
+      return `ANSWER CUT (${formatCount(shortfall.chars)} characters are over the limit of ${formatCount(shortfall.limit)}; ask a narrower question, or for the rest)`
   }
-  if (answer.dropped) {
-    const counts = `counted ${formatCount(answer.dropped.reportedTokens)} input tokens of about ${formatCount(answer.dropped.sentTokens)}`
-    words.push(
-      `PARTIAL READ (the provider ${counts} and seems to have dropped the rest; ask the user to set this model's Context window in ${SETTINGS_PAGE})`,
-    )
-  }
-  if (parts?.uncombined) {
-    const why =
-      parts.uncombined === 'too-many-notes'
-        ? 'they are too many for the model'
-        : `the model ${describeModelProblem(parts.uncombined)}`
-    words.push(
-      `ANSWER INCOMPLETE (these are the raw notes from the parts, because ${why}; use them, or ask a narrower question)`,
-    )
-  } else if (cutShort) {
-    words.push(
-      `ANSWER INCOMPLETE (the model ${CUT_SHORT[cutShort]}${answer.cutShort ? '' : ' in its notes on a part'}; ask a narrower question)`,
-    )
-  }
-  if (isCut(outcome)) {
-    const sizes = `${formatCount(answer.text.length)} characters are over the limit of ${formatCount(outcome.settings.maxAnswerChars)}`
-    words.push(`ANSWER CUT (${sizes}; ask a narrower question, or for the rest)`)
-  }
-  return words
 }
 
-const guessWarning = (guesses: string[]): string =>
-  `the encoding is a guess, so letters may be wrong: ${firstFew(guesses, 5)}`
+function describeShare(share: number): string {
+  if (share < 0.001) return 'under 0.1%'
+  return `${share < 0.1 ? (share * 100).toFixed(1) : Math.floor(share * 100)}%`
+}
 
-function warningLines({ material, claims }: Outcome, labels: string[]): string[] {
-  const unseen = material.sources.flatMap(({ document }, index) =>
-    unseenPages(document.pages).map((pages) => [labels[index], pages].filter(Boolean).join(' ')),
-  )
-  const guesses = material.sources.flatMap(({ document: { guessedEncoding } }, index) =>
-    guessedEncoding ? [[labels[index], `read as ${guessedEncoding}`].filter(Boolean).join(' ')] : [],
-  )
-  const warnings = [
-    ...(unseen.length > 0 ? [`the helper could not see ${firstFew(unseen, 10)}`] : []),
-    ...(guesses.length > 0 ? [guessWarning(guesses)] : []),
-    ...(claims === 'failed' ? ['the check of quotes and figures could not be run'] : []),
+function fittingLines(report: Report): string[] {
+  const fits = (lines: string[]): boolean => sum(lines.map((line) => line.length + 1)) < MAX_FURTHER_CHARS
+  let lines: string[] = []
+  for (const length of LIST_LENGTHS) {
+    lines = furtherLines(report, length)
+    if (fits(lines)) return lines
+  }
+  return lines.map((line) => clip(line, Math.floor(MAX_FURTHER_CHARS / lines.length) - 2))
+}
+
+function furtherLines(report: Report, length: number): string[] {
+  const { fallback, parts, files, claims } = report
+  const line = (opening: string, items: string[]): string[] =>
+    items.length > 0 ? [`${opening}: ${items.join('; ')}`] : []
+  return [
+    ...line('FALLBACK', fallback.map(describeAttempt)),
+    ...line('PARTS', parts ? describeParts(parts, length) : []),
+    ...line('FILES', files ? [describeFiles(files, length)] : []),
+    ...checkLines(claims, length),
+    ...line('WARNING', describeWarnings(report, length)),
+    ...line('Note', describeIgnored(report)),
   ]
-  return warnings.length > 0 ? [`WARNING: ${warnings.join('; ')}`] : []
 }
 
-function noteLines({ ignored }: SqueezeRequest): string[] {
-  const notes = [
-    ...(ignored.thinking.length > 0
-      ? [`ignored ${listed(ignored.thinking, 'and')}: only the user sets the thinking level`]
+function describeParts(
+  { read, needed, unread, moreUnread, failure }: NonNullable<Report['parts']>,
+  length: number,
+): string[] {
+  const moreCount = moreUnread + Math.max(0, unread.length - length)
+  const more = moreCount > 0 ? ` and ${formatCount(moreCount)} more stretches` : ''
+  return [
+    `read ${read} of ${needed}`,
+    ...(unread.length > 0
+      ? [`unread in whole or in part: ${unread.slice(0, length).map(describeWhere).join(', ')}${more}`]
       : []),
-    ...(ignored.split ? ['ignored split: the user has turned reading in parts off'] : []),
+    ...(failure ? [`on a part that went unread, ${describeAttempt(failure)}`] : []),
   ]
-  return notes.length > 0 ? [`Note: ${notes.join('; ')}`] : []
 }
+
+function describeWarnings({ warnings }: Report, length: number): string[] {
+  const of = (source: string | undefined, text: string): string => (source ? `${named(source, 120)} ${text}` : text)
+  const unseen = warnings.flatMap((each) =>
+    each.kind === 'unseen-pages' ? unseenPages(each.gaps).map((pages) => of(each.source, pages)) : [],
+  )
+  const guesses = warnings.flatMap((each) =>
+    each.kind === 'guessed-encoding' ? of(each.source, `read as ${each.encoding}`) : [],
+  )
+  return [
+    ...(unseen.length > 0 ? [`the helper could not see ${firstFew(unseen, length)}`] : []),
+    ...(guesses.length > 0 ? [`the encoding is a guess, so letters may be wrong: ${firstFew(guesses, length)}`] : []),
+    ...(warnings.some(({ kind }) => kind === 'check-failed')
+      ? ['the check of quotes and figures could not be run']
+      : []),
+  ]
+}
+
+const describeIgnored = ({ ignored }: Report): string[] => [
+  ...(ignored.thinking.length > 0
+    ? [`ignored ${listed(ignored.thinking, 'and')}: only the user sets the thinking level`]
+    : []),
+  ...(ignored.split ? ['ignored split: the user has turned reading in parts off'] : []),
+]

@@ -1,6 +1,8 @@
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
+import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
 import type { AddressRule } from '../../sources/problems.ts'
-import type { LeftOut, LoadProblem } from '../problems.ts'
+import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../../sources/source.ts'
+import { describeSkipped } from './files.ts'
 import { type ErrorKind, type Explanation, firstFew, mebibytes, named, quoted, SETTINGS_PAGE } from './phrases.ts'
 
 const FINAL = 'This is final: do not try to reach it another way'
@@ -12,6 +14,12 @@ const ADDRESS_RULES: Record<AddressRule, [what: string, next: string]> = {
   metadata: ['a link-local or cloud-metadata address, which is always refused', FINAL],
   private: ['a local network address, which the user has set squeeze to refuse', FINAL],
   'public-to-private': ['a private address, and a public page may not redirect to one', FINAL],
+}
+
+const ARCHIVE_LIMITS = {
+  files: `holds over the limit of ${formatCount(MAX_FILES)} files`,
+  bytes: `unpacks to over the limit of ${mebibytes(MAX_TEXT_BYTES)}`,
+  depth: `has archives nested over the limit of ${MAX_DEPTH} deep`,
 }
 
 /** `what` goes on from the source's name. */
@@ -38,10 +46,24 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
     case 'file-missing':
       return bad('does not exist', 'Check the path: a relative one starts from the working directory')
     case 'not-a-file':
-      return bad(
-        problem.type === 'directory' ? 'is a directory' : 'is not a regular file',
-        'Name the files to read, in `files`',
-      )
+      return bad('is neither a regular file nor a folder', 'Save its content to a file, and name that')
+    case 'glob-matches-nothing':
+      return bad('does not exist, and as a glob matches no file', 'Check the pattern: `**/` reaches into folders')
+    case 'named-twice':
+      return bad('holds only files that the call names otherwise', 'Leave it out')
+    case 'too-many-files':
+      return as('TOO BIG', ARCHIVE_LIMITS.files, 'Name a smaller folder, or a narrower glob')
+    case 'archive-over-limit':
+      return as('TOO BIG', ARCHIVE_LIMITS[problem.limit], 'Unpack what you need, and name that')
+    case 'excluded':
+      return bad('is left out unless it is named', 'Name the file itself')
+    case 'no-readable-file':
+      return problem.files.leftOut.length > 0
+        ? bad(
+            `holds no file to read (left out: ${describeSkipped(problem.files)})`,
+            'A hidden or ignored file is read when you name it',
+          )
+        : bad('is empty: it holds no file', 'Check that it is the right source')
     case 'file-unreadable':
       return bad(`could not be read (${oneLine(problem.detail)})`, 'Check the path and try again')
     case 'file-too-big': {
@@ -117,10 +139,10 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
         'has a table whose merged cells cover far more places than it has text for',
         `${SMALLER}, or save the table as CSV`,
       )
-    case 'pages-need-pdf':
+    case 'has-no-pages':
       return as(
         'REQUEST PROBLEM',
-        `is ${problem.format}, and only a PDF has \`pages\``,
+        `is ${problem.format ?? 'an archive'}, and only a PDF, slides or a workbook have \`pages\``,
         'Use `lines` or `find`, or leave `pages` out',
       )
     case 'pages-out-of-range':

@@ -1,0 +1,54 @@
+import type { Document, Range } from '../documents/document.ts'
+
+export interface Input {
+  bytes: Uint8Array
+  /** The file's path, or the path of the address that finally answered. Only its last step matters. */
+  name: string
+  /** The Content-Type as a server or a mail declared it. Files have none. */
+  contentType?: string
+  /** The address that finally answered, against which links are made absolute. Files have none. */
+  baseUrl?: string
+}
+
+export interface Sniffed extends Input {
+  /** The first 8 KB, with one character for each byte. */
+  head: string
+}
+
+/** Data files that the converters load, which lie in different places in the bundle and in a checkout. */
+export interface Assets {
+  /** Ends with a slash. */
+  cMapDirectory: string
+  officeWasmPath: string
+}
+
+export interface Options {
+  /** Sorted and free of overlaps. A format that gives `paging` converts only these. */
+  pages?: Range[]
+  links: boolean
+  assets: Assets
+}
+
+/** An input inside another. It is unpacked only if it is wanted. */
+export interface Member extends Omit<Input, 'bytes'> {
+  /** Unique in its container, with "/" between folders. */
+  name: string
+  /** Throws a `DocumentFailure` where the member is damaged or encrypted, or would unpack to over `maxBytes`. */
+  read(maxBytes: number): Uint8Array | Promise<Uint8Array>
+}
+
+export interface Converted {
+  document?: Document
+  /** An archive's files, or a mail's attachments. */
+  members?: Member[]
+  /** The one input that this one merely wraps, as gzip does, and which takes its place. */
+  wrapped?: Member
+}
+
+export interface Format {
+  accepts(input: Sniffed): boolean | Promise<boolean>
+  /** Undefined where a closer look shows another format. Heavy libraries are imported in here, on demand. */
+  convert(input: Sniffed, options: Options): Promise<Converted | undefined>
+}
+
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)

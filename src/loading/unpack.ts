@@ -1,0 +1,139 @@
+import { type PackedDocument, packDocument, unpackText } from '../documents/document.ts'
+import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
+import { convert } from '../formats/convert.ts'
+import type { Input, Member, Options } from '../formats/format.ts'
+import { type Exclusion, exclusionOnPath, holdsPrivateKey, IgnoreRules } from '../sources/exclusions.ts'
+import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../sources/source.ts'
+
+export interface Wanted extends Input {
+  /** Whether the call named this very file, which is then read whatever it holds. */
+  isNamed: boolean
+  /** The path of the one member, or folder of members, that the call named. */
+  only?: string
+}
+
+/** `path` is empty for the input itself, and otherwise leads to a member of it. */
+export type Entry = { path: string } & (
+  | { document: PackedDocument }
+  | { problem: DocumentProblem | { code: 'excluded'; why: Exclusion } }
+)
+
+interface Place {
+  path: string
+  depth: number
+  wrappings: number
+  isNamed: boolean
+}
+
+/** A file in a compressed tar is counted twice: once in the tar, and once as itself. */
+const MAX_UNPACKED_BYTES = 2 * MAX_TEXT_BYTES
+const MAX_WRAPPINGS = 3
+
+/** The documents that one input holds. Whatever a format finds inside comes back here, under one budget. */
+export async function unpack(input: Wanted, options: Options): Promise<Entry[]> {
+  const unpacking = new Unpacking(options, input.only)
+  try {
+    await unpacking.add(input, { path: '', depth: 0, wrappings: 0, isNamed: input.isNamed })
+    return unpacking.entries
+  } catch (error) {
+    if (error instanceof DocumentFailure) return [{ path: '', problem: error.problem }]
+    throw error
+  }
+}
+
+class Unpacking {
+  readonly entries: Entry[] = []
+  readonly #options: Options
+  readonly #only: string | undefined
+  readonly #left = { files: MAX_FILES, unpackedBytes: MAX_UNPACKED_BYTES, textBytes: MAX_TEXT_BYTES }
+
+  constructor(options: Options, only: string | undefined) {
+    this.#options = options
+    this.#only = only
+  }
+
+  async add(input: Input, place: Place): Promise<void> {
+    const { path, isNamed } = place
+    const isTarget = path === (this.#only ?? '')
+    const pages = isTarget ? this.#options.pages : undefined
+    const { document, members = [], wrapped } = await convert(input, { ...this.#options, pages })
+    if (wrapped) {
+      if (place.wrappings >= MAX_WRAPPINGS) throw overLimit('depth')
+      return this.add(await this.#read(wrapped), { ...place, wrappings: place.wrappings + 1 })
+    }
+    if (pages && !document?.paging) throw new DocumentFailure({ code: 'has-no-pages', format: document?.format })
+    const hasText = document && /\S/.test(document.text)
+    if (!hasText && members.length === 0) throw new DocumentFailure({ code: 'empty' })
+    if (hasText && !this.#isAboveTarget(path)) {
+      if (!isNamed && holdsPrivateKey(document.text))
+        this.entries.push({ path, problem: { code: 'excluded', why: 'secret' } })
+      else this.#keep(path, packDocument(document))
+    }
+    if (members.length > 0 && !pages) await this.#addMembers(members, place)
+  }
+
+  #isAboveTarget(path: string): boolean {
+    return this.#only !== undefined && (path === '' || this.#only.startsWith(`${path}/`))
+  }
+
+  #keep(path: string, document: PackedDocument): void {
+    this.#left.textBytes -= document.utf8.length
+    if (this.#left.textBytes < 0) throw overLimit('bytes')
+    this.entries.push({ path, document })
+  }
+
+  async #addMembers(members: Member[], container: Place): Promise<void> {
+    if (container.depth >= MAX_DEPTH) throw overLimit('depth')
+    const prefix = container.path && `${container.path}/`
+    const wanted = await this.#choose(members, prefix)
+    this.#left.files -= wanted.length
+    if (this.#left.files < 0) throw overLimit('files')
+    for (const member of wanted) {
+      const path = prefix + member.name
+      try {
+        const place = { path, depth: container.depth + 1, wrappings: 0, isNamed: path === this.#only }
+        await this.add(await this.#read(member), place)
+      } catch (error) {
+        if (!(error instanceof DocumentFailure) || error.problem.code === 'archive-over-limit') throw error
+        this.entries.push({ path, problem: error.problem })
+      }
+    }
+  }
+
+  /** Leaves out what a folder would, and notes each such file or folder once. */
+  async #choose(members: Member[], prefix: string): Promise<Member[]> {
+    const only = this.#only?.startsWith(prefix) ? this.#only.slice(prefix.length) : undefined
+    const rules = await this.#ignoreRulesOf(members)
+    const excluded = new Map<string, Exclusion>()
+    const wanted = members.filter(({ name }) => {
+      if (only !== undefined && `${only}/`.startsWith(`${name}/`)) return true
+      if (only !== undefined && !name.startsWith(`${only}/`)) return false
+      const exclusion = exclusionOnPath(name, rules, only === undefined ? 0 : only.length + 1)
+      if (exclusion) excluded.set(exclusion.path, exclusion.why)
+      return !exclusion
+    })
+    for (const [path, why] of excluded) this.entries.push({ path: prefix + path, problem: { code: 'excluded', why } })
+    return wanted
+  }
+
+  async #ignoreRulesOf(members: Member[]): Promise<IgnoreRules> {
+    let rules = new IgnoreRules()
+    const files = members.filter(({ name }) => `/${name}`.endsWith('/.gitignore') && !name.includes('node_modules/'))
+    for (const file of files.sort((a, b) => a.name.length - b.name.length)) {
+      // One that cannot be read is among the hidden files that are counted as left out.
+      const input = await this.#read(file).catch(() => undefined)
+      if (input) rules = rules.with(unpackText(input.bytes), file.name.slice(0, -'.gitignore'.length))
+    }
+    return rules
+  }
+
+  async #read(member: Member): Promise<Input> {
+    const bytes = await member.read(Math.min(this.#left.unpackedBytes, MAX_TEXT_BYTES))
+    this.#left.unpackedBytes -= bytes.length
+    if (this.#left.unpackedBytes < 0) throw overLimit('bytes')
+    return { name: member.name, contentType: member.contentType, baseUrl: member.baseUrl, bytes }
+  }
+}
+
+const overLimit = (limit: 'files' | 'bytes' | 'depth'): DocumentFailure =>
+  new DocumentFailure({ code: 'archive-over-limit', limit })

@@ -1,0 +1,22 @@
+import picomatch from 'picomatch'
+import type { Wish } from './walk.ts'
+
+/** Undefined where the text is no glob. */
+export function wishOf(glob: string): Wish | undefined {
+  if (!picomatch.scan(glob).isGlob) return undefined
+  const steps = glob.split('/').filter(Boolean)
+  const matches = picomatch(glob, { dot: true, nonegate: true })
+  const dotted = steps.filter((step) => step.startsWith('.')).map((step) => picomatch(step))
+  // Past a globstar, or braces that hold a slash, the steps of a path no longer line up with the glob's.
+  const loose = steps.findIndex((step) => step.includes('**') || step.includes('{') !== step.includes('}'))
+  const fixed = steps.slice(0, loose < 0 ? -1 : loose).map((step) => picomatch(step, { dot: true }))
+  return {
+    matches: (path) => matches(path),
+    mayLieIn: (folder) =>
+      folder
+        .slice(0, -1)
+        .split('/')
+        .every((name, depth) => fixed[depth]?.(name) ?? loose >= 0),
+    overrules: (name, why) => steps.includes(name) || (why === 'hidden' && dotted.some((isMatch) => isMatch(name))),
+  }
+}

@@ -1,0 +1,46 @@
+import { SourceFailure } from './problems.ts'
+import type { FileEntry, FileResolver } from './source.ts'
+import type { Wish } from './walk.ts'
+
+/** What a written path stands for. */
+export interface Location {
+  /** The path of `entry`, which is only the start of a glob or of a member's path. */
+  path: string
+  entry: FileEntry
+  wish?: Wish
+  /** A path inside the archive or mail that `entry` is. */
+  member?: string
+}
+
+export async function locate(written: string, resolve: FileResolver, signal: AbortSignal): Promise<Location> {
+  // The chat box writes a mention as @path, or @"path" where it has spaces.
+  const paths = [written, ...(written.startsWith('@') ? [written.slice(1).replace(/^"(.*)"$/, '$1')] : [])]
+  for (const path of paths) {
+    const entry = await resolve(path, signal)
+    if (entry) return { path, entry }
+  }
+  const starts = []
+  for (const path of paths) starts.push(await longestStart(path, resolve, signal))
+  const [plain, mentioned] = starts
+  const start = plain?.path || !mentioned ? plain : mentioned
+  if (start?.entry.type === 'file') return { path: start.path, entry: start.entry, member: start.rest }
+  const wish = start && (await import('./glob.ts')).wishOf(start.rest)
+  if (!start || !wish) throw new SourceFailure({ code: 'file-missing' })
+  return { path: start.path, entry: start.entry, wish }
+}
+
+/** As much of the path as exists. A folder named `[id]` or `(shop)` is thus never taken for a pattern. */
+async function longestStart(
+  written: string,
+  resolve: FileResolver,
+  signal: AbortSignal,
+): Promise<(Location & { rest: string }) | undefined> {
+  const whole = process.platform === 'win32' ? written.replaceAll('\\', '/') : written
+  const steps = whole.split('/')
+  for (let count = steps.length - 1; count >= 0; count--) {
+    const path = steps.slice(0, count).join('/') || (count > 0 ? '/' : '')
+    const entry = await resolve(path || '.', signal).catch(() => signal.throwIfAborted())
+    if (entry) return { path, entry, rest: steps.slice(count).filter(Boolean).join('/') }
+  }
+  return undefined
+}

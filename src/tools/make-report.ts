@@ -1,0 +1,92 @@
+import { type PackedDocument, unpackText } from '../documents/document.ts'
+import type { Place } from '../documents/view.ts'
+import type { Material } from '../loading/material.ts'
+import type { Reading } from '../reading/call.ts'
+import type { CheckedClaim } from '../reading/checking/check-answer.ts'
+import type { Settings } from '../settings/fields.ts'
+import type { Report, Shortfall, Warning, Where } from './report.ts'
+import type { SqueezeRequest } from './squeeze-request.ts'
+
+export interface Outcome {
+  material: Material
+  request: SqueezeRequest
+  settings: Settings
+  reading: Reading
+  /** As much of the helper's answer as may be shown. */
+  answer: string
+  claims: CheckedClaim[] | 'failed'
+  seconds: number
+}
+
+/** A folder of scans must not fill the conversation's log with one warning for each. */
+const MAX_WARNINGS = 50
+
+export function shortPageReport(
+  page: PackedDocument,
+  { ignored }: SqueezeRequest,
+  { minPageChars }: Settings,
+  seconds: number,
+): Report {
+  return {
+    answer: unpackText(page.utf8),
+    seconds,
+    sourceChars: page.chars,
+    readChars: page.chars,
+    shortfalls: [{ kind: 'short-page', minChars: minPageChars }],
+    leftOut: [],
+    fallback: [],
+    claims: [],
+    warnings: warningsOn(page, undefined),
+    ignored,
+  }
+}
+
+export function answeredReport(outcome: Outcome): Report {
+  const { material, request, reading, answer, claims, seconds } = outcome
+  const { sources, leftOut, files, chars } = material
+  const { helper, parts, skipped } = reading
+  const nameOf = (index: number): string | undefined =>
+    files || sources.length + leftOut.length > 1 ? sources[index]?.label : undefined
+  const where = (place: Place & { source: number }): Where => ({ ...place, source: nameOf(place.source) })
+  const warnings = sources.flatMap(({ document }, index) => warningsOn(document, nameOf(index))).slice(0, MAX_WARNINGS)
+  return {
+    answer,
+    seconds,
+    model: {
+      nickname: helper.setting.nickname,
+      name: helper.facts.name,
+      thinking: helper.setting.reasoningEffort || undefined,
+    },
+    sourceChars: chars,
+    readChars: Math.round(chars * (parts?.share ?? 1)),
+    shortfalls: [...shortfallsOf(outcome)],
+    leftOut,
+    fallback: skipped,
+    parts: parts && {
+      read: parts.read,
+      needed: parts.needed,
+      unread: parts.unread.map(where),
+      moreUnread: parts.moreUnread,
+      failure: parts.failure,
+    },
+    files,
+    claims: claims === 'failed' ? [] : claims.map((claim) => ({ ...claim, found: claim.found && where(claim.found) })),
+    warnings: claims === 'failed' ? [...warnings, { kind: 'check-failed' }] : warnings,
+    ignored: request.ignored,
+  }
+}
+
+function* shortfallsOf({ reading: { answer, parts }, answer: shown, settings }: Outcome): Generator<Shortfall> {
+  const cutShort = answer.cutShort ?? parts?.notesCut
+  if (parts && parts.share < 1) yield { kind: 'parts-unread', share: parts.share, ranked: parts.ranked }
+  if (answer.dropped) yield { kind: 'input-dropped', ...answer.dropped }
+  if (parts?.uncombined) yield { kind: 'raw-notes', why: parts.uncombined }
+  else if (cutShort) yield { kind: 'cut-short', why: cutShort, inNotes: !answer.cutShort }
+  if (shown.length < answer.text.length)
+    yield { kind: 'answer-cut', chars: answer.text.length, limit: settings.maxAnswerChars }
+}
+
+const warningsOn = ({ gaps, guessedEncoding: encoding }: PackedDocument, source: string | undefined): Warning[] => [
+  ...(gaps.length > 0 ? [{ kind: 'unseen-pages', source, gaps } as const] : []),
+  ...(encoding ? [{ kind: 'guessed-encoding', source, encoding } as const] : []),
+]

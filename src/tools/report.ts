@@ -1,0 +1,49 @@
+import type { Gap } from '../documents/document.ts'
+import type { Place } from '../documents/view.ts'
+import type { FileTally } from '../loading/file-tally.ts'
+import type { LeftOut } from '../loading/problems.ts'
+import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
+
+/** Everything that a call has to say, as data. The agent's text is worded from it, and the card is drawn from it. */
+export interface Report {
+  answer: string
+  seconds: number
+  /** Absent where no model was asked. */
+  model?: { nickname: string; name: string; thinking?: string }
+  sourceChars: number
+  /** Fewer after a partial read. */
+  readChars: number
+  /** What stands in place of `ok`. */
+  shortfalls: Shortfall[]
+  leftOut: LeftOut[]
+  /** Each model that was passed over. */
+  fallback: Attempt[]
+  parts?: { read: number; needed: number; unread: Where[]; moreUnread: number; failure?: Attempt }
+  files?: FileTally
+  claims: Claim[]
+  warnings: Warning[]
+  /** Arguments that were given and have no effect. */
+  ignored: { thinking: string[]; split: boolean }
+}
+
+/** `source` is absent where the call had only one. */
+export type Where = Place & { source?: string }
+
+export type Shortfall =
+  | { kind: 'short-page'; minChars: number }
+  | { kind: 'parts-unread'; share: number; ranked: boolean }
+  | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number }
+  | { kind: 'raw-notes'; why: ModelProblem | 'too-many-notes' }
+  | { kind: 'cut-short'; why: CutShort; inNotes: boolean }
+  | { kind: 'answer-cut'; chars: number; limit: number }
+
+export interface Claim {
+  text: string
+  isQuote: boolean
+  found?: Where
+}
+
+export type Warning =
+  | { kind: 'unseen-pages'; source?: string; gaps: Gap[] }
+  | { kind: 'guessed-encoding'; source?: string; encoding: string }
+  | { kind: 'check-failed' }
