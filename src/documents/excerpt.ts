@@ -4,8 +4,10 @@ import { DocumentFailure } from './problems.ts'
 import { type Filter, select } from './selection.ts'
 import { DocumentView, type Place } from './view.ts'
 
-/** Both count from 1. */
+/** All count from 1. */
 export interface Position {
+  /** Among the files of a folder or an archive. */
+  file?: number
   line: number
   column: number
 }

@@ -1,4 +1,5 @@
 import { type Excerpt, type ExcerptRequest, takeExcerpt } from '../documents/excerpt.ts'
+import { takeExcerpts } from '../documents/excerpts.ts'
 import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
 import { type Measure, measureSource, type Source } from '../documents/source.ts'
 import type { Assets, Options } from '../formats/format.ts'
@@ -13,6 +14,7 @@ export type LoadingJobs = {
   convert(request: ConversionRequest): Promise<Entry[][]>
   measure(sources: Source[]): (Measure | { problem: DocumentProblem })[]
   excerpt(request: ExcerptRequest): Excerpt
+  excerpts: typeof takeExcerpts
 }
 
 export const loadingJobs = (assets: Assets): LoadingJobs => ({
@@ -32,4 +34,5 @@ export const loadingJobs = (assets: Assets): LoadingJobs => ({
       }
     }),
   excerpt: takeExcerpt,
+  excerpts: takeExcerpts,
 })

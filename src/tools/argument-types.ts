@@ -57,9 +57,10 @@ const lineRanges = forgiving('line numbers from 1, such as "200-400"', (value) =
   return parseRanges(items.map(textOf).join(isPair ? '-' : ','))
 })
 
-export const position = forgiving('a line, or line:character, as given at the end of the last result', (value) => {
-  const [, line, column = 1] = /^\s*([1-9]\d{0,14})(?::([1-9]\d{0,14}))?\s*$/.exec(textOf(value) ?? '') ?? []
-  return line ? { line: Number(line), column: Number(column) } : undefined
+export const position = forgiving('a position as given at the end of the last result', (value) => {
+  const [, file, line, column = 1] =
+    /^\s*(?:([1-9]\d{0,5})\/)?([1-9]\d{0,14})(?::([1-9]\d{0,14}))?\s*$/.exec(textOf(value) ?? '') ?? []
+  return line ? { file: file ? Number(file) : undefined, line: Number(line), column: Number(column) } : undefined
 })
 
 /** The arguments that both tools have, with the names that agents know from other tools for `file`. */

@@ -1,13 +1,14 @@
 import { inScope } from '../common/scope.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
 import { type Loaded, loadSources, orLeftOut } from '../loading/load.ts'
+import { gatherMaterial } from '../loading/material.ts'
 import { LoadingFailure } from '../loading/problems.ts'
 import { flag, parseArguments, position, SOURCE_ARGUMENTS, sourcesOf } from './argument-types.ts'
 import { ToolFailure } from './problems.ts'
 import type { Toolkit } from './toolkit.ts'
 import { READ_DESCRIPTION, READ_PARAMETERS } from './wording/descriptions.ts'
 import { toolError } from './wording/errors.ts'
-import { frameBytes, renderExcerpt } from './wording/excerpt.ts'
+import { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts } from './wording/excerpt.ts'
 
 const ARGUMENTS = { ...SOURCE_ARGUMENTS, outline: flag, from: position }
 const MAX_LINES = 2000
@@ -47,7 +48,7 @@ async function read(kit: Toolkit, written: unknown, execution: Execution, signal
     sources,
     pages,
     links,
-    needsOneSource: true,
+    needsOneSource: pages !== undefined || lines !== undefined,
     settings,
     resolveFile,
     signal,
@@ -55,8 +56,15 @@ async function read(kit: Toolkit, written: unknown, execution: Execution, signal
   })
   if (!loaded || 'problem' in loaded)
     throw new LoadingFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
+  const shown = { outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
+  const filter = { lines, find }
+  if (loaded.skipped && !pages && !lines) {
+    const material = await gatherMaterial(kit.workers, [loaded], filter, settings, signal)
+    const request = { ...shown, sources: material.sources, maxBytes: maxBytes - FILES_BYTES }
+    return renderExcerpts(asked, material, await kit.workers.run('excerpts', request, signal))
+  }
   const [{ label, document }] = loaded.documents as [Loaded['documents'][number]]
-  const request = { document, filter: { lines, find }, outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
+  const request = { ...shown, document, filter }
   const excerpt = await orLeftOut(label, signal, () => kit.workers.run('excerpt', request, signal))
   if ('problem' in excerpt) throw new LoadingFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
   return renderExcerpt(asked, document, excerpt)

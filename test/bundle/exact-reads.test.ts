@@ -96,3 +96,16 @@ test('keeps to the same file and address rules', async () => {
   await host.configure({ privateAddresses: 'refuse' })
   await expect(host.call('squeeze_read', { url })).rejects.toThrow(errorOf('ACCESS DENIED'))
 })
+
+test("lists a folder's files, and shows each line of them once across continuations", async () => {
+  const files = Object.fromEntries([1, 2, 3].map((seed) => [`docs/${seed}.txt`, proseLines(25_000, seed).join('\n')]))
+  const host = await startPlugin({ config, files: { ...files, 'docs/.env': 'TOKEN=1', 'docs/4.txt': 'Zeppelin' } })
+  expect(await host.call('squeeze_read', { file: 'docs', outline: true })).toMatch(
+    /^squeeze_read: docs \| read 4 files; left out: 1 likely.*\n\ndocs\/1\.txt \| text \| 25,\d+ chars\n(?:docs.*\n){3}\n\(End/,
+  )
+  const rows = (await readToEnd(host, { file: 'docs' })).flatMap(rowsOf)
+  expect(rows.map((row) => row.replace(/^\d+: /, '')).join('\n')).toBe([...Object.values(files), 'Zeppelin'].join('\n'))
+  expect(await host.call('squeeze_read', { file: 'docs/*', find: 'zeppelin' })).toMatch(
+    /3 with no match.*\n\n==> docs\/4\.txt <==\n1: Zeppelin\n/,
+  )
+})

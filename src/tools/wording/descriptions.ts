@@ -58,15 +58,15 @@ export function squeezeParameters({ models, maxUrls, maxParts }: Settings): Para
 }
 
 export const READ_DESCRIPTION =
-  'Show the exact text of a PDF, Office document, web page or text file as numbered lines, with no model. Use it to check a page or line that squeeze cited, to outline a source, or to see every mention of something. Narrow it: all that it shows enters this conversation.'
+  'Show the exact text of a PDF, Office document, web page, mail, archive, folder or text file as numbered lines, with no model. Use it to check a page or line that squeeze cited, to outline a source, or to see every mention of something. Narrow it: all that it shows enters this conversation.'
 
 export const READ_PARAMETERS: Parameters = {
   type: 'object',
   properties: {
-    file: text('A file path'),
+    file: text('A file, folder, glob or archive.zip/member'),
     url: text('A web address'),
     ...NARROWING,
-    outline: flag('Only headings, sheets or top-level definitions'),
+    outline: flag('Only headings, sheets or top-level definitions, or the files of a folder or archive'),
     from: text('Where to continue, as the last result gave it'),
   },
 }

@@ -1,10 +1,12 @@
-import { countOf } from '../../common/text.ts'
+import { clip, countOf } from '../../common/text.ts'
 import type { PackedDocument, Range } from '../../documents/document.ts'
 import type { Excerpt, Position } from '../../documents/excerpt.ts'
 import { formatRange } from '../../documents/ranges.ts'
 import { describePlace } from '../../documents/view.ts'
+import type { Material } from '../../loading/material.ts'
 import { labelOf, type SourceName } from '../../sources/source.ts'
-import { named, unseenPages } from './phrases.ts'
+import { describeFiles } from './files.ts'
+import { firstFew, named, unseenPages } from './phrases.ts'
 
 export interface ExactRead {
   source: SourceName
@@ -17,6 +19,8 @@ export interface ExactRead {
 
 /** More than the header's facts and the closing sentence can take. */
 const WORDING_BYTES = 900
+/** For what became of the files of a folder. */
+export const FILES_BYTES = 3000
 
 /** The room that the header and the continuation need. */
 export const frameBytes = (asked: ExactRead): number =>
@@ -27,7 +31,7 @@ export function renderExcerpt(
   { format, paging, gaps, guessedEncoding }: PackedDocument,
   excerpt: Excerpt,
 ): string {
-  const { rows, lineCount, next } = excerpt
+  const { lineCount } = excerpt
   const header = [
     `squeeze_read: ${named(labelOf(asked.source))}`,
     format,
@@ -37,6 +41,32 @@ export function renderExcerpt(
     ...(excerpt.pages ? [`showing ${describePlace(excerpt.pages)}`] : []),
     ...unseenPages(gaps).map((unseen) => `not shown: ${unseen}`),
   ]
+  return framed(asked, header, excerpt)
+}
+
+export function renderExcerpts(
+  asked: ExactRead,
+  { files, sources }: Material,
+  excerpt: Pick<Excerpt, 'rows' | 'next'>,
+): string {
+  const unseen = sources.flatMap(({ label, document }) =>
+    unseenPages(document.gaps).map((pages) => `${named(label, 60)} ${pages}`),
+  )
+  const guessed = sources.flatMap(({ label, document }) => (document.guessedEncoding ? named(label, 60) : []))
+  const facts = [
+    ...(files ? [describeFiles(files, 2)] : []),
+    ...(unseen.length > 0 ? [`not shown: ${firstFew(unseen, 2)}`] : []),
+    ...(guessed.length > 0 ? [`encoding guessed: ${firstFew(guessed, 2)}`] : []),
+  ]
+  // A character takes up to three bytes.
+  return framed(
+    asked,
+    [`squeeze_read: ${named(labelOf(asked.source))}`, clip(facts.join(' | '), FILES_BYTES / 3)],
+    excerpt,
+  )
+}
+
+function framed(asked: ExactRead, header: string[], { rows, next }: Pick<Excerpt, 'rows' | 'next'>): string {
   const nothing = asked.outline
     ? '(No headings or definitions. Read it with `lines` or `find`.)'
     : '(Nothing is left to show.)'
@@ -45,7 +75,10 @@ export function renderExcerpt(
   return [header.join(' | '), '', ...(rows.length > 0 ? [...rows, '', ending] : [nothing])].join('\n')
 }
 
-function continuation({ source, pages, lines, find, links, outline }: ExactRead, { line, column }: Position): string {
+function continuation(
+  { source, pages, lines, find, links, outline }: ExactRead,
+  { file, line, column }: Position,
+): string {
   return JSON.stringify({
     [source.kind]: labelOf(source),
     pages: pages?.map(formatRange).join(','),
@@ -53,6 +86,6 @@ function continuation({ source, pages, lines, find, links, outline }: ExactRead,
     find,
     links: links || undefined,
     outline: outline || undefined,
-    from: column > 1 ? `${line}:${column}` : `${line}`,
+    from: `${file ? `${file}/` : ''}${line}${column > 1 ? `:${column}` : ''}`,
   })
 }
