@@ -1,0 +1,74 @@
+import iconv from 'iconv-lite'
+import { expect, test } from 'vitest'
+import { convert, entriesOf, textOf } from '../support/convert.ts'
+
+const HEAD = 'From: ann@example.org\nTo: bo@example.org\nSubject: Fees\nMIME-Version: 1.0\n'
+const part = (type, body, more = '') => `Content-Type: ${type}\n${more}\n${body}`
+const multi = (kind, ...parts) =>
+  part(`multipart/${kind}; boundary=${kind}`, `${parts.map((one) => `--${kind}\n${one}\n`).join('')}--${kind}--\n`)
+const file = (name, body) => part('text/plain', body, `Content-Disposition: attachment; filename="${name}"\n`)
+const gbk = (text) => iconv.encode(text, 'gbk')
+
+test('decodes GBK in encoded words, raw headers and the body, under any name and after a long header', async () => {
+  const body = part(
+    'text/plain; charset=gb2312',
+    gbk('租金三千').toString('base64'),
+    'Content-Transfer-Encoding: base64\n',
+  )
+  const header = `${'Received: by relay\n'.repeat(600)}From: 张三 <z@example.org>\nSubject: =?GBK?B?${gbk('通知').toString('base64')}?=\n`
+  expect(await textOf(gbk(header + body), 'x.txt')).toBe('From: 张三 <z@example.org>\nSubject: 通知\n\n租金三千\n\n')
+})
+
+test.each([
+  ['The fee is 58.', '<p>The fee is <b>58</b>.</p>', ['58']],
+  ['See the other form.', '<footer>The fee is 58.</footer>', ['58', 'other form']],
+  ['The fee is 58.\nPay by May.', '<p>The fee is 58.</p>', ['58', 'May']],
+])('gives all of two forms once: %s', async (plain, html, facts) => {
+  const text = await textOf(HEAD + multi('alternative', part('text/plain', plain), part('text/html', html)), 'a.eml')
+  for (const fact of facts) expect(text.split(fact)).toHaveLength(2)
+})
+
+test('lists attachments under safe, unique names, and reads forwarded messages', async () => {
+  const forwarded = part('message/rfc822', `Subject: Inner\n\nOld news`)
+  const mail = HEAD + multi('mixed', file('../a.txt', 'one'), file('a.txt', 'two'), file('.env', 'KEY=1'), forwarded)
+  const entries = await entriesOf(mail, 'a.eml')
+  expect(entries.map(({ path, problem }) => problem?.why ?? path)).toEqual(['', 'secret', 'a.txt', '2/a.txt'])
+  expect(entries[0].document.text).toContain('[attachment: 2/a.txt]')
+  expect(entries[0].document.text).toContain('[forwarded message]\nSubject: Inner\n\nOld news')
+  expect(entries[3].document.text.trim()).toBe('two')
+})
+
+test('says where a message is cut off', async () => {
+  expect(await textOf(HEAD + multi('mixed', part('text/plain', 'Pay by May')).slice(0, -14), 'a.eml')).toContain(
+    'cut off',
+  )
+})
+
+test('a mailbox has a section for each message', async () => {
+  const message = `From ann@example.org Mon Mar  2 09:00:00 2026\n${HEAD}\n>From here on\n\n`
+  const { sections, text } = await convert(message + message, 'Inbox')
+  expect(sections.map(({ title }) => title)).toEqual(['Fees', 'Fees'])
+  expect(text).toContain('\nFrom here on')
+})
+
+test.each([
+  'From: Ann\nTo: Bo\nRoom: 4\n\nA memo\n',
+  'Date: Monday\nstarted\n',
+  'Date: Mon, 2 Mar 2026\nMime-Version: 1.0\nContent-Type: text/html\nServer: x\n\n',
+  `From ${'a'.repeat(40)} Mon Sep 17 00:00:00 2001\n${HEAD}\n+line\n`,
+])('stays text: %s', async (text) => expect(await textOf(text, 'a.txt')).toBe(text))
+
+test('MHTML is its page, with its charset and address, and keeps further pages', async () => {
+  const page = part(
+    'text/html; charset=gbk',
+    '<p><a href="b">租金</a></p>',
+    'Content-Location: https://example.org/a\n',
+  )
+  const saved = (...parts) => gbk(`MIME-Version: 1.0\n${multi('related', ...parts)}`)
+  expect(await textOf(saved(page), 'a.doc', { links: true })).toBe('[租金](https://example.org/b)\n')
+  const text = await textOf(
+    saved(part('text/html', '<script>x()</script>'), page, part('text/html', '<p>Two')),
+    'a.xls',
+  )
+  expect(text).toMatch(/租金.*Two/s)
+})
