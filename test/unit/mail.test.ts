@@ -72,3 +72,8 @@ test('MHTML is its page, with its charset and address, and keeps further pages',
   )
   expect(text).toMatch(/租金.*Two/s)
 })
+
+test.each(['\r', '\r\n'])('reads the same with the line end %j', async (end) => {
+  const mail = HEAD + multi('mixed', part('text/plain', 'Pay by May'))
+  expect(await textOf(mail.replaceAll('\n', end), 'a.eml')).toBe(await textOf(mail, 'a.eml'))
+})

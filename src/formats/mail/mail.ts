@@ -13,7 +13,7 @@ const MAX_HEADER_BYTES = 256 * 1024
 export const mail: Format = {
   accepts: (input) => /^(?:From |[!-9;-~]{1,100}:)/.test(input.head.replace(/^[\xef\xbb\xbf\xfe\xff\s]{1,20}|\0/g, '')),
   async convert(input, options) {
-    const bytes = withoutLead(input)
+    const bytes = withLineFeeds(withoutLead(input))
     if (!isMime(bytes.toString('latin1', 0, MAX_HEADER_BYTES), input)) return undefined
     return (await import('./convert-mail.ts')).convertMail(bytes, options)
   },
@@ -24,6 +24,10 @@ function withoutLead(input: Sniffed): Buffer {
   if (/^(?:\xff\xfe|\xfe\xff)/.test(input.head)) return Buffer.from(decodeText(input, 'text').trimStart())
   return asBuffer(input.bytes).subarray(/^(?:\xef\xbb\xbf)?\s*/.exec(input.head)?.[0].length)
 }
+
+/** The parser knows no lines that end in a carriage return alone. */
+const withLineFeeds = (bytes: Buffer): Buffer =>
+  bytes.includes('\n') ? bytes : Buffer.from(bytes.toString('latin1').replaceAll('\r', '\n'), 'latin1')
 
 function isMime(opening: string, { name, contentType = '' }: Sniffed): boolean {
   if (GIT_PATCH.test(opening)) return false
