@@ -1,3 +1,6 @@
+import { gzip } from './archive/gzip.ts'
+import { tar } from './archive/tar.ts'
+import { zip } from './archive/zip.ts'
 import { binary } from './binary.ts'
 import { asBuffer, type Converted, type Format, type Input, type Options } from './format.ts'
 import { html } from './html/html.ts'
@@ -9,7 +12,7 @@ import { subtitles } from './subtitles/subtitles.ts'
 import { text } from './text/text.ts'
 
 /** The first that accepts an input converts it. Those known by their bytes come before those known by their text. */
-const FORMATS: Format[] = [office, mail, pdf, binary, notebook, subtitles, html, text]
+const FORMATS: Format[] = [office, zip, gzip, tar, mail, pdf, binary, notebook, subtitles, html, text]
 const HEAD_BYTES = 8192
 
 export async function convert(input: Input, options: Options): Promise<Converted> {

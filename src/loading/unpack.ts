@@ -1,8 +1,15 @@
 import { type PackedDocument, packDocument, unpackText } from '../documents/document.ts'
 import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
+import { type ArchiveMember, MAX_LISTED, overLimit } from '../formats/archive/member.ts'
 import { convert } from '../formats/convert.ts'
-import type { Input, Member, Options } from '../formats/format.ts'
-import { type Exclusion, exclusionOnPath, holdsPrivateKey, IgnoreRules } from '../sources/exclusions.ts'
+import type { Input, Options } from '../formats/format.ts'
+import {
+  type Exclusion,
+  exclusionByName,
+  exclusionOnPath,
+  holdsPrivateKey,
+  IgnoreRules,
+} from '../sources/exclusions.ts'
 import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../sources/source.ts'
 
 export interface Wanted extends Input {
@@ -45,7 +52,12 @@ class Unpacking {
   readonly entries: Entry[] = []
   readonly #options: Options
   readonly #only: string | undefined
-  readonly #left = { files: MAX_FILES, unpackedBytes: MAX_UNPACKED_BYTES, textBytes: MAX_TEXT_BYTES }
+  readonly #left = {
+    listed: MAX_LISTED,
+    files: MAX_FILES,
+    unpackedBytes: MAX_UNPACKED_BYTES,
+    textBytes: MAX_TEXT_BYTES,
+  }
 
   constructor(options: Options, only: string | undefined) {
     this.#options = options
@@ -59,6 +71,10 @@ class Unpacking {
     const { document, members = [], wrapped } = await convert(input, { ...this.#options, pages })
     if (wrapped) {
       if (place.wrappings >= MAX_WRAPPINGS) throw overLimit('depth')
+      if (!isNamed && exclusionByName(wrapped.name.slice(wrapped.name.lastIndexOf('/') + 1), false) === 'secret') {
+        this.entries.push({ path, problem: { code: 'excluded', why: 'secret' } })
+        return
+      }
       return this.add(await this.#read(wrapped), { ...place, wrappings: place.wrappings + 1 })
     }
     if (pages && !document?.paging) throw new DocumentFailure({ code: 'has-no-pages', format: document?.format })
@@ -77,19 +93,19 @@ class Unpacking {
   }
 
   #keep(path: string, document: PackedDocument): void {
-    this.#left.textBytes -= document.utf8.length
-    if (this.#left.textBytes < 0) throw overLimit('bytes')
+    this.#spend('textBytes', document.utf8.length)
     this.entries.push({ path, document })
   }
 
-  async #addMembers(members: Member[], container: Place): Promise<void> {
+  async #addMembers(members: ArchiveMember[], container: Place): Promise<void> {
     if (container.depth >= MAX_DEPTH) throw overLimit('depth')
     const prefix = container.path && `${container.path}/`
+    this.#spend('listed', members.length)
     const wanted = await this.#choose(members, prefix)
-    this.#left.files -= wanted.length
-    if (this.#left.files < 0) throw overLimit('files')
+    this.#admit(wanted)
     for (const member of wanted) {
-      const path = prefix + member.name
+      const path = member.isLostRest ? container.path : prefix + member.name
+      if (this.#options.pages && path.startsWith(`${this.#only}/`)) throw new DocumentFailure({ code: 'has-no-pages' })
       try {
         const place = { path, depth: container.depth + 1, wrappings: 0, isNamed: path === this.#only }
         await this.add(await this.#read(member), place)
@@ -101,24 +117,29 @@ class Unpacking {
   }
 
   /** Leaves out what a folder would, and notes each such file or folder once. */
-  async #choose(members: Member[], prefix: string): Promise<Member[]> {
+  async #choose(members: ArchiveMember[], prefix: string): Promise<ArchiveMember[]> {
     const only = this.#only?.startsWith(prefix) ? this.#only.slice(prefix.length) : undefined
     const rules = await this.#ignoreRulesOf(members)
     const excluded = new Map<string, Exclusion>()
-    const wanted = members.filter(({ name }) => {
-      if (only !== undefined && `${only}/`.startsWith(`${name}/`)) return true
-      if (only !== undefined && !name.startsWith(`${only}/`)) return false
-      const exclusion = exclusionOnPath(name, rules, only === undefined ? 0 : only.length + 1)
-      if (exclusion) excluded.set(exclusion.path, exclusion.why)
+    const leadsToOnly = (name: string): boolean => only !== undefined && `${only}/`.startsWith(`${name}/`)
+    const wanted = members.filter(({ name, sharedName = name, isLink, isLostRest }) => {
+      if (isLostRest) return !members.some((member) => leadsToOnly(member.name))
+      if (leadsToOnly(name) && !isLink) return true
+      if (only !== undefined && !`${name}/`.startsWith(`${only}/`)) return false
+      const exclusion =
+        exclusionOnPath(sharedName, rules, only === undefined ? 0 : only.length + 1) ??
+        (isLink ? { path: name, why: 'link' as const } : undefined)
+      if (exclusion) excluded.set(exclusion.path === sharedName ? name : exclusion.path, exclusion.why)
       return !exclusion
     })
     for (const [path, why] of excluded) this.entries.push({ path: prefix + path, problem: { code: 'excluded', why } })
     return wanted
   }
 
-  async #ignoreRulesOf(members: Member[]): Promise<IgnoreRules> {
+  async #ignoreRulesOf(members: ArchiveMember[]): Promise<IgnoreRules> {
     let rules = new IgnoreRules()
     const files = members.filter(({ name }) => `/${name}`.endsWith('/.gitignore') && !name.includes('node_modules/'))
+    this.#admit(files)
     for (const file of files.sort((a, b) => a.name.length - b.name.length)) {
       // One that cannot be read is among the hidden files that are counted as left out.
       const input = await this.#read(file).catch(() => undefined)
@@ -127,13 +148,22 @@ class Unpacking {
     return rules
   }
 
-  async #read(member: Member): Promise<Input> {
-    const bytes = await member.read(Math.min(this.#left.unpackedBytes, MAX_TEXT_BYTES))
-    this.#left.unpackedBytes -= bytes.length
-    if (this.#left.unpackedBytes < 0) throw overLimit('bytes')
-    return { name: member.name, contentType: member.contentType, baseUrl: member.baseUrl, bytes }
+  /** Declared sizes are spent before anything is unpacked, which refuses a bomb at once. */
+  #admit(members: ArchiveMember[]): void {
+    this.#spend('files', members.length)
+    for (const { size = 0 } of members) this.#spend('unpackedBytes', size)
+  }
+
+  async #read(member: ArchiveMember): Promise<Input> {
+    const { size = 0, name, sharedName = name, contentType, baseUrl } = member
+    const maxBytes = Math.min(this.#left.unpackedBytes + size, MAX_TEXT_BYTES)
+    const bytes = await member.read(maxBytes, (wasted) => this.#spend('unpackedBytes', wasted))
+    this.#spend('unpackedBytes', Math.max(0, bytes.length - size))
+    return { name: sharedName, contentType, baseUrl, bytes }
+  }
+
+  #spend(budget: 'listed' | 'files' | 'unpackedBytes' | 'textBytes', amount: number): void {
+    this.#left[budget] -= amount
+    if (this.#left[budget] < 0) throw overLimit(budget === 'listed' || budget === 'files' ? 'files' : 'bytes')
   }
 }
-
-const overLimit = (limit: 'files' | 'bytes' | 'depth'): DocumentFailure =>
-  new DocumentFailure({ code: 'archive-over-limit', limit })

@@ -1,0 +1,38 @@
+import { createGunzip } from 'node:zlib'
+import { DocumentFailure } from '../../documents/problems.ts'
+import type { Format } from '../format.ts'
+import { type ArchiveMember, overLimit } from './member.ts'
+
+const CHUNK_BYTES = 256 * 1024
+
+export const gzip: Format = {
+  accepts: ({ head }) => head.startsWith('\x1f\x8b\x08'),
+  async convert({ bytes, name, baseUrl }) {
+    const wrapped: ArchiveMember = {
+      name: name.replace(/\.tgz$/i, '.tar').replace(/\.gz$/i, ''),
+      baseUrl,
+      read: (maxBytes, onWaste) => gunzip(bytes, maxBytes, onWaste),
+    }
+    return { wrapped }
+  },
+}
+
+async function gunzip(bytes: Uint8Array, maxBytes: number, onWaste?: (bytes: number) => void): Promise<Uint8Array> {
+  const stream = createGunzip({ chunkSize: CHUNK_BYTES }).end(bytes)
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of stream) {
+      size += chunk.length
+      if (size > maxBytes) throw overLimit('bytes')
+      chunks.push(chunk)
+    }
+    // zlib takes a zero after a stream for padding, and passes over all that follows it.
+    if (bytes.subarray(stream.bytesWritten).some((byte) => byte !== 0)) throw new Error('data follows its end')
+  } catch (error) {
+    if (error instanceof DocumentFailure) throw error
+    onWaste?.(size)
+    throw new DocumentFailure({ code: 'damaged', format: 'gzip', detail: (error as Error).message })
+  }
+  return Buffer.concat(chunks)
+}

@@ -1,0 +1,22 @@
+import { DocumentFailure } from '../../documents/problems.ts'
+import { MAX_FILES } from '../../sources/source.ts'
+import type { Member } from '../format.ts'
+
+/** What an archive knows of a member beyond its name and bytes. */
+export interface ArchiveMember extends Member {
+  /** As declared. `read` never unpacks more than this. */
+  size?: number
+  isLink?: boolean
+  /** The name that it shared with another member, by which it is still judged. */
+  sharedName?: string
+  /** It stands for whatever followed the place where the archive breaks off, and `read` says why. */
+  isLostRest?: boolean
+  /** A member with no `size` tells `onWaste` how much it unpacked before it proved damaged. */
+  read(maxBytes: number, onWaste?: (bytes: number) => void): Uint8Array | Promise<Uint8Array>
+}
+
+/** Counts folders too, and files that are left out, such as those of node_modules. */
+export const MAX_LISTED = 10 * MAX_FILES
+
+export const overLimit = (limit: 'files' | 'bytes' | 'depth'): DocumentFailure =>
+  new DocumentFailure({ code: 'archive-over-limit', limit })

@@ -1,0 +1,45 @@
+import { posix } from 'node:path'
+import { DocumentFailure } from '../../documents/problems.ts'
+import { decodeText } from '../decode.ts'
+import type { ArchiveMember } from './member.ts'
+
+/** A member under the name that its archive stores: as bytes, where the archive does not state their encoding. */
+export type Listed = Omit<ArchiveMember, 'name'> & { storedName: string | Uint8Array }
+
+/** The longest path that Linux takes. */
+const MAX_NAME_LENGTH = 4096
+const NEWLINE = 0x0a
+
+/** Gives each a relative path of its own. Of two by one name the later keeps it, as it would if they were unpacked. */
+export function nameMembers(listed: Listed[], format: string): ArchiveMember[] {
+  if (listed.some(({ storedName }) => storedName.length > MAX_NAME_LENGTH))
+    throw new DocumentFailure({ code: 'damaged', format, detail: 'a name in it is longer than any path' })
+  const names = decodeNames(listed.map(({ storedName }) => storedName)).map(safePath)
+  const lastIndexes = new Map(names.map((name, index) => [name, index]))
+  const copies = new Map<string, number>()
+  return listed.map(({ storedName: _, ...member }, index) => {
+    const name = names[index] as string
+    if (lastIndexes.get(name) === index) return { ...member, name }
+    const extension = posix.extname(name)
+    const stem = name.slice(0, name.length - extension.length)
+    for (let copy = (copies.get(name) ?? 0) + 1; ; copy++) {
+      const unique = `${stem} (earlier copy ${copy})${extension}`
+      copies.set(name, copy)
+      if (!lastIndexes.has(unique)) return { ...member, name: unique, sharedName: name }
+    }
+  })
+}
+
+/** One name is too short to tell an encoding by, so all are decoded as one text. */
+function decodeNames(names: Listed['storedName'][]): string[] {
+  const stored = names.filter((name) => typeof name !== 'string')
+  const lines = stored.flatMap((name) => [name.filter((byte) => byte !== NEWLINE), Uint8Array.of(NEWLINE)])
+  const decoded = decodeText({ bytes: Buffer.concat([Uint8Array.of(NEWLINE), ...lines]) }, 'text').split('\n')
+  let line = 1
+  return names.map((name) => (typeof name === 'string' ? name : (decoded[line++] ?? '')))
+}
+
+function safePath(name: string): string {
+  const slashed = name.replaceAll('\\', '/').replace(/^[A-Za-z]:\//, '')
+  return posix.resolve('/', slashed.replace(/\p{Cc}/gu, ' ')).slice(1) || 'unnamed'
+}

@@ -1,0 +1,148 @@
+import { crc32, gzipSync } from 'node:zlib'
+import iconv from 'iconv-lite'
+import { expect, test } from 'vitest'
+import { entriesOf } from '../support/convert.ts'
+import { makeTar, writeZip } from '../support/make-archive.ts'
+import { makeDocx, makeZip } from '../support/make-office.ts'
+
+const MIB = 2 ** 20
+const outcomes = async (...args) =>
+  Object.fromEntries(
+    (await entriesOf(...args)).map(({ path, document, problem }) => [
+      path,
+      document?.text.trim() ?? `<${problem.why ?? problem.limit ?? problem.code}>`,
+    ]),
+  )
+const inGbk = { useUnicodeFileNames: false, encodeText: (text) => new Uint8Array(iconv.encode(text, 'gbk')) }
+
+function declaring(zip, size) {
+  for (const [signature, offset] of [
+    ['PK\x01\x02', 24],
+    ['PK\x03\x04', 22],
+  ])
+    for (let at = zip.indexOf(signature); at >= 0; at = zip.indexOf(signature, at + 1))
+      zip.writeUInt32LE(size, at + offset)
+  return zip
+}
+
+test.each([
+  ['flagged UTF-8', {}],
+  ['unflagged UTF-8', { useUnicodeFileNames: false }],
+  ['GBK', inGbk],
+  ['zip64', { zip64: true }],
+])('keeps Chinese names in %s', async (_name, options) => {
+  const names = ['项目资料/年度报告.txt', '项目资料/会议记录.txt', 'readme.txt']
+  const zip = await writeZip(names.map((name) => [name, 'Text', options]))
+  expect(Object.keys(await outcomes(zip, 'a.zip'))).toEqual(names)
+})
+
+test('takes a name from the Unicode path field', async () => {
+  const field = Buffer.concat([Buffer.of(1, 0, 0, 0, 0), Buffer.from('表.txt')])
+  field.writeUInt32LE(crc32('_.txt'), 1)
+  const options = { useUnicodeFileNames: false, extraField: new Map([[0x7075, new Uint8Array(field)]]) }
+  expect(await outcomes(await writeZip([['_.txt', 'Text', options]]), 'a.zip')).toEqual({ '表.txt': 'Text' })
+})
+
+test('mends names, so that what a folder leaves out stays out', async () => {
+  const zip = makeZip({
+    './a.txt': 'Old',
+    '/a.txt': 'New',
+    '../../b.txt': 'B',
+    'C:\\app\\.env': 'TOKEN=1',
+    './secrets.json': '1',
+    'secrets.json': '2',
+    'prod.env.gz': gzipSync('TOKEN=2'),
+    '.git/config': 'Git',
+    './.gitignore': '/out.txt',
+    'x/../out.txt': 'Built',
+  })
+  expect(await outcomes(zip, 'a.zip')).toEqual({
+    'a (earlier copy 1).txt': 'Old',
+    'a.txt': 'New',
+    'b.txt': 'B',
+    'app/.env': '<secret>',
+    'secrets (earlier copy 1).json': '<secret>',
+    'secrets.json': '<secret>',
+    'prod.env.gz': '<secret>',
+    '.git/': '<hidden>',
+    '.gitignore': '<hidden>',
+    'out.txt': '<ignored>',
+  })
+})
+
+test('names damaged, encrypted and linked members, and reads the rest', async () => {
+  const zip = await writeZip([
+    ['word.docx', makeDocx(['Words']), { level: 0 }],
+    ['flipped.txt', 'Pay 100', { level: 0 }],
+    ['locked.txt', 'Hidden', { password: 'p' }],
+    ['link', 'word.docx', { unixMode: 0o120777 }],
+    ['cut.docx', makeDocx(['Words']).subarray(0, 300)],
+  ])
+  zip.write('9', zip.indexOf('Pay 100') + 4)
+  expect(await outcomes(zip, 'a.zip')).toEqual({
+    'word.docx': 'Words',
+    'flipped.txt': '<damaged>',
+    'locked.txt': '<password>',
+    link: '<link>',
+    'cut.docx': '<damaged>',
+  })
+})
+
+test('reads long names from a tar, and counts its links and devices', async () => {
+  const long = `${'目录'.repeat(60)}/a.txt`
+  const tar = makeTar([
+    [long, '%PDF is only mentioned'],
+    ['link', undefined, { type: 'SymbolicLink', linkpath: 'a' }],
+    ['pipe', undefined, { type: 'FIFO' }],
+  ])
+  expect(await outcomes(tar, 'a.tar')).toEqual({ [long]: '%PDF is only mentioned', link: '<link>', pipe: '<binary>' })
+})
+
+test('gives what is whole of a cut tar, wherever the cut is', async () => {
+  const tar = makeTar([
+    ['a.txt', 'A'],
+    ['b.txt', 'B'.repeat(600)],
+  ])
+  const whole = { 'a.txt': 'A', '': '<damaged>' }
+  expect(await outcomes(tar.subarray(0, 1700), 'a.tar')).toEqual({ ...whole, 'b.txt': '<damaged>' })
+  for (const end of [1024, 1100]) expect(await outcomes(tar.subarray(0, end), 'a.tar')).toEqual(whole)
+  expect(await outcomes(Buffer.from(tar).fill(0, 1024, 1536), 'a.tar')).toEqual(whole)
+  expect(await outcomes(tar.subarray(0, 1024), 'a.tar', { only: 'b.txt' })).toEqual({ '': '<damaged>' })
+})
+
+test('reads every stream of a gzip, or none', async () => {
+  const [one, two] = [gzipSync('One '), gzipSync('two')]
+  expect(await outcomes(Buffer.concat([one, two, Buffer.alloc(9)]), 'a.gz')).toEqual({ '': 'One two' })
+  for (const parts of [
+    [one, two.subarray(0, -3)],
+    [one, Buffer.alloc(4), two],
+  ])
+    expect(await outcomes(Buffer.concat(parts), 'a.gz')).toEqual({ '': '<damaged>' })
+})
+
+test('reads three levels of archives, and refuses a fourth', async () => {
+  const nest = (depth) => gzipSync(makeTar([depth === 1 ? ['a.txt', 'Deep'] : ['in.tgz', nest(depth - 1)]]))
+  expect(await outcomes(nest(3), 'a.tar.gz')).toEqual({ 'in.tgz/in.tgz/a.txt': 'Deep' })
+  expect(await outcomes(nest(4), 'a.tar.gz')).toEqual({ '': '<depth>' })
+  expect(await outcomes(gzipSync(gzipSync(gzipSync(gzipSync('A')))), 'a.gz')).toEqual({ '': '<depth>' })
+})
+
+test('refuses bombs', async () => {
+  const many = (count, content) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.txt`, content]))
+  const zeros = (mebibytes) => Buffer.concat(Array(mebibytes).fill(gzipSync(Buffer.alloc(MIB))))
+  expect(await outcomes(makeZip(many(5001, 'A')), 'a.zip')).toEqual({ '': '<files>' })
+  expect(await outcomes(declaring(makeZip(many(5, 'A')), 100 * MIB), 'a.zip')).toEqual({ '': '<bytes>' })
+  expect(await outcomes(zeros(2000), 'a.gz')).toEqual({ '': '<bytes>' })
+  expect(await outcomes(makeZip(many(9, zeros(60).subarray(0, -1))), 'a.zip')).toEqual({ '': '<bytes>' })
+  expect(await outcomes(declaring(makeZip(many(1, 'A'.repeat(MIB))), 9), 'a.zip')).toEqual({ '0.txt': '<damaged>' })
+})
+
+test.each([
+  ['a.zip', makeZip({}), { code: 'empty' }],
+  ['a.tar', Buffer.alloc(10240), { code: 'empty' }],
+  ['a.zip', makeZip({ 'a.txt': 'A' }).subarray(0, 50), { code: 'damaged', format: 'zip' }],
+  ['a.docx', makeDocx(['A']).subarray(0, 300), { code: 'damaged', format: 'Word' }],
+  ['a.7z', Buffer.from(`377abcaf271c0004${'00'.repeat(24)}`, 'hex'), { mediaType: 'application/x-7z-compressed' }],
+])('says why %s gives nothing', async (name, bytes, problem) => {
+  expect(await entriesOf(bytes, name)).toMatchObject([{ problem }])
+})
