@@ -6,6 +6,7 @@ import { fileResolverFor } from './src/host/files.ts'
 import { LiveSettings, type RowConfig } from './src/host/live-settings.ts'
 import { defaultChatModel, hostModels, onModelsChanged } from './src/host/llm.ts'
 import { servePage } from './src/host/page-route.ts'
+import { hintAfterRefusedRead } from './src/host/read-hint.ts'
 import { storeSavings } from './src/host/storage.ts'
 import { whileOn } from './src/host/switched.ts'
 import { rewriteToolOutput } from './src/host/tool-output.ts'
@@ -21,6 +22,7 @@ import { pageOperations } from './src/tools/page-operations.ts'
 import { RunningCalls } from './src/tools/running-calls.ts'
 import { squeezeTool } from './src/tools/squeeze.ts'
 import { squeezeReadTool } from './src/tools/squeeze-read.ts'
+import { READ_HINT } from './src/tools/wording/read-hint.ts'
 import { trimOutput } from './src/trimming/trimmer.ts'
 import { WorkerPool } from './src/workers/pool.ts'
 import type { Jobs } from './worker.ts'
@@ -62,6 +64,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   onModelsChanged(ctx, refreshModelList)
 
   ctx.tools.register(squeezeTool(kit))
+  hintAfterRefusedRead(ctx, 'squeeze', READ_HINT)
   whileOn(ctx, settings, 'exactReads', () => ctx.tools.register(squeezeReadTool(kit)))
   whileOn(ctx, settings, 'trimToolOutput', () =>
     rewriteToolOutput(ctx, (output) =>
