@@ -45,10 +45,29 @@ export async function walk(
   const exclude = (path: string, why: Exclusion): void =>
     void found.skipped.push({ path, problem: { code: 'excluded', why } })
 
+  const realPathOf = (entry: FileEntry): string | undefined =>
+    top.contains(entry)
+      ? entry.realPath.slice(withSlash(top.realPath).length) + (entry.type === 'directory' ? '/' : '')
+      : undefined
+  const rulesByFolder = new Map<string, IgnoreRules>()
+
+  /** The rules at a real path. A glob may have kept the walk out of its folders. */
+  async function rulesFor(path: string): Promise<IgnoreRules> {
+    const folder = path.slice(0, path.lastIndexOf('/', path.length - 2) + 1)
+    const known = rulesByFolder.get(folder)
+    if (known) return known
+    const outerRules = await rulesFor(folder)
+    const text = await textOf(await resolve(`${withSlash(top.realPath)}${folder}.gitignore`, signal), signal)
+    const rules = text ? outerRules.with(text, folder) : outerRules
+    rulesByFolder.set(folder, rules)
+    return rules
+  }
+
   async function list(folder: FileEntry, prefix: string, outerRules: IgnoreRules): Promise<void> {
     const entries = await folder.list(signal)
     const rulesText = await textOf(entries.get('.gitignore'), signal)
     const rules = rulesText ? outerRules.with(rulesText, prefix) : outerRules
+    rulesByFolder.set(prefix, rules)
     for (const [name, entry] of entries) {
       if (++entryCount > MAX_ENTRIES) throw new SourceFailure({ code: 'too-many-files' })
       if (entryCount % ENTRIES_PER_TURN === 0) await nextTurn()
@@ -57,7 +76,7 @@ export async function walk(
       if (!(isFolder ? wish.mayLieIn(path) : wish.matches(path))) continue
       const why = exclusionByName(name, isFolder) ?? (rules.ignores(path) ? 'ignored' : undefined)
       if (why && !wish.overrules(name, why)) exclude(path, why)
-      else if (entry.realPath === withSlash(folder.realPath) + name) await visit({ path, name, entry, rules })
+      else if (realPathOf(entry) === path) await visit({ path, name, entry, rules })
       else links.push({ path, name, entry, rules })
     }
   }
@@ -65,7 +84,11 @@ export async function walk(
   async function visit({ path, name, entry, rules }: Step): Promise<void> {
     if (visited.has(entry.realPath)) return
     visited.add(entry.realPath)
-    if (entry.type !== 'directory') {
+    if (entry.type !== 'file' && entry.type !== 'directory') {
+      found.skipped.push({ path, problem: { code: 'file-unreadable', detail: 'a broken link, a pipe or a device' } })
+      return
+    }
+    if (entry.type === 'file') {
       if (found.files.push({ path, entry, isNamed: wish.overrules(name, 'secret') }) <= MAX_FILES) return
       throw new SourceFailure({ code: 'too-many-files' })
     }
@@ -78,13 +101,12 @@ export async function walk(
   await list(top, '', await rulesAbove(top, resolve, signal))
   // Links come last, so that a file goes by its own name. A link is no way round the rules for what it leads to.
   for (const link of links) {
-    const { entry, path, rules } = link
-    const realPath = entry.realPath.slice(withSlash(top.realPath).length) + (entry.type === 'directory' ? '/' : '')
-    if (visited.has(entry.realPath)) continue
-    const isInExcluded = found.skipped.some(
-      (other) => realPath === other.path || (other.path.endsWith('/') && realPath.startsWith(other.path)),
-    )
-    if (!top.contains(entry) || isInExcluded || exclusionOnPath(realPath, rules)) exclude(path, 'link')
+    if (visited.has(link.entry.realPath)) continue
+    await nextTurn()
+    const realPath = realPathOf(link.entry)
+    // Where the rules cannot be read, the link stays out.
+    const rules = realPath && (await rulesFor(realPath).catch(() => signal.throwIfAborted()))
+    if (!realPath || !rules || exclusionOnPath(realPath, rules)) exclude(link.path, 'link')
     else await visit(link)
   }
   found.files.sort((a, b) => (a.path < b.path ? -1 : 1))
