@@ -2,24 +2,31 @@ import { scorePassages } from '../../src/reading/parts/ranking.ts'
 import { NO_NOTES } from '../../src/reading/prompt.ts'
 import { type ModelRequest, type Reply, textOf } from '../dsh/model-server.ts'
 
-const PASSAGES_SHOWN = 3
+const PASSAGES_SHOWN = 4
+/** Enough that the notes still show which words are rare. */
+const PASSAGES_NOTED = 80
 const MAX_PASSAGE_CHARS = 300
+/** These are rare in code, where they would pass for the subject of the question. */
+const FILLER_WORDS = /\b(?:wh(?:at|en|ere|ich|o|y)|how|is|are|was|were|do|does|did|the|an?|and|of|in|to|its?)\b/gi
+/** A passage this long counts half as much as a very short one with the same words. */
+const HALVING_CHARS = 100
+const WRAPPED_PROSE_NAME = /\.(?:pdf|txt|md|rst)\b/i
 
 /** Not a model: it quotes the passages that best match the question. */
 export function standInHelper({ text }: Pick<ModelRequest, 'text'>): Reply {
-  const question = text.slice(text.lastIndexOf('\nQuestion: ') + 11)
-  const sources = [...text.matchAll(/^<(source-\w+) name=.*>\n([\s\S]*?)\n<\/\1>$/gm)].map(
-    (match) => match[2] as string,
-  )
+  const question = text.slice(text.lastIndexOf('\nQuestion: ') + 11).replace(FILLER_WORDS, '')
+  const sources = [...text.matchAll(/^<(source-\w+) name=(.*)>\n([\s\S]*?)\n<\/\1>$/gm)]
   if (sources.length === 0) return { text: 'OK' }
-  const passages = sources.flatMap(passagesOf)
+  const passages = sources.flatMap(([, , name = '', source = '']) => passagesOf(source, name))
   const scores = scorePassages(passages, question)
-  const best = [...passages.keys()]
-    .filter((index) => scores[index])
-    .sort((a, b) => (scores[b] as number) - (scores[a] as number))
-    .slice(0, PASSAGES_SHOWN)
-    .map((index) => passages[index] as string)
-  if (text.includes(`write only ${NO_NOTES}.\nQuestion: `)) return { text: best.join('\n') || NO_NOTES }
+  const wantsNotes = text.includes(`write only ${NO_NOTES}.\nQuestion: `)
+  const best = passages
+    .map((passage, index) => ({ passage, score: (scores[index] ?? 0) / (HALVING_CHARS + passage.length) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, wantsNotes ? PASSAGES_NOTED : PASSAGES_SHOWN)
+    .map(({ passage }) => passage)
+  if (wantsNotes) return { text: best.join('\n') || NO_NOTES }
   if (best.length === 0) return { text: 'No passage shares a word with the question.' }
   return {
     text: [
@@ -29,11 +36,12 @@ export function standInHelper({ text }: Pick<ModelRequest, 'text'>): Reply {
   }
 }
 
-/** Sentences, with the lines that a page wrapped joined again. */
-function passagesOf(source: string): string[] {
+/** Lines of code, or sentences with the lines that a page wrapped joined again. */
+function passagesOf(source: string, name: string): string[] {
+  const isWrapped = WRAPPED_PROSE_NAME.test(name) || source.includes('[page ')
   const sentences = source
     .replace(/^\[(?:page|lines?) [\d-]+\]$/gm, '')
-    .replace(/(?<=[\p{Ll},]) *\n(?=\p{Ll})/gu, ' ')
+    .replace(/(?<=[\p{Ll},]) *\n(?=\p{Ll})/gu, isWrapped ? ' ' : '\n')
     .split(/\n|(?<=[.!?])\s+(?=\p{Lu})|(?<=[。！？])/u)
   const pieces = new RegExp(`\\S.{0,${MAX_PASSAGE_CHARS}}(?=\\s|$)|\\S{${MAX_PASSAGE_CHARS}}`, 'g')
   return [...new Set(sentences.flatMap((sentence) => sentence.match(pieces) ?? []))]
