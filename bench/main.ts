@@ -7,7 +7,17 @@ import { MODEL_OPTIONS } from '../scripts/demo/models.ts'
 import { pack } from '../scripts/pack.ts'
 import { loadCases } from './corpus.ts'
 
-const SECTIONS = ['conversion-scores', 'conversion-speed', 'host-load', 'tokens', 'parts', 'checking', 'task', 'soak']
+const SECTIONS = [
+  'conversion-scores',
+  'conversion-speed',
+  'host-load',
+  'folders',
+  'tokens',
+  'parts',
+  'checking',
+  'task',
+  'soak',
+]
 
 const { values: options, positionals } = parseArgs({
   options: { ...MODEL_OPTIONS, only: { type: 'string' } },

@@ -33,7 +33,7 @@ type Opened = { label: string; document: PackedDocument } | LeftOut
 /** Enough to keep the four download slots busy while two batches are converted. */
 const BATCHES_AT_ONCE = 6
 const BATCH = { files: 100, bytes: 2 ** 20 }
-const READS_AT_ONCE = 16
+export const READS_AT_ONCE = 16
 
 export function fetchableFile(
   label: string,

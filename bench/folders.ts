@@ -1,0 +1,83 @@
+import { mkdir, realpath, writeFile } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import PQueue from 'p-queue'
+import { ROOT } from '../scripts/pack.ts'
+import { READS_AT_ONCE } from '../src/loading/fetcher.ts'
+import { MAX_FILE_BYTES, MAX_FILES } from '../src/sources/source.ts'
+import { loadPlugin } from '../test/support/plugin-host.ts'
+import { longestStall, note, report, reportRatio, timeSideBySide } from './report.ts'
+
+const FILES = 2000
+const FILES_PER_FOLDER = 20
+const LINES_PER_FILE = 40
+const ROUNDS = 5
+const STALL_MS = 100
+const NEEDLE = 'zeppelin'
+
+/** The service behind `ctx.fs` in the DSH that the tests install. */
+async function startRealFs() {
+  const dsh = createRequire(await realpath(join(ROOT, 'test/host/node_modules/@deepseek-ai/dsh/package.json')))
+  const load = (name) => import(pathToFileURL(dsh.resolve(`@deepseek-ai/${name}`)).href)
+  const root = new (await load('cordis')).Context()
+  await root.plugin((await load('dsh-fs-local')).default, {})
+  const methods = ['resolve', 'stat', 'listDir', 'readBytes', 'processPath']
+  const fs = root.get('fs')
+  return Object.fromEntries(methods.map((name) => [name, fs[name].bind(fs)]))
+}
+
+/** Each file holds its own path, so that our cache never has it from another folder. */
+async function writeFolder(top, count) {
+  for (let index = 0; index < count; index++) {
+    const folder = join(top, `module-${Math.floor(index / FILES_PER_FOLDER)}`)
+    if (index % FILES_PER_FOLDER === 0) await mkdir(folder, { recursive: true })
+    const path = join(folder, `file-${index}.ts`)
+    const lines = Array.from({ length: LINES_PER_FILE }, (_, line) => `export const value${line} = compute(${index})`)
+    await writeFile(path, [`// ${path} ${index === count - 1 ? NEEDLE : ''}`, ...lines, ''].join('\n'))
+  }
+  await writeFile(join(top, '.gitignore'), 'dist/\n*.log\n')
+  return { top, count }
+}
+
+/** As the plugin does: one listing at a time, then several reads at once. */
+async function listAndRead(fs, { top }) {
+  const { signal } = new AbortController()
+  const files = []
+  const folders = [await fs.resolve(top, { signal })]
+  for (const folder of folders)
+    for (const { type, target } of await fs.listDir(folder, signal)) (type === 'file' ? files : folders).push(target)
+  const reads = new PQueue({ concurrency: READS_AT_ONCE })
+  await reads.addAll(files.map((file) => () => fs.readBytes(file, undefined, MAX_FILE_BYTES)))
+}
+
+export async function run({ packed, scratch }) {
+  const fs = await startRealFs()
+  const host = await loadPlugin(packed.folder, { services: { fs } })
+  let written = 0
+  const fresh = (count) => writeFolder(join(scratch, `folder-${written++}`), count)
+  const freshForEachRound = (count) => Promise.all(Array.from({ length: ROUNDS }, () => fresh(count)))
+  async function ask({ top, count }) {
+    const { files } = (await host.squeeze({ file: top, find: NEEDLE })).report
+    const searched = files.read + files.leftOut.find(({ reason }) => reason === 'no-match').count
+    if (searched !== count) throw new Error(`Only ${searched} of ${count} files were loaded.`)
+  }
+  const stalls = []
+  const askNext = (folders) => async () => stalls.push(await longestStall(() => ask(folders.pop())))
+
+  const first = await fresh(FILES)
+  await listAndRead(fs, first)
+  const [coldMs] = await timeSideBySide([askNext([first])], 1)
+  note('the first call, which starts the converters', `${Math.round(coldMs)} ms`)
+
+  const folders = await freshForEachRound(FILES)
+  const times = await timeSideBySide([() => listAndRead(fs, folders.at(-1)), askNext(folders)], ROUNDS)
+  reportRatio(`a call on ${FILES} small files, against listing and reading them`, times.reverse(), 2)
+
+  const sizes = [await freshForEachRound(MAX_FILES), await freshForEachRound(MAX_FILES / 10)]
+  reportRatio(`${MAX_FILES} files against a tenth of them`, await timeSideBySide(sizes.map(askNext), ROUNDS), 12)
+
+  const stall = Math.max(...stalls)
+  report('longest stall in all these calls', `${Math.round(stall)} ms`, `≤ ${STALL_MS} ms`, stall <= STALL_MS)
+  await host.unload()
+}
