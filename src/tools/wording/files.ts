@@ -8,7 +8,7 @@ const REASONS: Record<SkipReason, string> = {
   dependencies: 'node_modules',
   ignored: 'ignored by .gitignore',
   binary: 'binary or pictures',
-  link: 'linked from outside or to what is left out',
+  link: 'links not followed',
   'no-match': 'with no match',
   empty: 'empty',
   denied: 'denied',
