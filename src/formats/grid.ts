@@ -1,4 +1,5 @@
 import { clip } from '../common/text.ts'
+import type { Span, Table } from '../documents/document.ts'
 import { DocumentFailure } from '../documents/problems.ts'
 
 export interface GridCell {
@@ -25,6 +26,15 @@ export class Grid {
   #fillChars = FREE_FILL_CHARS
   #fillPlaces = FREE_FILL_PLACES
   #needsRule = true
+  /** Where the lines so far lie that follow one another unbroken. */
+  #placed: Span | undefined
+  #hasHeader = false
+  #table: Table | undefined
+
+  /** Where the header and the rows under it lie, as far as `place` has been told. */
+  get table(): Table | undefined {
+    return this.#table
+  }
 
   /** The row's lines: none for an empty row, and a rule as well under the first that has several cells. */
   addRow(cells: GridCell[]): string[] {
@@ -68,6 +78,17 @@ export class Grid {
     while (texts.length < this.#carried.length) if (!takeCarried()) repeat('')
     this.#row++
     return this.#linesOf(texts)
+  }
+
+  /** Notes where the last row's lines were written. `end` is past their line break. */
+  place({ start, end }: Span): void {
+    const opening = this.#placed?.end === start ? this.#placed.start : start
+    this.#placed = { start: opening, end }
+    if (this.#table?.end === start) this.#table.end = end
+    if (this.#needsRule || this.#hasHeader) return
+    this.#hasHeader = true
+    const header = { start: end - opening <= MAX_HEADER_CHARS ? opening : start, end }
+    if (end - header.start <= MAX_HEADER_CHARS) this.#table = { ...header, header, delimiter: '|' }
   }
 
   /** A span ends with its section of the table. */

@@ -10,6 +10,10 @@ const draw = (place, page = {}) =>
     place((text, x, y) => pdf.text(text, x, y, { lineBreak: false }), pdf)
   })
 const linesOf = async (bytes, options) => (await textOf(await bytes, 'a.pdf', options)).trimEnd().split('\n').slice(1)
+const laidOut = (pieces) =>
+  layOut(pieces)
+    .map(({ text }) => text)
+    .join('\n')
 const column = (name) => Array.from({ length: 8 }, (_, index) => `the ${name} column goes on with line ${index} and`)
 const TABLE = [
   ['Town', 'Boats', 'Cars', 'Buses'],
@@ -133,7 +137,7 @@ test('keeps every piece of text exactly once, wherever it lies', () => {
       const pieces = placements.map(([x, y, size, width], index) =>
         piece(`w${index}w`, x * 45, y * 3, index, size, width),
       )
-      expect(layOut(pieces).match(/w\d+w/g).sort()).toEqual(pieces.map(({ text }) => text).sort())
+      expect(laidOut(pieces).match(/w\d+w/g).sort()).toEqual(pieces.map(({ text }) => text).sort())
     }),
     { seed: 4, numRuns: 500 },
   )
@@ -144,7 +148,7 @@ test('builds the same rows of figures in whatever order they are drawn', () => {
   const cells = grid.flatMap((row, y) => row.map((text, x) => [text, 72 + x * 60, 100 + y * 13]))
   fc.assert(
     fc.property(fc.shuffledSubarray(cells, { minLength: cells.length }), (drawn) => {
-      expect(layOut(drawn.map((cell, order) => piece(...cell, order)))).toBe(
+      expect(laidOut(drawn.map((cell, order) => piece(...cell, order)))).toBe(
         grid.map((row) => row.join('\t')).join('\n'),
       )
     }),

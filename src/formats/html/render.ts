@@ -1,4 +1,5 @@
 import type { Element, ParentNode } from 'domhandler'
+import type { Table } from '../../documents/document.ts'
 import { absoluteAddress, type LinkOptions } from '../links.ts'
 import type { ClutterFilter } from './clutter.ts'
 import { fencedCode } from './code.ts'
@@ -8,17 +9,25 @@ import { BLOCKS, HEADINGS, LISTS, PARAGRAPHS, PREFORMATTED, UNSHOWN } from './ta
 import { type Visitor, walk } from './tree.ts'
 import { Writer } from './writer.ts'
 
+export interface RenderedPage {
+  text: string
+  headings: Writer['headings']
+  tables: Table[]
+}
+
 type Closer = (() => void) | undefined
 
 /** Markdown's structure without its emphasis or escapes, so that a phrase on the page is that phrase in the text. */
-export function renderPage(root: ParentNode, options: LinkOptions, filter?: ClutterFilter): string {
+export function renderPage(root: ParentNode, options: LinkOptions, filter?: ClutterFilter): RenderedPage {
   const renderer = new Renderer(options, filter)
   walk(root, renderer)
-  return renderer.page.text
+  const { text, headings } = renderer.page
+  return { text, headings, tables: renderer.pageTables.sort((a, b) => a.start - b.start) }
 }
 
 class Renderer implements Visitor {
   readonly page = new Writer()
+  readonly pageTables: Table[] = []
   readonly #options: LinkOptions
   readonly #filter: ClutterFilter | undefined
   /** One for each open element. */
@@ -123,8 +132,13 @@ class Renderer implements Visitor {
   #openStructure(element: Element, writer: Writer): Closer {
     const { name, attribs } = element
     if (name === 'table') {
-      this.#tables.push(new TableWriter(element, writer))
-      return () => this.#tables.pop()?.endRow()
+      const opened = new TableWriter(element, writer)
+      this.#tables.push(opened)
+      return () => {
+        this.#tables.pop()
+        opened.endRow()
+        if (opened.table && writer === this.page) this.pageTables.push(opened.table)
+      }
     }
     if (LISTS.has(name)) {
       const start = Number.parseInt(attribs.start ?? '', 10)
@@ -132,7 +146,7 @@ class Renderer implements Visitor {
       return () => this.#listNumbers.pop()
     }
     if (HEADINGS.has(name) && writer === this.page) {
-      writer.mark(`${'#'.repeat(Number(name[1]))} `)
+      writer.markHeading(Number(name[1]))
       return () => writer.dropMarker()
     }
     if (name === 'li') writer.mark(this.#nextBullet(element))

@@ -1,4 +1,5 @@
 import type { Element } from 'domhandler'
+import type { Table } from '../../documents/document.ts'
 import { Grid, type GridCell } from '../grid.ts'
 import { contentsOf, Holds } from './survey.ts'
 import { Writer } from './writer.ts'
@@ -28,6 +29,10 @@ export class TableWriter {
   /** Where text goes now. */
   get writer(): Writer {
     return (this.#inCell && this.#cells?.at(-1)?.writer) || this.#page
+  }
+
+  get table(): Table | undefined {
+    return this.#grid.table
   }
 
   startRow(row: Element): void {
@@ -74,7 +79,8 @@ export class TableWriter {
 
   #flush(): void {
     const cells = this.#cells?.map(({ writer, ...spans }) => ({ text: writer.text, ...spans }))
-    if (cells) this.#page.writeLines(this.#grid.addRow(cells))
+    const written = cells && this.#page.writeLines(this.#grid.addRow(cells))
+    if (written) this.#grid.place(written)
     this.#cells = undefined
     this.#inCell = false
   }

@@ -1,3 +1,5 @@
+import type { Span } from '../../documents/document.ts'
+
 const WHITE_SPACE = /[ \t\r\n\f\u00a0]+/g
 const INVISIBLE = /[\u00ad\u200b\ufeff]/g
 /** Deeper nesting is not indented further, so that the text cannot grow with the square of the depth. */
@@ -5,8 +7,13 @@ const MAX_PREFIX_CHARS = 24
 
 /** Lays text out in lines. Breaks and markers wait for text, so that an empty element leaves nothing behind. */
 export class Writer {
+  readonly headings: { start: number; title: string }[] = []
   readonly #pieces: string[] = []
   readonly #prefixes = ['']
+  #length = 0
+  /** The heading whose line is being written. */
+  #heading: { title: string } | undefined
+  #marksHeading = false
   #breaks = 0
   #space = false
   #marker = ''
@@ -30,21 +37,28 @@ export class Writer {
     if (this.#breaks > 0 || this.#pieces.length === 0) {
       const prefix = this.#prefixes.at(-1) as string
       const lineStart = /^(?:-|\d+\.) /.test(this.#marker) ? prefix.slice(0, -2) : prefix
-      this.#pieces.push((this.#pieces.length > 0 ? '\n'.repeat(this.#breaks) : '') + lineStart + this.#marker)
-    } else if (this.#space) this.#pieces.push(' ')
-    this.#pieces.push(this.#opening + text)
+      const start = this.#startLine(this.#breaks)
+      this.#push(lineStart + this.#marker)
+      if (this.#marksHeading) {
+        this.headings.push({ start, title: '' })
+        this.#heading = this.headings.at(-1)
+      }
+    } else if (this.#space) this.#push(' ')
+    this.#push(this.#opening + text)
     this.#breaks = 0
     this.#space = false
-    this.#marker = ''
+    this.dropMarker()
     this.#opening = ''
   }
 
-  /** Lines that take no prefix, so that code keeps its exact indentation. */
-  writeLines(lines: string[]): void {
-    if (lines.length === 0) return
+  /** Lines that take no prefix, so that code keeps its exact indentation. Their span counts the break to come. */
+  writeLines(lines: string[]): Span | undefined {
+    if (lines.length === 0) return undefined
     if (this.#marker) this.writeExact('')
-    this.#pieces.push((this.#pieces.length > 0 ? '\n'.repeat(Math.max(1, this.#breaks)) : '') + lines.join('\n'))
+    const start = this.#startLine(Math.max(1, this.#breaks))
+    this.#push(lines.join('\n'))
     this.#breaks = 1
+    return { start, end: this.#length + 1 }
   }
 
   space(): void {
@@ -62,7 +76,13 @@ export class Writer {
     this.#marker = this.#marker.length < MAX_PREFIX_CHARS ? this.#marker + marker : this.#marker
   }
 
+  markHeading(level: number): void {
+    this.mark(`${'#'.repeat(level)} `)
+    this.#marksHeading = true
+  }
+
   dropMarker(): void {
+    this.#marksHeading = false
     this.#marker = ''
   }
 
@@ -74,7 +94,7 @@ export class Writer {
     this.#opening += opening
     return (closing) => {
       if (this.#pieces.length === length) this.#opening = before
-      else this.#pieces.push(closing)
+      else this.#push(closing)
     }
   }
 
@@ -85,5 +105,17 @@ export class Writer {
 
   outdent(): void {
     this.#prefixes.pop()
+  }
+
+  #startLine(breaks: number): number {
+    this.#heading = undefined
+    if (this.#pieces.length > 0) this.#push('\n'.repeat(breaks))
+    return this.#length
+  }
+
+  #push(piece: string): void {
+    this.#pieces.push(piece)
+    this.#length += piece.length
+    if (this.#heading) this.#heading.title += piece
   }
 }

@@ -3,8 +3,9 @@ import { type ConvertErrorCode, formatFromBytes, initSync, toDocument } from '@f
 import { type Document, documentOf } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import { asBuffer, type Input, type Options } from '../format.ts'
-import { markdownStructure } from '../text/markdown.ts'
+import { pageNumbers } from '../sections.ts'
 import { revealContent } from './office-package.ts'
+import { dividePages, type Part } from './office-pages.ts'
 import { writeOfficeText } from './office-text.ts'
 
 const FORMATS: [names: RegExp, format: string][] = [
@@ -23,11 +24,12 @@ const formatNamed = (name = ''): string | undefined => FORMATS.find(([names]) =>
 /** Undefined for a container that holds something else, such as a plain zip. */
 export async function convertOffice(
   { bytes, name, baseUrl }: Input,
-  { links, assets }: Options,
+  { pages, links, assets }: Options,
 ): Promise<Document | undefined> {
   initSync({ module: await readFile(assets.officeWasmPath) })
-  const format = formatNamed(formatFromBytes(bytes))
-  if (!format) {
+  const kind = formatFromBytes(bytes)
+  const format = formatNamed(kind)
+  if (!kind || !format) {
     const claimed = formatNamed(/\.(\w+)$/.exec(name.toLowerCase())?.[1])
     const isEncrypted = asBuffer(bytes).includes(ENCRYPTED_PACKAGE)
     if (isEncrypted) throw new DocumentFailure({ code: 'password', format: claimed ?? 'Office' })
@@ -35,8 +37,15 @@ export async function convertOffice(
     return undefined
   }
   try {
-    const text = writeOfficeText(toDocument(revealContent(bytes)), { links, baseUrl })
-    return documentOf(format, text, markdownStructure(text))
+    const revealed = revealContent(bytes, kind)
+    const { blocks, notes } = toDocument(revealed.bytes)
+    const { parts, paging } = dividePages(blocks, revealed.listing)
+    const wanted =
+      paging && pages ? [...pageNumbers(pages, paging.count)].map((number) => parts[number - 1] as Part) : parts
+    const { text, ...structure } = writeOfficeText(wanted, notes, { links, baseUrl })
+    const markChars = structure.marks.reduce((total, { start, end }) => total + end + 1 - start, 0)
+    if (paging && text.length === markChars) throw new DocumentFailure({ code: 'empty' })
+    return documentOf(format, text, { ...structure, paging })
   } catch (error) {
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error

@@ -1,4 +1,6 @@
+import type { Format } from '@firecrawl/anydoc-wasm'
 import { unzipSync, zipSync } from 'fflate'
+import { type Listing, listPages } from './office-pages.ts'
 import { closeOdsGaps, closeXlsxGaps } from './sheet-gaps.ts'
 
 type Parts = Record<string, Uint8Array>
@@ -25,7 +27,7 @@ const WORD_MARGINS: [part: RegExp, label: string][] = [
 ]
 
 /** Edits a zipped Office file so that the converter passes nothing over. Anything else is returned as it is. */
-export function revealContent(bytes: Uint8Array): Uint8Array {
+export function revealContent(bytes: Uint8Array, format: Format): { bytes: Uint8Array; listing?: Listing } {
   const parts = unpack(bytes)
   let changed = false
   const edit = (name: string, change: (xml: string) => string): void => {
@@ -40,7 +42,8 @@ export function revealContent(bytes: Uint8Array): Uint8Array {
     for (const name of Object.keys(parts)) if (part.test(name)) edit(name, change)
   }
   edit('word/document.xml', (xml) => xml.replace('</w:body>', (end) => marginParagraphs(parts) + end))
-  return changed ? zipSync(parts, { level: 0 }) : bytes
+  const { listing, rewritten } = listPages(parts, format)
+  return { bytes: changed || rewritten ? zipSync({ ...parts, ...rewritten }, { level: 0 }) : bytes, listing }
 }
 
 function showSheet(tag: string): string {

@@ -1,6 +1,9 @@
-import type { Block, Document, Inline, List, Table } from '@firecrawl/anydoc-wasm'
+import type { Block, Inline, List, Note, Table } from '@firecrawl/anydoc-wasm'
+import type { Section, Structure } from '../../documents/document.ts'
 import { Grid, type GridCell } from '../grid.ts'
 import { absoluteAddress, type LinkOptions } from '../links.ts'
+import { headingSections } from '../sections.ts'
+import type { Part } from './office-pages.ts'
 
 /** A wider gap between a table's columns is narrowed to this, in every row alike. */
 const MAX_EMPTY_COLUMNS = 3
@@ -10,7 +13,11 @@ const ROMAN_ONES = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix']
  * The converter's own Markdown escapes punctuation and splits words with emphasis, which would hide them from `find`,
  * and it leaves merged cells empty. Recursion is safe here, because the converter limits nesting.
  */
-export function writeOfficeText({ blocks, notes }: Document, { links, baseUrl }: LinkOptions): string {
+export function writeOfficeText(
+  parts: Part[],
+  notes: Note[],
+  { links, baseUrl }: LinkOptions,
+): Structure & { text: string } {
   const noteNumbers = new Map(notes.map(({ id }, index) => [id, index + 1]))
 
   const writeInlines = (inlines: Inline[] = []): string => inlines.map(writeInline).join('')
@@ -36,6 +43,7 @@ export function writeOfficeText({ blocks, notes }: Document, { links, baseUrl }:
     }
   }
 
+  const titleOf = ({ content }: Block): string => writeInlines(content).replace(/\s+/g, ' ').trim()
   const writeBlocks = (some: Block[] = [], between = '\n'): string =>
     some
       .map(writeBlock)
@@ -44,7 +52,7 @@ export function writeOfficeText({ blocks, notes }: Document, { links, baseUrl }:
   function writeBlock(block: Block): string {
     switch (block.kind) {
       case 'heading': {
-        const title = writeInlines(block.content).replace(/\s+/g, ' ').trim()
+        const title = titleOf(block)
         return title && `${'#'.repeat(Math.min(block.level ?? 1, 6))} ${title}`
       }
       case 'list':
@@ -69,24 +77,54 @@ export function writeOfficeText({ blocks, notes }: Document, { links, baseUrl }:
     return rows.join('\n')
   }
 
-  function writeTable({ grid: rows, kind }: Table): string {
-    if (kind === 'layout')
-      return writeBlocks(
-        rows.flat().flatMap(({ cell }) => cell?.blocks ?? []),
-        '\n\n',
-      )
-    const written = rows.map((row) =>
+  function writeTable(table: Table, grid = new Grid(), start = 0): string {
+    if (table.kind === 'layout') return writeBlocks(blocksIn(table), '\n\n')
+    const cells = table.grid.map((row) =>
       row.map(({ cell }) => cell && { text: writeBlocks(cell.blocks), colSpan: cell.colSpan, rowSpan: cell.rowSpan }),
     )
-    const grid = new Grid()
-    return narrowGaps(written)
-      .flatMap((row) => grid.addRow(row))
-      .join('\n')
+    let written = ''
+    for (const row of narrowGaps(cells)) {
+      const rowStart = start + written.length
+      const lines = grid.addRow(row)
+      for (const line of lines) written += `${line}\n`
+      if (lines.length > 0) grid.place({ start: rowStart, end: start + written.length })
+    }
+    return written.slice(0, -1)
   }
 
-  const footnotes = notes.map((note, index) => `[^${index + 1}]: ${writeBlocks(note.blocks).trim()}`)
-  return `${[writeBlocks(blocks, '\n\n'), ...footnotes].join('\n\n')}\n`
+  const { sections, tables, marks }: Structure = { sections: [], tables: [], marks: [] }
+  const headings: Pick<Section, 'start' | 'title'>[] = []
+  let text = ''
+  for (const { page, blocks } of parts) {
+    const start = text.length
+    if (page?.unit === 'slide') {
+      text += `[slide ${page.number}]\n`
+      marks.push({ start, end: text.length - 1 })
+    }
+    for (const block of blocks.flatMap(withoutLayout)) {
+      const grid = new Grid()
+      const written = block.table ? writeTable(block.table, grid, text.length) : writeBlock(block)
+      if (written.trim() === '') continue
+      if (grid.table) tables.push(grid.table)
+      if (block.kind === 'heading' && page?.unit !== 'sheet')
+        headings.push({ start: text.length, title: titleOf(block) })
+      // A line of a slide must not pass for one of our marks. Its length stays, and so do a table's offsets.
+      text += `${page?.unit === 'slide' ? written.replace(/^\[(slide \d+)\]$/gm, '($1)') : written}\n\n`
+    }
+    if (page && text.length > start) sections.push({ ...page, start, end: text.length })
+  }
+  for (const [index, note] of notes.entries()) text += `[^${index + 1}]: ${writeBlocks(note.blocks).trim()}\n\n`
+  if (text.endsWith('\n\n')) text = text.slice(0, -1)
+  const last = sections.at(-1)
+  if (last) last.end = text.length
+  const all = [...sections, ...headingSections(headings, text.length)].sort((a, b) => a.start - b.start)
+  return { text, sections: all, tables, marks }
 }
+
+const blocksIn = ({ grid }: Table): Block[] => grid.flat().flatMap(({ cell }) => cell?.blocks ?? [])
+
+const withoutLayout = (block: Block): Block[] =>
+  block.table?.kind === 'layout' ? blocksIn(block.table).flatMap(withoutLayout) : [block]
 
 /** Takes rows with an entry for each column, which is empty where a merged cell covers it. */
 function narrowGaps(rows: (GridCell | undefined)[][]): GridCell[][] {

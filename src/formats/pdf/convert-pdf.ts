@@ -1,13 +1,15 @@
 // With its worker loaded here, pdf.js runs in this thread and looks for no file of its own.
 import 'pdfjs-dist/legacy/build/pdf.worker.mjs'
 import { getDocument, type PDFDocumentProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs'
-import { type Document, documentOf } from '../../documents/document.ts'
+import { type Document, documentOf, type Section } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import type { Converted, Input, Options } from '../format.ts'
-import { pageNumbers } from '../sections.ts'
-import { layOut } from './layout.ts'
-import { piecesOf } from './pieces.ts'
+import { headingSections, pageNumbers } from '../sections.ts'
+import { type AttachedFiles, attachmentsOf } from './attachments.ts'
+import { HEADING_SIGNS, type Line, layOut } from './layout.ts'
+import { type Annotation, piecesOf } from './pieces.ts'
 import { isScanned } from './scans.ts'
+import { tablesIn } from './tables.ts'
 
 /** How pdf.js says that it gave up on a page's content. It says so only in its log. */
 const LOST_CONTENT = /ignoring errors during|ignoring sub-stream|Invalid stream|Empty \S+ stream|ignoring XObject/i
@@ -33,7 +35,11 @@ export async function convertPdf({ bytes }: Input, options: Options): Promise<Co
       throw new DocumentFailure({ code: name === 'PasswordException' ? 'password' : 'damaged', format: 'PDF' })
     })
     const lostContent = (): boolean => warnings.splice(0).some((warning) => LOST_CONTENT.test(warning))
-    return { document: await readPages(pdf, bytes, options, lostContent) }
+    const { document, hasText, pinned } = await readPages(pdf, bytes, options, lostContent)
+    const members = options.pages ? [] : await attachmentsOf(pdf, pinned)
+    if (hasText || members.length > 0) return { document, members }
+    if (document.gaps.some(({ why }) => why === 'picture')) throw new DocumentFailure({ code: 'scan' })
+    throw new DocumentFailure(document.gaps.length > 0 ? { code: 'damaged', format: 'PDF' } : { code: 'empty' })
   } finally {
     await task.destroy()
     console.warn = warn
@@ -45,15 +51,19 @@ async function readPages(
   bytes: Uint8Array,
   { pages, links }: Options,
   lostContent: () => boolean,
-): Promise<Document> {
+): Promise<{ document: Document; hasText: boolean; pinned: AttachedFiles }> {
   const count = pdf.numPages
   const document = documentOf('PDF', '', { paging: { unit: 'page', count } })
   const isCutShort = !Buffer.from(bytes.subarray(-END_MARK_BYTES)).includes('%%EOF')
+  const headings: Pick<Section, 'start' | 'title'>[] = []
+  const pinned: AttachedFiles = new Map()
   let hasText = false
   for (const number of pageNumbers(pages, count)) {
     lostContent()
     const page = await readPage(pdf, number, links).catch(() => undefined)
-    const content = page?.content ?? ''
+    const { lines = [], annotations = [] } = page ?? {}
+    const content = textOf(lines)
+    for (const { fileId, file } of annotations) if (fileId && file) pinned.set(fileId, file)
     const damaged = !page || lostContent() || (isCutShort && (content === '' || number === count) && !page.scanned)
     const why = damaged ? 'damaged' : page.scanned && 'picture'
     if (why) document.gaps.push({ page: number, why })
@@ -63,23 +73,38 @@ async function readPages(
     document.text += `${mark}\n${content && `${content}\n`}`
     document.marks.push({ start, end: start + mark.length })
     document.sections.push({ unit: 'page', number, start, end: document.text.length })
+    let end = start + mark.length + 1
+    const placed = lines.map((line) => {
+      const lineStart = end
+      end += line.text.length + 1
+      return { ...line, start: lineStart, end }
+    })
+    for (const line of placed)
+      if (line.isHeading) headings.push({ start: line.start, title: line.text.slice(HEADING_SIGNS.length) })
+    for (const table of tablesIn(placed)) document.tables.push(table)
   }
-  if (hasText) return document
-  if (document.gaps.some(({ why }) => why === 'picture')) throw new DocumentFailure({ code: 'scan' })
-  throw new DocumentFailure(document.gaps.length > 0 ? { code: 'damaged', format: 'PDF' } : { code: 'empty' })
+  document.sections = [...document.sections, ...headingSections(headings, document.text.length)].sort(
+    (a, b) => a.start - b.start,
+  )
+  return { document, hasText, pinned }
 }
+
+const textOf = (lines: Line[]): string => lines.map(({ text }) => text).join('\n')
 
 async function readPage(
   pdf: PDFDocumentProxy,
   number: number,
   links: boolean,
-): Promise<{ content: string; scanned: boolean }> {
+): Promise<{ lines: Line[]; scanned: boolean; annotations: Annotation[] }> {
   const page = await pdf.getPage(number)
   try {
-    const content = (await piecesOf(page, links)).map(layOut).join('\n')
-    if ((content.match(UNMAPPED)?.length ?? 0) > content.length / 2) return { content: '', scanned: true }
+    const annotations: Annotation[] = await page.getAnnotations()
+    const lines = (await piecesOf(page, annotations, links)).flatMap(layOut)
+    const content = textOf(lines)
+    if ((content.match(UNMAPPED)?.length ?? 0) > content.length / 2) return { lines: [], scanned: true, annotations }
     // A line of the document must not pass for one of our page marks.
-    return { content: content.replace(/^\[(page \d+)\]$/gm, '[ $1 ]'), scanned: await isScanned(page, content) }
+    for (const line of lines) line.text = line.text.replace(/^\[(page \d+)\]$/gm, '[ $1 ]')
+    return { lines, scanned: await isScanned(page, content), annotations }
   } finally {
     page.cleanup()
   }

@@ -2,6 +2,12 @@ import { splitColumns } from './columns.ts'
 import { groupRows, isRightToLeft, joinCells, joinDrawnTogether, type Piece, type Row } from './rows.ts'
 import { joinWrappedCells } from './wrapped-cells.ts'
 
+export interface Line {
+  text: string
+  isHeading: boolean
+}
+
+export const HEADING_SIGNS = '## '
 const HEADING_SIZE = 1.17
 const MAX_HEADING_CHARS = 120
 const MAX_ALIGNED_COLUMNS = 64
@@ -10,17 +16,15 @@ const DOT_LEADER = /\.(?: {0,2}\.){4,}/g
 const REVERSED_LAM_ALEF = /ا([اأإآ])ل/g
 
 /** Text in reading order, with a table's row on one line and tabs between its cells. */
-export function layOut(pieces: Piece[]): string {
+export function layOut(pieces: Piece[]): Line[] {
   const bodySize = commonSize(pieces)
   const blocks = splitColumns(joinDrawnTogether(pieces))
   return blocks
-    .map((block) => {
+    .flatMap((block) => {
       const cells = groupRows(block).flatMap(joinCells)
       return writeRows(groupRows(joinWrappedCells(cells)), bodySize)
     })
-    .join('\n')
-    .replace(DOT_LEADER, '...')
-    .replace(REVERSED_LAM_ALEF, 'ال$1')
+    .map((line) => ({ ...line, text: line.text.replace(DOT_LEADER, '...').replace(REVERSED_LAM_ALEF, 'ال$1') }))
 }
 
 function commonSize(pieces: Piece[]): number {
@@ -30,8 +34,8 @@ function commonSize(pieces: Piece[]): number {
   return [...charsBySize].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0
 }
 
-function writeRows(rows: Row[], bodySize: number): string {
-  const lines: string[] = []
+function writeRows(rows: Row[], bodySize: number): Line[] {
+  const lines: Line[] = []
   const isHeading = (row: Row | undefined): boolean => {
     const { size = 0, text = '' } = row?.at(-1) ?? {}
     const isNumbered = row?.length === 2 && /^[\p{Nd}\p{Lu}][\p{Nd}.]*$/u.test(row[0]?.text ?? '')
@@ -46,12 +50,12 @@ function writeRows(rows: Row[], bodySize: number): string {
     const row = rows[start] as Row
     let end = row.length > 1 ? tableEnd(rows, start) : start + 1
     if (isHeading(row) && !isHeading(rows[start - 1])) {
-      lines.push(`## ${row.map(({ text }) => text).join(' ')}`)
+      lines.push({ text: HEADING_SIGNS + row.map(({ text }) => text).join(' '), isHeading: true })
       end = start + 1
-    } else for (const line of writeTable(rows.slice(start, end))) lines.push(line)
+    } else for (const text of writeTable(rows.slice(start, end))) lines.push({ text, isHeading: false })
     start = end
   }
-  return lines.join('\n')
+  return lines
 }
 
 /** A table goes on past a line or two that hold only a label. */

@@ -11,9 +11,11 @@ interface Drawn {
   height: number
 }
 
-interface Annotation {
+export interface Annotation {
   subtype: string
   rect: [number, number, number, number]
+  fileId?: string
+  file?: { filename: string }
   hidden?: boolean
   url?: string
   contentsObj?: { str: string }
@@ -31,11 +33,8 @@ const ANGLE_STEP = Math.PI / 36
 const FIELD_TEXT_SIZE = 10
 
 /** A page's text, grouped by the direction in which it runs, the commonest first. Each group is turned upright. */
-export async function piecesOf(page: PDFPageProxy, links: boolean): Promise<Piece[][]> {
-  const [{ items }, annotations] = await Promise.all([
-    page.getTextContent(),
-    page.getAnnotations() as Promise<Annotation[]>,
-  ])
+export async function piecesOf(page: PDFPageProxy, annotations: Annotation[], links: boolean): Promise<Piece[][]> {
+  const { items } = await page.getTextContent()
   const drawn = [...(items as unknown as Drawn[]), ...annotations.flatMap((annotation) => drawnFor(annotation, links))]
   const byAngle = new Map<number, Piece[]>()
   for (const [order, { str, dir, transform, width, height }] of drawn.entries()) {
