@@ -8,5 +8,5 @@ export function renderFragment(html: string, options: LinkOptions): string {
   const root = parseHtml(html)
   // The survey notes what each table holds, which tells data from layout.
   surveyPage(root)
-  return renderPage(root, options)
+  return renderPage(root, options).text
 }
