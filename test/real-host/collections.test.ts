@@ -1,7 +1,10 @@
 import { symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { startInstalled } from '../support/fixtures.ts'
+import { makeXlsx, makeZip } from '../support/make-office.ts'
+import { makePptx } from '../support/make-slides.ts'
 import { helperOn, squeeze } from '../support/real-host.ts'
 
 const namesIn = ({ text }) => [...text.matchAll(/^<source-\w+ name="(.*)">$/gm)].map(([, name]) => name)
@@ -54,9 +57,34 @@ test('reads a folder on the disk, where no link is a way round what is left out'
     ['knots/plain.txt'],
   ])
   expect(dsh.helperRequests().filter(({ raw }) => raw.includes('withheld'))).toEqual([])
-  expect(folder).toMatch(/\nFILES: read 3 files; left out: .*7 linked from outside.*\nCHECKED: .*net\/retry\.ts line 2/)
+  expect(folder).toMatch(/\nFILES: read 3 files; left out: .*7 links not followed.*\nCHECKED: .*net\/retry\.ts line 2/)
   expect(folder).toContain('net/broken.ts')
   // DSH refuses to list a folder that holds a link to itself.
   expect(knots).toContain('1 unreadable (knots/tied/)')
   expect(tied).toMatch(/squeeze SOURCE PROBLEM: .*tied\/self/)
+})
+
+test('reads archives, mail, notebooks and subtitles as text, and chosen slides and sheets', async () => {
+  const fare = 'The fare is 417 crowns.'
+  const picture = { output_type: 'display_data', data: { 'image/png': 'withheld'.repeat(1000) }, metadata: {} }
+  const outputs = [picture, { output_type: 'stream', name: 'stdout', text: [fare] }]
+  const cells = [{ cell_type: 'code', source: ['plot()'], metadata: {}, execution_count: 1, outputs }]
+  const headers = 'From: ann@example.org\r\nSubject: Fares\r\nMIME-Version: 1.0\r\nContent-Transfer-Encoding: base64'
+  const files = {
+    'a.zip': makeZip({ '票价.txt': fare, 'other.txt': 'Other.', '.env': 'withheld' }),
+    'a.log.gz': gzipSync(fare),
+    'a.eml': `${headers}\r\n\r\n${btoa(fare)}\r\n`,
+    'a.ipynb': JSON.stringify({ nbformat: 4, nbformat_minor: 5, metadata: {}, cells }),
+    'a.srt': '1\n00:00:01,000 --> 00:00:02,000\nThe fare is\n\n2\n00:00:02,000 --> 00:00:03,000\n417 crowns.\n',
+    'a.pptx': makePptx(['withheld', fare]),
+    'a.xlsx': makeXlsx({ Costs: [['withheld']], Fares: [[fare]] }),
+  }
+  const dsh = await startInstalled({ models: [helperOn('one')] }, { files, helper: () => ({ text: `"${fare}"` }) })
+  const pages = { 'a.pptx': '2', 'a.xlsx': '2' }
+  const results = await dsh.turn(...Object.keys(files).map((file) => squeeze({ file, pages: pages[file] })))
+
+  expect(results).toEqual(Object.keys(files).map(() => expect.stringMatching(/squeeze: ok[\s\S]*\nCHECKED: 1 of 1/)))
+  expect(results[0]).toMatch(/FILES: read 2 files; left out: 1 likely to hold secrets\n.*a\.zip\/票价\.txt line 1/)
+  expect(results[5]).toMatch(/CHECKED: .*slide 2/)
+  expect(dsh.helperRequests().filter(({ raw }) => raw.includes('withheld'))).toEqual([])
 })
