@@ -1,4 +1,5 @@
 import { Failure } from '../common/failure.ts'
+import type { PageUnit } from './document.ts'
 
 export type DocumentProblem =
   | { code: 'empty' }
@@ -12,7 +13,7 @@ export type DocumentProblem =
   | { code: 'table-too-sparse' }
   | { code: 'archive-over-limit'; limit: 'files' | 'bytes' | 'depth' }
   | { code: 'has-no-pages'; format?: string }
-  | { code: 'pages-out-of-range'; pageCount: number }
+  | { code: 'pages-out-of-range'; pageCount: number; unit: PageUnit }
   | { code: 'lines-out-of-range'; lineCount: number }
   | { code: 'no-match'; find: string; guessedEncoding?: string }
 

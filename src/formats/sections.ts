@@ -1,5 +1,5 @@
 import { oneLine } from '../common/text.ts'
-import type { Range, Section } from '../documents/document.ts'
+import type { PageUnit, Range, Section } from '../documents/document.ts'
 import { DocumentFailure } from '../documents/problems.ts'
 
 const MAX_TITLE_CHARS = 120
@@ -14,7 +14,12 @@ export const headingSections = (headings: Pick<Section, 'start' | 'title'>[], te
   }))
 
 /** The numbers of the pages, slides or sheets that `pages` asks for. */
-export function* pageNumbers(pages: Range[] = [{ first: 1, last: Infinity }], pageCount: number): Generator<number> {
-  if (pages.some(({ first }) => first > pageCount)) throw new DocumentFailure({ code: 'pages-out-of-range', pageCount })
+export function* pageNumbers(
+  pages: Range[] = [{ first: 1, last: Infinity }],
+  pageCount: number,
+  unit: PageUnit = 'page',
+): Generator<number> {
+  if (pages.some(({ first }) => first > pageCount))
+    throw new DocumentFailure({ code: 'pages-out-of-range', pageCount, unit })
   for (const { first, last } of pages) for (let page = first; page <= Math.min(last, pageCount); page++) yield page
 }

@@ -18,6 +18,7 @@ const FORMATS: [names: RegExp, format: string][] = [
 ]
 /** Office wraps a protected file in a container that hides which format is inside. */
 const ENCRYPTED_PACKAGE = Buffer.from('EncryptedPackage', 'utf16le')
+const OLE_FIRST_BYTE = 0xd0
 
 const formatNamed = (name = ''): string | undefined => FORMATS.find(([names]) => names.test(name))?.[1]
 
@@ -31,7 +32,7 @@ export async function convertOffice(
   const format = formatNamed(kind)
   if (!kind || !format) {
     const claimed = formatNamed(/\.(\w+)$/.exec(name.toLowerCase())?.[1])
-    const isEncrypted = asBuffer(bytes).includes(ENCRYPTED_PACKAGE)
+    const isEncrypted = bytes[0] === OLE_FIRST_BYTE && asBuffer(bytes).includes(ENCRYPTED_PACKAGE)
     if (isEncrypted) throw new DocumentFailure({ code: 'password', format: claimed ?? 'Office' })
     if (claimed) throw new DocumentFailure({ code: 'damaged', format: claimed })
     return undefined
@@ -41,7 +42,9 @@ export async function convertOffice(
     const { blocks, notes } = toDocument(revealed.bytes)
     const { parts, paging } = dividePages(blocks, revealed.listing)
     const wanted =
-      paging && pages ? [...pageNumbers(pages, paging.count)].map((number) => parts[number - 1] as Part) : parts
+      paging && pages
+        ? [...pageNumbers(pages, paging.count, paging.unit)].map((number) => parts[number - 1] as Part)
+        : parts
     const { text, ...structure } = writeOfficeText(wanted, notes, { links, baseUrl })
     const markChars = structure.marks.reduce((total, { start, end }) => total + end + 1 - start, 0)
     if (paging && text.length === markChars) throw new DocumentFailure({ code: 'empty' })

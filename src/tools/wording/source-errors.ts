@@ -142,13 +142,13 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
     case 'has-no-pages':
       return as(
         'REQUEST PROBLEM',
-        `is ${problem.format ?? 'an archive'}, and only a PDF, slides or a workbook have \`pages\``,
+        `is ${problem.format ?? 'an archive'}, and only a PDF and pptx, odp, xlsx or ods files have \`pages\``,
         'Use `lines` or `find`, or leave `pages` out',
       )
     case 'pages-out-of-range':
       return as(
         'REQUEST PROBLEM',
-        `has only ${countOf(problem.pageCount, 'page')}`,
+        `has only ${countOf(problem.pageCount, problem.unit)}`,
         `Keep \`pages\` within 1-${problem.pageCount}`,
       )
     case 'lines-out-of-range':
