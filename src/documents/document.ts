@@ -29,6 +29,8 @@ export interface Table extends Span {
   header: Span
   /** What stands between the cells of a row. */
   delimiter: string
+  /** In a sheet, the row number that Excel or Calc shows for each line after the header. Absent unless all are sure. */
+  rowNumbers?: number[]
 }
 
 /** A page whose content the text lacks, wholly or in part. */
