@@ -80,15 +80,19 @@ export class Grid {
     return this.#linesOf(texts)
   }
 
-  /** Notes where the last row's lines were written. `end` is past their line break. */
-  place({ start, end }: Span): void {
+  /** Notes where the last row's lines were written. `end` is past their line break. A sheet numbers all rows or none. */
+  place({ start, end }: Span, rowNumber?: number): void {
     const opening = this.#placed?.end === start ? this.#placed.start : start
     this.#placed = { start: opening, end }
-    if (this.#table?.end === start) this.#table.end = end
+    if (this.#table?.end === start) {
+      this.#table.end = end
+      if (rowNumber) this.#table.rowNumbers?.push(rowNumber)
+    }
     if (this.#needsRule || this.#hasHeader) return
     this.#hasHeader = true
     const header = { start: end - opening <= MAX_HEADER_CHARS ? opening : start, end }
-    if (end - header.start <= MAX_HEADER_CHARS) this.#table = { ...header, header, delimiter: '|' }
+    if (end - header.start <= MAX_HEADER_CHARS)
+      this.#table = { ...header, header, delimiter: '|', ...(rowNumber ? { rowNumbers: [] } : {}) }
   }
 
   /** A span ends with its section of the table. */

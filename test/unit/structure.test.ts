@@ -1,3 +1,4 @@
+import { strToU8, unzipSync, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { convert, entriesOf, problemOf } from '../support/convert.ts'
 import { makeDocx, makeXlsx } from '../support/make-office.ts'
@@ -88,4 +89,76 @@ test('reads the files attached to a PDF or pinned to its pages, each under a nam
       .map(({ document }) => document.text.trim())
       .sort(),
   ).toEqual(['first', 'second', 'third'])
+})
+
+const numbered = ({ text, tables: [{ header, end, rowNumbers }] }) =>
+  rowNumbers &&
+  text
+    .slice(header.end, end)
+    .trimEnd()
+    .split('\n')
+    .map((line, index) => `${rowNumbers[index]} ${line}`)
+const xlsxRow = (number, texts, attributes = '') =>
+  `<row r="${number}"${attributes}>${texts.map((text, index) => `<c r="${'ABC'[index]}${number}" t="inlineStr"><is><t>${text}</t></is></c>`).join('')}</row>`
+const xlsxOf = (rows, after = '') => {
+  const files = unzipSync(makeXlsx({ Blank: [], Data: [] }))
+  files['xl/worksheets/sheet2.xml'] = strToU8(
+    `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>${rows.join('')}</sheetData>${after}</worksheet>`,
+  )
+  return zipSync(files)
+}
+
+test.each([12, 900_000])('gives the rows of an xlsx the numbers that Excel shows, up to %i', async (last) => {
+  const rows = [
+    xlsxRow(3, ['Title']),
+    xlsxRow(5, ['a', 'b', 'c']),
+    xlsxRow(6, ['hid', 'den'], ' hidden="1"'),
+    xlsxRow(8, ['merged', 'x']),
+    xlsxRow(last, ['y', 'z']),
+  ]
+  const book = xlsxOf(rows, '<mergeCells><mergeCell ref="A8:A9"/></mergeCells>')
+  expect(numbered(await convert(book, 'a.xlsx', only(2)))).toEqual([
+    '6 | hid | den | |',
+    '8 | merged | x | |',
+    '9 | merged | | |',
+    `${last} | y | z | |`,
+  ])
+})
+
+test('numbers rows past a value that a merged cell covers, or not at all where that is unsure', async () => {
+  const withLast = async (last) => {
+    const rows = [xlsxRow(2, ['a', 'b']), xlsxRow(3, ['m', 'x']), xlsxRow(4, ['covered']), xlsxRow(last, ['y', 'z'])]
+    return numbered(await convert(xlsxOf(rows, '<mergeCells><mergeCell ref="A3:A4"/></mergeCells>'), 'a.xlsx'))
+  }
+  expect(await withLast(7)).toEqual(['3 | m | x |', '4 | m | |', '7 | y | z |'])
+  expect(await withLast(900_000)).toBeUndefined()
+})
+
+test('gives the rows of an ods the numbers that Calc shows', async () => {
+  const row = (texts, repeats = 1, attributes = '') =>
+    `<table:table-row table:number-rows-repeated="${repeats}"${attributes}>${texts.map((text) => `<table:table-cell office:value-type="string"><text:p>${text}</text:p></table:table-cell>`).join('') || '<table:table-cell/>'}</table:table-row>`
+  const rows = [
+    row([], 2),
+    row(['a', 'b']),
+    row(['c', 'd'], 2),
+    row([], 5000),
+    row(['hid', 'den'], 1, ' table:visibility="collapse"'),
+    row(['y', 'z']),
+    row([], 1_000_000),
+  ]
+  const spaces = ['office', 'table', 'text'].map(
+    (name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`,
+  )
+  const book = zipSync({
+    mimetype: strToU8('application/vnd.oasis.opendocument.spreadsheet'),
+    'content.xml': strToU8(
+      `<office:document-content ${spaces.join(' ')}><office:body><office:spreadsheet><table:table table:name="S">${rows.join('')}</table:table></office:spreadsheet></office:body></office:document-content>`,
+    ),
+  })
+  expect(numbered(await convert(book, 'a.ods'))).toEqual([
+    '4 | c | d |',
+    '5 | c | d |',
+    '5006 | hid | den |',
+    '5007 | y | z |',
+  ])
 })

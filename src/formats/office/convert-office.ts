@@ -45,7 +45,7 @@ export async function convertOffice(
       paging && pages
         ? [...pageNumbers(pages, paging.count, paging.unit)].map((number) => parts[number - 1] as Part)
         : parts
-    const { text, ...structure } = writeOfficeText(wanted, notes, { links, baseUrl })
+    const { text, ...structure } = writeOfficeText(wanted, notes, { links, baseUrl }, revealed.usedRows)
     const markChars = structure.marks.reduce((total, { start, end }) => total + end + 1 - start, 0)
     if (paging && text.length === markChars) throw new DocumentFailure({ code: 'empty' })
     return documentOf(format, text, { ...structure, paging })

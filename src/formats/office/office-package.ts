@@ -2,6 +2,7 @@ import type { Format } from '@firecrawl/anydoc-wasm'
 import { unzipSync, zipSync } from 'fflate'
 import { type Listing, listPages } from './office-pages.ts'
 import { closeOdsGaps, closeXlsxGaps } from './sheet-gaps.ts'
+import { type UsedRows, usedRowsIn } from './sheet-rows.ts'
 
 type Parts = Record<string, Uint8Array>
 
@@ -27,8 +28,13 @@ const WORD_MARGINS: [part: RegExp, label: string][] = [
 ]
 
 /** Edits a zipped Office file so that the converter passes nothing over. Anything else is returned as it is. */
-export function revealContent(bytes: Uint8Array, format: Format): { bytes: Uint8Array; listing?: Listing } {
+export function revealContent(
+  bytes: Uint8Array,
+  format: Format,
+): { bytes: Uint8Array; listing?: Listing; usedRows?: UsedRows } {
   const parts = unpack(bytes)
+  // From the parts as they were saved, since closing gaps renumbers rows.
+  const usedRows = format === 'xlsx' || format === 'ods' ? usedRowsIn({ ...parts }, format) : undefined
   let changed = false
   const edit = (name: string, change: (xml: string) => string): void => {
     // Latin-1 keeps every byte as it is, and what we add is ASCII or comes from the same file.
@@ -43,7 +49,7 @@ export function revealContent(bytes: Uint8Array, format: Format): { bytes: Uint8
   }
   edit('word/document.xml', (xml) => xml.replace('</w:body>', (end) => marginParagraphs(parts) + end))
   const { listing, rewritten } = listPages(parts, format)
-  return { bytes: changed || rewritten ? zipSync({ ...parts, ...rewritten }, { level: 0 }) : bytes, listing }
+  return { bytes: changed || rewritten ? zipSync({ ...parts, ...rewritten }, { level: 0 }) : bytes, listing, usedRows }
 }
 
 function showSheet(tag: string): string {

@@ -4,7 +4,7 @@ import { Parser } from 'htmlparser2'
 import type { Document, Section } from '../../documents/document.ts'
 import { asBuffer } from '../format.ts'
 
-type Files = Record<string, Uint8Array>
+export type Files = Record<string, Uint8Array>
 
 /** What the package says of its pages. The converter runs slides together, so a `divider` slide is put before each. */
 export type Listing = { unit: 'sheet'; titles: string[] } | { unit: 'slide'; count: number; divider: string }
@@ -84,19 +84,21 @@ export function dividePages(
 
 const plainText = ({ content = [] }: Block): string => content.map(({ text = '' }) => text).join('')
 
+export const localName = (name: string): string => name.slice(name.indexOf(':') + 1)
+
 interface Tag {
   start: number
   attributes: Record<string, string>
 }
 
 /** Names are without their prefixes. Only the first such parent counts: a deck's sections list its slides again. */
-function childrenOf(xml: string, parent: string, child: string): Tag[] {
+export function childrenOf(xml: string, parent: string, child: string): Tag[] {
   const tags: Tag[] = []
   const open: string[] = []
   const parser = new Parser(
     {
       onopentag(name, attributes) {
-        const local = name.slice(name.indexOf(':') + 1)
+        const local = localName(name)
         if (local === child && open.at(-1) === parent) tags.push({ start: parser.startIndex, attributes })
         open.push(local)
       },

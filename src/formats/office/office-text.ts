@@ -4,6 +4,7 @@ import { Grid, type GridCell } from '../grid.ts'
 import { absoluteAddress, type LinkOptions } from '../links.ts'
 import { headingSections } from '../sections.ts'
 import type { Part } from './office-pages.ts'
+import { numberRows, type UsedRows } from './sheet-rows.ts'
 
 /** A wider gap between a table's columns is narrowed to this, in every row alike. */
 const MAX_EMPTY_COLUMNS = 3
@@ -17,6 +18,7 @@ export function writeOfficeText(
   parts: Part[],
   notes: Note[],
   { links, baseUrl }: LinkOptions,
+  usedRows?: UsedRows,
 ): Structure & { text: string } {
   const noteNumbers = new Map(notes.map(({ id }, index) => [id, index + 1]))
 
@@ -77,17 +79,17 @@ export function writeOfficeText(
     return rows.join('\n')
   }
 
-  function writeTable(table: Table, grid = new Grid(), start = 0): string {
+  function writeTable(table: Table, grid = new Grid(), start = 0, rowNumbers?: number[]): string {
     if (table.kind === 'layout') return writeBlocks(blocksIn(table), '\n\n')
     const cells = table.grid.map((row) =>
       row.map(({ cell }) => cell && { text: writeBlocks(cell.blocks), colSpan: cell.colSpan, rowSpan: cell.rowSpan }),
     )
     let written = ''
-    for (const row of narrowGaps(cells)) {
+    for (const [index, row] of narrowGaps(cells).entries()) {
       const rowStart = start + written.length
       const lines = grid.addRow(row)
       for (const line of lines) written += `${line}\n`
-      if (lines.length > 0) grid.place({ start: rowStart, end: start + written.length })
+      if (lines.length > 0) grid.place({ start: rowStart, end: start + written.length }, rowNumbers?.[index])
     }
     return written.slice(0, -1)
   }
@@ -101,9 +103,14 @@ export function writeOfficeText(
       text += `[slide ${page.number}]\n`
       marks.push({ start, end: text.length - 1 })
     }
+    const isOneGrid = blocks.filter(({ table }) => table).length === 1
     for (const block of blocks.flatMap(withoutLayout)) {
       const grid = new Grid()
-      const written = block.table ? writeTable(block.table, grid, text.length) : writeBlock(block)
+      const rowNumbers =
+        block.table && isOneGrid && page?.number && usedRows
+          ? numberRows(block.table, usedRows(page.number - 1))
+          : undefined
+      const written = block.table ? writeTable(block.table, grid, text.length, rowNumbers) : writeBlock(block)
       if (written.trim() === '') continue
       if (grid.table) tables.push(grid.table)
       if (block.kind === 'heading' && page?.unit !== 'sheet')
