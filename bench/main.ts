@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism, cpus, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
@@ -20,7 +21,13 @@ const SECTIONS = [
 ]
 
 const { values: options, positionals } = parseArgs({
-  options: { ...MODEL_OPTIONS, only: { type: 'string' } },
+  options: {
+    ...MODEL_OPTIONS,
+    only: { type: 'string' },
+    filings: { type: 'string' },
+    answers: { type: 'string' },
+    verbose: { type: 'boolean' },
+  },
   allowPositionals: true,
 })
 const sections = options.model ? ['own-model'] : (options.only?.split(',') ?? SECTIONS)
@@ -29,12 +36,26 @@ if (!options.model && !sections.every((name) => SECTIONS.includes(name))) {
   process.exit(1)
 }
 
+const asTyped = (path) => resolve(process.env.INIT_CWD ?? '.', path)
+for (const name of ['filings', 'answers'].filter((each) => options[each])) {
+  options[name] = asTyped(options[name])
+  if (!existsSync(join(options[name], 'cases.json'))) {
+    console.error(`--${name} takes a folder that holds a cases.json, and ${options[name]} has none.`)
+    process.exit(1)
+  }
+}
+
 if (sections.length > 1) {
+  const flags = Object.entries(options).filter(([name]) => ['filings', 'answers', 'verbose'].includes(name))
+  const passedOn = [
+    ...flags.map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`)),
+    ...positionals,
+  ]
   // A process for each, so that none is measured on a heap that another has grown.
   for (const name of sections) {
     const { status } = spawnSync(
       process.execPath,
-      [...process.execArgv, process.argv[1], ...positionals, '--only', name],
+      [...process.execArgv, process.argv[1], '--only', name, ...passedOn],
       { stdio: 'inherit' },
     )
     if (status !== 0) process.exitCode = 1
@@ -42,9 +63,10 @@ if (sections.length > 1) {
 } else await runSection(sections[0])
 
 async function runSection(name) {
-  const corpus = positionals[0] && resolve(process.env.INIT_CWD ?? '.', positionals[0])
+  const corpus = positionals[0] && asTyped(positionals[0])
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
-  console.log(`\n${name} (${corpus ? 'the corpus' : 'generated files'}; ${machine})`)
+  const files = corpus ? 'the corpus' : 'generated files'
+  console.log(`\n${name} (${name === 'checking' ? 'labelled answers' : files}; ${machine})`)
   const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
   try {
     const { run } = await import(`./${name}.ts`)
