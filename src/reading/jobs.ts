@@ -1,6 +1,6 @@
 import { packText } from '../documents/document.ts'
 import { openSource, type Source } from '../documents/source.ts'
-import { checkAnswer } from './checking/check-answer.ts'
+import type { CheckedClaim, CheckRequest } from './checking/check-answer.ts'
 import { describeCoverage } from './parts/coverage.ts'
 import { countParts, splitMaterial } from './parts/split.ts'
 
@@ -11,7 +11,9 @@ export const readingJobs = {
   countParts,
   split: splitMaterial,
   coverage: describeCoverage,
-  check: checkAnswer,
+  // On demand, since its libraries would slow the start of every worker.
+  check: async (request: CheckRequest): Promise<CheckedClaim[]> =>
+    (await import('./checking/check-answer.ts')).checkAnswer(request),
 }
 
 export type ReadingJobs = typeof readingJobs

@@ -7,10 +7,11 @@ const SECRET_NAMES = [
   /^\.env(?:\.|$)|\.env$|^\.(?:envrc|netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|ssh|aws|gnupg)$/i,
   /^id_(?:rsa|dsa|ecdsa|ed25519)(?![\w.-]{0,40}\.pub$)/i,
   /\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|ovpn|tfvars|tfstate|tfstate\.backup|kubeconfig|secrets?)$/i,
-  // Data by such a name holds secrets. Code by such a name, like credentials.ts, handles them.
-  /(?:^|[._-])(?:secrets?|credentials?|passwords?|service[_-]?account|api[_-]?keys?)(?:[._-][\w.-]{0,80})?\.(?:json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv|enc)$/i,
   /^(?:kubeconfig|htpasswd|_netrc|wp-config\.php|token\.json|auth\.json)$/i,
 ]
+/** Data by such a name holds secrets. Code by such a name, like credentials.ts, handles them. */
+const SECRET_WORD = /(?:^|[._-])(?:secrets?|credentials?|passwords?|service[_-]?account|api[_-]?keys?)[._-]/i
+const DATA_NAME = /\.(?:json|ya?ml|toml|ini|cfg|conf|properties|xml|txt|csv|enc)$/i
 /** As a file. A folder by such a name is as often code. */
 const SECRET_FILE_NAME = /^(?:secrets?|credentials|passwords?|shadow)$/i
 /** Not worth fetching to learn what their bytes would show. */
@@ -23,6 +24,7 @@ const PRIVATE_KEY =
 /** Judges one step of a path. */
 export function exclusionByName(name: string, isFolder: boolean): Exclusion | undefined {
   if (SECRET_NAMES.some((pattern) => pattern.test(name)) || (!isFolder && SECRET_FILE_NAME.test(name))) return 'secret'
+  if (SECRET_WORD.test(name) && DATA_NAME.test(name)) return 'secret'
   if (name.startsWith('.') || name === '__MACOSX') return 'hidden'
   if (isFolder) return name === 'node_modules' ? 'dependencies' : undefined
   return BINARY_NAME.test(name) ? 'binary' : undefined

@@ -1,8 +1,8 @@
 import { type PackedDocument, unpackText } from '../documents/document.ts'
-import type { Place } from '../documents/view.ts'
 import type { Material } from '../loading/material.ts'
 import type { Reading } from '../reading/call.ts'
 import type { CheckedClaim } from '../reading/checking/check-answer.ts'
+import type { Evidence } from '../reading/checking/evidence.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { Report, Shortfall, Warning, Where } from './report.ts'
 import type { SqueezeRequest } from './squeeze-request.ts'
@@ -47,7 +47,7 @@ export function answeredReport(outcome: Outcome): Report {
   const { helper, parts, skipped } = reading
   const nameOf = (index: number): string | undefined =>
     files || sources.length + leftOut.length > 1 ? sources[index]?.label : undefined
-  const where = (place: Place & { source: number }): Where => ({ ...place, source: nameOf(place.source) })
+  const where = (place: Evidence): Where => ({ ...place, source: nameOf(place.source) })
   const warnings = sources.flatMap(({ document }, index) => warningsOn(document, nameOf(index))).slice(0, MAX_WARNINGS)
   return {
     answer,
@@ -70,7 +70,10 @@ export function answeredReport(outcome: Outcome): Report {
       failure: parts.failure,
     },
     files,
-    claims: claims === 'failed' ? [] : claims.map((claim) => ({ ...claim, found: claim.found && where(claim.found) })),
+    claims:
+      claims === 'failed'
+        ? []
+        : claims.map((claim) => ('evidence' in claim ? { ...claim, evidence: where(claim.evidence) } : claim)),
     warnings: claims === 'failed' ? [...warnings, { kind: 'check-failed' }] : warnings,
     ignored: request.ignored,
   }

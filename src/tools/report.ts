@@ -1,8 +1,9 @@
 import type { Gap } from '../documents/document.ts'
-import type { Place } from '../documents/view.ts'
 import type { FileTally } from '../loading/file-tally.ts'
 import type { LeftOut } from '../loading/problems.ts'
 import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
+import type { CheckedClaim } from '../reading/checking/check-answer.ts'
+import type { Evidence } from '../reading/checking/evidence.ts'
 
 /** Everything that a call has to say, as data. The agent's text is worded from it, and the card is drawn from it. */
 export interface Report {
@@ -27,7 +28,7 @@ export interface Report {
 }
 
 /** `source` is absent where the call had only one. */
-export type Where = Place & { source?: string }
+export type Where = Omit<Evidence, 'source'> & { source?: string }
 
 export type Shortfall =
   | { kind: 'short-page'; minChars: number }
@@ -37,11 +38,7 @@ export type Shortfall =
   | { kind: 'cut-short'; why: CutShort; inNotes: boolean }
   | { kind: 'answer-cut'; chars: number; limit: number }
 
-export interface Claim {
-  text: string
-  isQuote: boolean
-  found?: Where
-}
+export type Claim = CheckedClaim<Where>
 
 export type Warning =
   | { kind: 'unseen-pages'; source?: string; gaps: Gap[] }

@@ -61,8 +61,8 @@ test('shows the page that CHECKED names, under a header with the scanned pages',
     addScannedPage(each)
     addTextPage(each, 'The fare is 42 crowns')
   })
-  const host = await startPlugin({ config, files: { 'r.pdf': pdf }, reply: () => 'It is 42.' })
-  expect((await host.squeeze({ file: 'r.pdf' })).status).toContain('page 3 (42)')
+  const host = await startPlugin({ config, files: { 'r.pdf': pdf }, reply: () => 'The fare is 42.' })
+  expect((await host.squeeze({ file: 'r.pdf' })).status).toContain('page 3 (42 in "The fare is 42 crowns")')
   expect(await host.call('squeeze_read', { file: 'r.pdf', pages: 3 })).toBe(
     'squeeze_read: r.pdf | PDF | 3 pages | 2 lines on the pages asked for | showing page 3\n\n1: [page 3]\n2: The fare is 42 crowns\n\n(End.)',
   )

@@ -169,12 +169,12 @@ test.each([
 test('checks quotes and figures by their line in the whole file, and can be told not to', async () => {
   const lines = proseLines(40_000).with(299, 'The pump moved 12 500 litres on the first day.')
   const reply = () =>
-    'It “moved 12,500 litres on the first day” (line 300), not "on the last day". That is 520 an hour.'
+    'It “moved 12,500 litres on the first day” (line 300). It stopped "on the last day". That is 520 an hour, or 12,500 / 24 = 502.'
   const host = await startPlugin({ files: { 'a.txt': lines.join('\n') }, reply })
   for (const narrowing of [{}, { lines: '290-310' }, { find: 'PUMP' }]) {
     expect((await host.squeeze({ file: 'a.txt', ...narrowing })).status.split('\n').slice(1)).toEqual([
-      expect.stringMatching(/^CHECKED: 1 of 3 .*may still be wrong\): line 300 \("moved 12,500/),
-      'UNVERIFIED: not found in the source (a figure may have been calculated): "on the last day"; 520',
+      expect.stringMatching(/^CHECKED: 2 of 5 .*may still be wrong\): line 300 \(.*12,500 in "The pump moved 12 500/),
+      'UNVERIFIED: 502 is miscalculated: 12,500 / 24 = 521; not found in the source: "on the last day"; 520',
     ])
   }
   expect(host.requests[2].text).toContain(`>\n[lines 296-304]\n${lines.slice(295, 304).join('\n')}\n\n</source`)
@@ -213,4 +213,20 @@ test('names an encoding that is a guess', async () => {
   const host = await startPlugin({ files: { 'a.csv': gbk } })
   expect((await host.squeeze({ file: 'a.csv' })).status).toMatch(/\nWARNING: the encoding is a guess.*read as GB/i)
   expect(host.requests[0].text).toContain('1,张三,100')
+})
+
+test('keeps the further lines under 1,200 characters, however much there is to say', async () => {
+  const rows = Array.from(
+    { length: 80 },
+    (_, row) => `The ${'very '.repeat(12)}long route ${row} carried ${71_001 + row * 13} people.`,
+  )
+  const reply = () =>
+    rows
+      .map((row, index) => (index % 2 ? row : `"${row} Really."`))
+      .join('\n')
+      .slice(0, 5900)
+  const host = await startPlugin({ files: { 'a.txt': rows.join('\n') }, reply })
+  const [, ...further] = (await host.squeeze({ file: 'a.txt' })).status.split('\n')
+  expect(further.map((line) => line.split(':')[0])).toEqual(['CHECKED', 'UNVERIFIED'])
+  expect(further.join('\n').length).toBeLessThan(1200)
 })

@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest'
+import { packDocument } from '../../src/documents/document.ts'
 import { checkAnswer } from '../../src/reading/checking/check-answer.ts'
-import { sourceOf } from '../support/convert.ts'
+import { convert, sourceOf } from '../support/convert.ts'
+import { makeXlsx } from '../support/make-office.ts'
 
 const marksIn = (text) => [...text.matchAll(/\[page \d\]/g)].map(({ index }) => ({ start: index, end: index + 8 }))
 const check = (text, answer, question = 'Why?', facts = {}) =>
   checkAnswer({ sources: [sourceOf(text, { marks: marksIn(text), ...facts })], question, answer })
-const verdicts = (...args) => check(...args).map(({ found }) => found !== undefined)
+const verdicts = (...args) => check(...args).map(({ verdict }) => verdict === 'found')
 
 test.each([
   ['the ferry left\n   early today', '"The Ferry left early"'],
@@ -28,6 +30,26 @@ test.each([
   ['a loss of (81)', 'It was -81.'],
   ['on 2024-03-05 at 12:30:45', 'At 12:30:45.'],
   ['code E1234 came', 'It was E1234.'],
+  ['It raised $1,200,000.', 'It raised $1.2M.'],
+  ['营业收入 4,755,785.11', '营业收入475.58万元'],
+  ['timeout = 600_000', 'The timeout is 600,000.'],
+  ['The board has seven members.', 'It has 7 members.'],
+  ['共有十二名董事', '董事有12名'],
+  ['The margin was 41.7 percent.', 'The margin was 42%.'],
+  ['(In thousands)\nSales\t1,204', 'Sales were $1,204,000.'],
+  ['The timeout is 30000ms.', 'The timeout is 30 seconds.'],
+  ['It closed on 2025-09-30.', 'It closed on 30 September 2025.'],
+  ['于2025年9月30日关闭', 'It closed on September 30.'],
+  ['12:29:30.004Z started', 'It started at 12:29:30.'],
+  ['Acme 4.2.1', 'It is v4.2.1.'],
+  ['run npm install  -g acme-cli first', 'Run `npm install -g acme-cli`.'],
+  ['See https://a.test/fares.', 'It is at https://a.test/fares.'],
+  ['Use [the guide](https://a.test/g) first.', '"Use the guide first."'],
+  ['// Retry on time-outs and\n// on limits.', '"Retry on time-outs and on limits"'],
+  ['> the period is\n> three months', '"the period is three months"'],
+  [String.raw`{"name":"Jos\u00e9 \"Pepe\"\nGarcía"}`, '“José "Pepe" García”'],
+  ['We do not expect a dividend.', 'They do not "expect a dividend".'],
+  ['Cloud revenue 1204', '```json\n{"revenue": 1204}\n```'],
 ])('finds in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([true])
 })
@@ -49,6 +71,27 @@ test.each([
   ['[page 7]\nNo figure here', 'There are 7.'],
   ['id=9f47ab21', 'There are 47.'],
   ['code E1234 came', 'It was E1235.'],
+  ['研发投入为3.2亿元', 'Research cost 3.2 billion yuan.'],
+  ['Storage is 500 MB.', 'Storage is 500 GB.'],
+  ['Cloud has a staff of 45.', 'Cloud has 45% of the staff.'],
+  ['(In thousands)\nSales\t5,374', 'Sales were $5,374 million.'],
+  ['The fee is €250.', 'The fee is $250.'],
+  ['Sales fell 16.5%.', 'Sales rose 16.5%.'],
+  ['It closed on 2025-09-30.', 'It closed on 30 November 2025.'],
+  ['12:40:00 ok\n12:32:05 failed', 'It failed at 12:40:05.'],
+  ['Acme 4.2.15', 'It is v4.2.1.'],
+  ['JSON is defined in ECMA-404.', 'JSON gives a 404.'],
+  ['3.1 Revenue\nRevenue grew.', 'Revenue was CHF 3.1 billion.'],
+  ['The ferry has 7 cabins.', 'There are 7 warehouses.'],
+  ['The board has seven members and met 11 times.', 'The board has 11 members.'],
+  ['Services closed on 30 September.', 'Services has 30 staff.'],
+  ['run npm install -g acme-cli', 'Run `npm install -g @acme/cli`.'],
+  ['if (a >= b) stop()', 'It tests `a > b`.'],
+  ['See https://a.test/fares.', 'It is at https://a.test/fare.'],
+  ['Cloud revenue 1204', '```json\n{"revenue": 1240}\n```'],
+  ['We do not expect a dividend.', 'They "expect a dividend".'],
+  ['Refunds are not given after that.', '"Refunds are … given after that"'],
+  ['此水不可饮用，请注意', '原文：「可饮用，请注意」'],
 ])('does not find in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([false])
 })
@@ -57,8 +100,10 @@ test.each([
   'See page 4, pp. 7-9 and lines 120–130 [2].',
   '1. First\n2) Second\n   - **3.** Third',
   '见第 12 页和第3行。',
+  'There are two reasons. It does not mention "cash flow" or `maxAge`.',
+  '1) Costs rose, and 2) the 10-K says why.',
   'Nothing on 2023 or on "late ferries".',
-  "It's the crew's and the owners' Q3 plan, at https://example.com/2020/17.",
+  "It's the crew's and the owners' Q3 plan.",
 ])('sees no claim in %j', (answer) => {
   expect(check('Text', answer, 'Any late ferries in 2023?')).toEqual([])
 })
@@ -79,7 +124,7 @@ test('reads a comma as a separator only in a table that uses it so', () => {
 
 test('places a common figure where the words around it fit', () => {
   const text = `There are 12 months.\n${'Filler.\n'.repeat(40)}The harbour has 12 cranes.`
-  expect(check(text, 'The harbour owns 12 cranes.')[0].found).toMatchObject({ unit: 'line', first: 42 })
+  expect(check(text, 'The harbour owns 12 cranes.')[0].evidence).toMatchObject({ unit: 'line', first: 42 })
 })
 
 test('looks only in what was selected', () => {
@@ -93,5 +138,69 @@ test('looks only in what was selected', () => {
     },
   }
   const claims = checkAnswer({ sources: [source], question: '', answer: '"alpha 11 gamma", 22 and 33' })
-  expect(claims.map(({ found }) => found?.first)).toEqual([undefined, undefined, 3])
+  expect(claims.map(({ evidence }) => evidence?.first)).toEqual([undefined, undefined, 3])
+})
+
+const REPORT = 'Segment\t2025\t2024\nCloud sales\t1,204\t980\nDevice sales\t3,410\t3,655\n'
+const last = (...args) => check(...args).at(-1)
+
+test.each([
+  ['Sales were 1,204 + 3,410 = 4,614', '1,204 + 3,410'],
+  [String.raw`\[ \frac{1,204 - 980}{980} \times 100 \approx 22.9\% \]`, '((1,204 - 980) / (980)) × 100'],
+  ['Sales = (1,204 + 980) / 2\nSales = 1,092', '(1,204 + 980) / 2'],
+  ['Cloud sales went from 980 to 1,204, a rise of 224.', '1,204 − 980'],
+  ['Cloud sales grew 22.9%.', '(1,204 − 980) ÷ 980'],
+])('recalculates %j', (answer, working) => {
+  expect(last(REPORT, answer)).toMatchObject({ verdict: 'calculated', working })
+})
+
+test('gives the right value of wrong working, even where the wrong one stands elsewhere', () => {
+  const claim = last(`${REPORT}The sales ratio of others is 1.79.`, 'The sales ratio is 1,204 / 980 = 1.79.')
+  expect(claim).toMatchObject({ text: '1.79', verdict: 'miscalculated', rightValue: '1.229' })
+})
+
+test('does not vouch for working on a figure that is not in the source, and never runs an answer', () => {
+  expect(check(REPORT, 'Sales are 1,204 + 5,555 = 6,759').map(({ verdict }) => verdict)).toEqual([
+    'found',
+    'missing',
+    'missing',
+  ])
+  expect(last(REPORT, 'Sales are process.exit(1,204) + 980 = 9,999').verdict).toBe('missing')
+})
+
+test('takes a figure of the question as a claim only where the answer asserts it', () => {
+  const question = 'Were Cloud sales 2,500, or more than 700 on a 3-year average?'
+  expect(check(REPORT, 'Yes, Cloud sales were 2,500.', question)).toMatchObject([{ text: '2,500', verdict: 'missing' }])
+  expect(check(REPORT, 'They were not 2,500. The 3-year average passes 700.', question)).toEqual([])
+})
+
+test('finds the fitting one of thousands of occurrences, and names a wrong citation', () => {
+  const log = `${'GET /items status 503\n'.repeat(3000)}POST /checkout status 503\n`
+  expect(last(log, 'Checkout returned 503.').evidence.first).toBe(3001)
+  expect(last(log, 'Line 17 has "POST /checkout".')).toMatchObject({
+    verdict: 'elsewhere',
+    cited: 'Line 17',
+    evidence: { first: 3001 },
+  })
+  expect(last(log, 'Line 17 has "GET /items".')).toMatchObject({ verdict: 'found', evidence: { first: 17 } })
+})
+
+test('gives the row, the column, and a place that a person can open', async () => {
+  const evidenceIn = async (content, name, answer) => {
+    const sources = [{ label: name, document: packDocument(await convert(content, name)), filter: {} }]
+    return checkAnswer({ sources, question: '', answer })[0].evidence
+  }
+  const rows = [['Route', '2025', '2024'], [], ['North', 4120, 3980]]
+  expect(await evidenceIn(makeXlsx({ Fares: rows }), 'a.xlsx', 'North took 3,980.')).toMatchObject({
+    sheet: 'Fares',
+    row: 3,
+    column: '2024',
+    words: 'North | 4120 | 3980',
+  })
+  expect(await evidenceIn('Route,Note,Fare\nNorth,"a, b",250\n', 'a.csv', 'North costs 250.')).toMatchObject({
+    column: 'Fare',
+  })
+  expect(await evidenceIn('<h2>Winter</h2><p>The fare is 4,120.', 'a.html', 'The fare is 4,120.')).toMatchObject({
+    heading: 'Winter',
+  })
 })

@@ -1,4 +1,7 @@
 import { execFileSync } from 'node:child_process'
+import { hash } from 'node:crypto'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { check } from 'recheck'
 import { expect, test } from 'vitest'
@@ -9,6 +12,9 @@ const { patterns, madeLater } = JSON.parse(execFileSync(process.execPath, [liste
 
 // With no time limits and a fixed seed, the verdict does not depend on the machine's speed.
 const OPTIONS = { randomSeed: 1, timeout: null, seedingTimeout: null, incubationTimeout: null, attackTimeout: null }
+
+// Checking them all takes minutes, so a pattern that was found safe is remembered until the next install.
+const SAFE_FOLDER = fileURLToPath(new URL('../../node_modules/.cache/safe-patterns', import.meta.url))
 
 async function verdictOn({ pattern, flags }) {
   const { status, complexity, error } = await check(pattern, flags, OPTIONS)
@@ -26,9 +32,12 @@ test('the checker tells a slow pattern from a linear one', async () => {
 
 test('every regular expression in the source takes linear time', { timeout: 1_200_000 }, async () => {
   const faults = []
+  mkdirSync(SAFE_FOLDER, { recursive: true })
   for (const each of new Map(patterns.map((found) => [`/${found.pattern}/${found.flags}`, found])).values()) {
-    const verdict = await verdictOn(each)
-    if (verdict !== 'safe') faults.push(`${each.file}:${each.line} /${each.pattern.slice(0, 80)}/ ${verdict}`)
+    const stamp = join(SAFE_FOLDER, hash('sha256', JSON.stringify([each.pattern, each.flags, OPTIONS])))
+    const verdict = existsSync(stamp) ? 'safe' : await verdictOn(each)
+    if (verdict === 'safe') writeFileSync(stamp, '')
+    else faults.push(`${each.file}:${each.line} /${each.pattern.slice(0, 80)}/ ${verdict}`)
   }
   expect(patterns.length).toBeGreaterThan(100)
   expect(faults).toEqual([])

@@ -1,6 +1,7 @@
 import { type Element, isTag } from 'domhandler'
+import { wordSet } from '../../common/text.ts'
 import { type Contents, contentsOf, Holds, isMain, kindOf, proseOf, type Survey } from './survey.ts'
-import { BLOCKS, wordSet } from './tags.ts'
+import { BLOCKS } from './tags.ts'
 import { textOf } from './tree.ts'
 
 const NAVIGATION_ROLES = wordSet('navigation menu menubar search toolbar')

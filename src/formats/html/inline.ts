@@ -1,6 +1,7 @@
 import { type Element, isTag } from 'domhandler'
+import { wordSet } from '../../common/text.ts'
 import { contentsOf } from './survey.ts'
-import { BLOCKS, wordSet } from './tags.ts'
+import { BLOCKS } from './tags.ts'
 import { textOf } from './tree.ts'
 
 const STANDS_APART = wordSet('button label option select textarea time text')

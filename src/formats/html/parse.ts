@@ -1,7 +1,7 @@
 import { DomHandler, type ParentNode } from 'domhandler'
 import { Parser } from 'htmlparser2'
+import { wordSet } from '../../common/text.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { wordSet } from './tags.ts'
 
 /** The parser's work for each tag grows with the depth, so the depth is bounded. */
 const MAX_DEPTH = 1000

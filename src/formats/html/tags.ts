@@ -1,4 +1,4 @@
-export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/))
+import { wordSet } from '../../common/text.ts'
 
 export const HEADINGS = wordSet('h1 h2 h3 h4 h5 h6')
 export const LISTS = wordSet('ul ol menu dir')

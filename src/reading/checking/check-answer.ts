@@ -1,11 +1,17 @@
 import type { Span } from '../../documents/document.ts'
-import { countUpTo } from '../../documents/lines.ts'
-import { type OpenSource, openSource, type Source } from '../../documents/source.ts'
-import type { Place } from '../../documents/view.ts'
-import { type Claim, findClaims, findFigures, westernDigits } from './claims.ts'
-import { locateFigures, type Sighting, valueOfFigure } from './figures.ts'
+import type { Source } from '../../documents/source.ts'
+import { isAsserted } from './assertion.ts'
+import { type Citation, type Claim, readAnswer } from './claims.ts'
+import { WordWeights } from './context.ts'
+import { Corpus, SPAN_BREAK } from './corpus.ts'
+import { type Evidence, placeOf, wordsOf } from './evidence.ts'
+import { isYear, scaleNotesIn } from './figures.ts'
+import { findFigures, type Search } from './find-figures.ts'
+import { findExact, findMoments } from './find-text.ts'
+import { ask } from './match-figure.ts'
 import { QuoteFinder } from './quotes.ts'
-import { CharacterFolding } from './skeleton.ts'
+import { type Calculation, recalculate } from './recalculate.ts'
+import { findWorkings } from './working.ts'
 
 export interface CheckRequest {
   sources: Source[]
@@ -13,71 +19,118 @@ export interface CheckRequest {
   answer: string
 }
 
-export interface CheckedClaim {
-  text: string
-  isQuote: boolean
-  found?: Place & { source: number }
-}
+export type CheckedClaim<Where = Evidence> = { text: string; kind: Claim['kind'] } & (
+  | { verdict: 'found'; evidence: Where }
+  /** `cited` is the page or line that the answer gives for it. */
+  | { verdict: 'elsewhere'; evidence: Where; cited: string }
+  | Calculation
+  | { verdict: 'missing' }
+)
 
-/** Keeps a quote from matching across two spans that are apart in the document. */
-const SPAN_BREAK = '\n≠≠\n'
-
-/** Looks for each quote and figure of the answer in the material. No model takes part. */
+/** Reads the answer's claims as typed values, finds them, derives what it can of the rest, and reports. No model takes part. */
 export function checkAnswer({ sources, question, answer }: CheckRequest): CheckedClaim[] {
-  const folding = new CharacterFolding()
-  const claims = ownClaims(answer, [question, ...sources.map(({ label }) => label)], folding)
-  const best = new Map<Claim, Sighting & Required<Pick<CheckedClaim, 'found'>>>()
-  for (const [source, packed] of claims.length > 0 ? sources.entries() : []) {
-    const opened = openSource(packed)
-    const { text, offsetInDocument } = joinSpans(opened)
-    const commaSeparates = opened.view.document.tables[0]?.delimiter === ','
-    const sightings = locateFigures(text, claims.filter(isFigure), commaSeparates)
-    const missing = claims.filter((claim) => !isFigure(claim) && !best.has(claim))
-    const finder = new QuoteFinder(missing.length > 0 ? text : '', folding, commaSeparates)
-    for (const claim of missing) {
-      const offset = finder.find(claim.text)
-      if (offset !== undefined) sightings.set(claim, { offset, likeness: 0 })
-    }
-    for (const [claim, sighting] of sightings) {
-      if (sighting.likeness <= (best.get(claim)?.likeness ?? -1)) continue
-      const start = offsetInDocument(sighting.offset)
-      best.set(claim, { ...sighting, found: { ...opened.view.placeOf({ start, end: start }), source } })
-    }
+  const labels = sources.map(({ label }) => label)
+  const { prose, claims, citations } = readAnswer(answer, labels)
+  if (claims.length === 0) return []
+  const corpus = new Corpus(sources)
+  const search = { corpus, weights: new WordWeights(corpus.text), prose, question }
+  const workings = findWorkings(
+    prose,
+    claims.filter((claim) => claim.kind === 'figure'),
+  )
+  const places = findClaims(claims, new Set(workings.flatMap(({ operands }) => operands)), search)
+  const calculations = recalculate(claims, workings, places, search)
+  const given = [question, ...labels].join(SPAN_BREAK)
+
+  const checked = new Map<string, CheckedClaim>()
+  for (const claim of claims) {
+    const { text, kind } = claim
+    const found = places.get(claim) ?? []
+    const calculation = calculations.get(claim)
+    let outcome: CheckedClaim
+    if (calculation === 'constant') continue
+    if (calculation && (found.length === 0 || calculation.verdict === 'miscalculated' || calculation.isShown))
+      outcome = { text, kind, ...calculation }
+    else if (found.length === 0) {
+      if (!isAsserted(claim, { ...search, given })) continue
+      outcome = { text, kind, verdict: 'missing' }
+    } else if (isMinor(claim, given)) continue
+    else outcome = { text, kind, ...locate(claim, claims, places, citations, corpus) }
+    // What is said twice is reported once, by its worse verdict.
+    const earlier = checked.get(text)
+    if (!earlier || (earlier.verdict === 'found' && ['elsewhere', 'miscalculated'].includes(outcome.verdict)))
+      checked.set(text, outcome)
   }
-  return claims.map((claim) => ({ text: claim.text, isQuote: claim.kind === 'quote', found: best.get(claim)?.found }))
+  return [...checked.values()]
 }
 
-const isFigure = ({ kind }: Claim): boolean => kind === 'figure'
+function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): Map<Claim, Span[]> {
+  const { corpus, prose, question } = search
+  const places = new Map<Claim, Span[]>(
+    findMoments(
+      corpus.text,
+      claims.filter((claim) => claim.kind === 'moment'),
+    ),
+  )
+  let quotes: QuoteFinder | undefined
+  for (const claim of claims) {
+    if (claim.kind === 'quote') {
+      quotes ??= new QuoteFinder(corpus.text, (offset) => corpus.commasPartCells(offset))
+      places.set(claim, quotes.find(claim.text, prose.slice(claim.sentence.start, claim.start)))
+    } else if (claim.kind !== 'figure' && claim.kind !== 'moment') places.set(claim, findExact(corpus.text, claim))
+  }
+  const anchors = [...places.values()]
+    .filter((spans) => spans.length <= 3)
+    .flatMap((spans) => spans.map(({ start }) => start))
 
-/** What the answer only repeats from the question, or from a source's name, it does not claim. */
-function ownClaims(answer: string, [question = '', ...labels]: string[], folding: CharacterFolding): Claim[] {
-  const asked = new QuoteFinder([question, ...labels].join(SPAN_BREAK), folding)
-  const askedValues = new Set(findFigures(question).map(({ text }) => valueOfFigure(text)))
-  const names = labels.flatMap((label) => [label, label.replace(/^.*[\\/]/, '')]).filter((name) => /\D/.test(name))
-  const unnamed = names.reduce(
-    (text, name) => (/\d/.test(name) ? text.replaceAll(name, name.replace(/\d/g, '_')) : text),
-    answer,
+  const figures = claims.filter((claim) => claim.kind === 'figure')
+  const scales = [...new Set(scaleNotesIn(`${question}\n${prose}`).map(({ scale }) => scale))]
+  const found = findFigures(
+    figures.filter(({ figure }) => !isYear(figure)).map((claim) => ask(claim, prose, scales, operands.has(claim))),
+    search,
+    anchors,
   )
-  const figures = findClaims(unnamed).filter(({ kind }) => kind !== 'quote')
-  const quotes = findClaims(answer).filter(({ kind }) => kind === 'quote')
-  return [...quotes, ...figures].filter((claim) =>
-    isFigure(claim) ? !askedValues.has(valueOfFigure(claim.text)) : asked.find(claim.text) === undefined,
-  )
+  for (const claim of figures) {
+    // A figure that the answer repeats need have its words beside it only once.
+    const same = figures.find((other) => other.text === claim.text && found.get(other)?.length)
+    const year = isYear(claim.figure)
+      ? findExact(corpus.text, { kind: 'year', text: String(claim.figure.value) })
+      : undefined
+    places.set(claim, year ?? (found.get(claim)?.length ? found.get(claim) : same && found.get(same)) ?? [])
+  }
+  return places
 }
 
-function joinSpans({ view, spans }: OpenSource): { text: string; offsetInDocument(offset: number): number } {
-  const { ownText } = view
-  const starts: number[] = []
-  let length = 0
-  for (const { start, end } of spans) {
-    starts.push(length)
-    length += end - start + SPAN_BREAK.length
+/** That these are in the source shows nothing. */
+const isMinor = (claim: Claim, given: string): boolean =>
+  claim.kind === 'figure'
+    ? isYear(claim.figure) || (/^\d+[A-Z]$/.test(claim.text) && given.includes(claim.text))
+    : false
+
+/** The best place, unless the answer cites one that also holds it. A citation is wrong if nothing of its sentence is there. */
+function locate(
+  claim: Claim,
+  claims: Claim[],
+  places: Map<Claim, Span[]>,
+  citations: Citation[],
+  corpus: Corpus,
+): { verdict: 'found'; evidence: Evidence } | { verdict: 'elsewhere'; evidence: Evidence; cited: string } {
+  const { sentence } = claim
+  const isInSentence = ({ start }: Span): boolean => start >= sentence.start && start < sentence.end
+  const spans = places.get(claim) as Span[]
+  const cited = citations.filter(
+    (citation) => isInSentence(citation) && placeOf(corpus, spans[0] as Span).unit === citation.unit,
+  )
+  const isCited = (span: Span): boolean => {
+    const { first, last } = placeOf(corpus, span)
+    const numbers = [{ first, last }, ...corpus.printedPagesAt(span.start).map((page) => ({ first: page, last: page }))]
+    return cited.some(({ ranges }) =>
+      ranges.some((range) => numbers.some((own) => own.first <= range.last && own.last >= range.first)),
+    )
   }
-  return {
-    text: westernDigits(spans.map(({ start, end }) => ownText.slice(start, end)).join(SPAN_BREAK)),
-    offsetInDocument(offset) {
-      const index = countUpTo(starts, offset) - 1
-      return (spans[index] as Span).start + offset - (starts[index] as number)
-    },
-  }
+  const span = (cited.length > 0 && spans.find(isCited)) || (spans[0] as Span)
+  const evidence = { ...placeOf(corpus, span), ...(claim.kind === 'figure' && wordsOf(corpus, span)) }
+  const others = claims.filter((other) => isInSentence(other) && !isMinor(other, ''))
+  const [wrong] = cited.length > 0 && !others.some((other) => places.get(other)?.some(isCited)) ? cited : []
+  return wrong ? { verdict: 'elsewhere', evidence, cited: wrong.text } : { verdict: 'found', evidence }
 }

@@ -1,83 +1,101 @@
-export interface Claim {
-  /** A `code` is a date, time, version or identifier: a figure that is looked for as text. */
-  kind: 'quote' | 'figure' | 'code'
+import type { Range, Span } from '../../documents/document.ts'
+import { takeCitations } from './citations.ts'
+import { type Moment, momentsIn, readMoment } from './dates.ts'
+import { type Figure, figureOf } from './figures.ts'
+import { type Literal, takeLiterals } from './literals.ts'
+import { numbersIn, westernDigits } from './numbers.ts'
+
+interface Stated extends Span {
+  /** As the answer wrote it. */
   text: string
-  /** The words around it in the answer. */
-  context: string
+  sentence: Span
 }
 
-const QUOTE = new RegExp(
-  [
-    String.raw`^[ \t]*>[ \t>]*(?![ \t>]|["“„«「『])(.+)$`,
-    String.raw`(?<![\p{L}\d\\](?<!\p{Lo}))"((?:\\.|[^"\\\n]|\n(?![ \t]{0,8}\n))+)"`,
-    '„([^„“”]+)[“”]',
-    '“([^“”]+)”',
-    '«([^«»]+)»',
-    '「([^「」]+)」',
-    '『([^『』]+)』',
-    String.raw`‘((?:[^‘’\n]|’(?=\p{Ll}))+)’`,
-    String.raw`(?<![^\s(:])'((?=[\p{L}\p{N}])(?:[^'\n]|(?<=\p{L})'(?=\p{Ll})){8,})'(?![\p{L}\p{N}])`,
-    '(?<!`)`([^`\\n]{3,})`(?!`)',
-  ].join('|'),
-  'gmu',
-)
-const CODE_BLOCK = /^[ \t]*```[\s\S]*?^[ \t]*```/gm
-const ATTRIBUTION = /\s?[([（][^()[\]（）]{0,60}\d[)\]）]\.?\s{0,4}$/
+export type FigureClaim = Stated & { kind: 'figure'; figure: Figure }
+export type MomentClaim = Stated & { kind: 'moment'; readings: Moment[] }
+export type LiteralClaim = Stated & Pick<Literal, 'kind' | 'isExample'>
+export type Claim = FigureClaim | MomentClaim | LiteralClaim
 
-const numbersJoinedBy = (joiner: string): string =>
-  String.raw`\d+(?:[.,]\d+)*(?:\s*(?:${joiner})\s*\d+(?:[.,]\d+)*(?![\d%])){0,20}`
-const NUMBER_RANGE = numbersJoinedBy('[-–—~]')
-const NUMBER_LIST = numbersJoinedBy('[-–—~,&、和至到]|to|,? ?and')
-const PLACES = String.raw`pages|pp\.?|lines|rows|sources|slides|sheets|parts|seiten|zeilen|lignes|p[aá]ginas|l[ií]neas`
-const PLACE = String.raw`page|pg?\.|line|row|source|slide|sheet|part|seite|zeile|ligne|p[aá]gina|l[ií]nea|стр\.|страниц\p{L}*|строк\p{L}*`
-const NOT_A_CLAIM = new RegExp(
-  [
-    String.raw`(?<!\p{L})(?:(?:${PLACES})[ *#]*${NUMBER_LIST}|(?:${PLACE})[ *#]*${NUMBER_RANGE})`,
-    String.raw`(?:第|来源)\s*${NUMBER_LIST}\s*(?:[页頁行]|部分|(?<=来源\s*\d+))`,
-    String.raw`\d+\s*(?:ページ|行目)|\bL\d+(?:-L?\d+)?\b|\[\^?\d{1,2}\]`,
-    String.raw`^[ \t>#*|-]*\(?\d{1,3}(?:[.)](?=[\s*])|[、）])|(?<![^\s：；，。])[(（]\d{1,2}[)）]`,
-    String.raw`https?://\S+`,
-  ].join('|'),
-  'gimu',
-)
-const CODE = String.raw`\d+(?:[:/]\d+)+(?:\.\d+)?|\d{4}-\d\d(?:-\d\d)?(?!\d)|\d+(?:\.\d+){2,}(?![\d,])|(?<![a-z])[a-z]+\d[a-z\d]*(?:\.\d+)*|\d+[a-z]+\d[a-z\d]*`
-const FIGURE = String.raw`(?:(?<![\p{L}\p{N})%-])[-−])?(?:\d{1,3}(?:[ \u00a0\u2009\u202f'’]\d{3})+(?!\d)|\d+)(?:[.,]\d+)*`
-const CODE_OR_FIGURE = new RegExp(`(${CODE})|${FIGURE}`, 'giu')
-const CONTEXT_CHARS = 80
+export interface Citation extends Span {
+  unit: 'page' | 'slide' | 'line'
+  ranges: Range[]
+  text: string
+}
 
-/** The quotes of an answer, then the figures outside them, without repeats. */
-export function findClaims(answer: string): Claim[] {
-  const claims: Claim[] = []
-  const blank = (text: string): string => '¦'.repeat(text.length)
-  const prose = answer.replace(CODE_BLOCK, blank)
-  let unquoted = ''
-  for (const match of prose.matchAll(QUOTE)) {
-    const text = (match[1]?.replace(ATTRIBUTION, '') ?? match.slice(2).find(Boolean) ?? '')
-      .replaceAll('\\"', '"')
-      .trim()
-    if (/[\p{L}\p{N}]/u.test(text)) claims.push({ kind: 'quote', text, context: '' })
-    unquoted += answer.slice(unquoted.length, match.index) + blank(match[0])
+export interface ReadAnswer {
+  /** The answer without its markup, and with one character in place of each quote. All spans lie in it. */
+  prose: string
+  claims: Claim[]
+  citations: Citation[]
+}
+
+/** Letters with digits, and numbers with several dots: a hash, a version, an address on a network. */
+const NAME =
+  /(?<![a-z\d])(?:v?\d+(?:\.\d+){2,}(?!,?\d)|[a-z][a-z\d]*(?:[-_.](?=[a-z]{0,8}\d)[a-z\d]+)*|\d+(?:[a-z]+\d[a-z\d]*|-[a-z]\b))/gi
+/** A currency or a fiscal year is no part of a name, and the figure after it stands. */
+const FIGURE_PREFIX = /^(?:USD|EUR|GBP|CHF|RMB|CNY|JPY|INR|Rs|[FC]Y(?=\d{4})|x(?=\d)|[a-z]{2,}(?=-\d{4}$))/
+const NOT_A_NAME = /^\d{1,3}(?:\.\d{3}){2,}$|^\d+e\d\d?$/
+/** Q3, H1 and CO2 are words, which an answer may well use for what the source spells out. */
+const MIN_NAME_DIGITS = 3
+const SENTENCE_END = /[.!?](?= \P{Ll})|[。！？\n]/gu
+const LATEX: [RegExp, string][] = [
+  [/\\(?:text|mathrm|textbf|mathbf|boxed)\{([^{}]*)\}/g, '$1'],
+  [/\{,\}/g, ','],
+  [/\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}/g, '( ( $1 ) / ( $2 ) )'],
+  [/\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}/g, '( ( $1 ) / ( $2 ) )'],
+  [/\\(?:times|cdot)/g, '×'],
+  [/\\div/g, '÷'],
+  [/\\approx/g, '≈'],
+  [/\\(?:left|right|[[\](),;!])|\$\$|\*\*|&(?==)|\\(?=[$%&])/g, ''],
+]
+
+/** Reads what an answer states as typed values. Each reader blanks what it takes, so that no later one takes it again. */
+export function readAnswer(answer: string, labels: string[]): ReadAnswer {
+  const { rest, literals } = takeLiterals(answer)
+  const prose = LATEX.reduce((text, [pattern, plain]) => text.replace(pattern, plain), westernDigits(rest))
+  const ends = [...prose.matchAll(SENTENCE_END)].map(({ index }) => index + 1)
+  const stated = ({ start, end }: Span): Stated => ({
+    start,
+    end,
+    text: prose.slice(start, end),
+    sentence: { start: ends.findLast((at) => at <= start) ?? 0, end: ends.find((at) => at >= end) ?? prose.length },
+  })
+  const claims: Claim[] = literals.map(({ standIn, ...literal }) => {
+    const start = prose.indexOf(standIn)
+    return { ...stated({ start, end: start + 1 }), ...literal }
+  })
+
+  let { unread, citations } = takeCitations(prose, labels)
+  const blank = ({ start, end }: Span): void => {
+    unread = unread.slice(0, start) + '¦'.repeat(end - start) + unread.slice(end)
   }
-  unquoted += answer.slice(unquoted.length)
-  claims.push(...findFigures(unquoted.replace(NOT_A_CLAIM, blank)))
-  return [...new Map(claims.map((claim) => [claim.text, claim])).values()]
+  for (const span of momentsIn(unread)) {
+    const readings = readMoment(span.text)
+    if (readings.length === 0) continue
+    claims.push({ ...stated(span), kind: 'moment', readings })
+    blank(span)
+  }
+  for (const { 0: name, index: start } of unread.matchAll(NAME)) {
+    const digits = name.replace(/\D/g, '').length
+    if (digits === 0 || NOT_A_NAME.test(name)) continue
+    const prefix = FIGURE_PREFIX.exec(name)?.[0]
+    const span = { start, end: start + name.length }
+    if (prefix !== undefined) continue
+    if (digits >= MIN_NAME_DIGITS || /^v\d+\./.test(name)) claims.push({ ...stated(span), kind: 'name' })
+    blank(span)
+  }
+  for (const figure of figuresIn(unread)) claims.push({ ...stated(figure), kind: 'figure', figure })
+  return { prose, claims: claims.sort((a, b) => a.start - b.start), citations }
 }
 
-export function findFigures(written: string): Claim[] {
-  const text = westernDigits(written)
-  return [...text.matchAll(CODE_OR_FIGURE)].flatMap(({ 0: figure, 1: code, index }): Claim[] => {
-    const context = text.slice(Math.max(0, index - CONTEXT_CHARS), index + figure.length + CONTEXT_CHARS)
-    if (!code || /^\d{1,3}(?:\.\d{3}){2,}$/.test(code)) return [{ kind: 'figure', text: figure, context }]
-    const amount = /^(?:[A-Z]{3}|Rs?)(\d+(?:\.\d+)?)$/.exec(code)?.[1]
-    if (amount) return [{ kind: 'figure', text: amount, context }]
-    // Q3, H1 and CO2 are words, which an answer may well use for what the source spells out.
-    return code.replace(/\D/g, '').length > 2 ? [{ kind: 'code', text: code, context }] : []
-  })
+/** One reading of each number, in order. */
+export function figuresIn(text: string): Figure[] {
+  const figures: Figure[] = []
+  let end = 0
+  for (const number of [...numbersIn(text)].sort((a, b) => a.start - b.start)) {
+    if (number.start < end) continue
+    figures.push(figureOf(text, number))
+    end = (figures.at(-1) as Figure).end
+  }
+  return figures
 }
-
-/** Full-width, Arabic, Persian, Devanagari and Thai digits become ours. Every offset stays as it was. */
-export const westernDigits = (text: string): string =>
-  text.replace(/[０-９٠-٩۰-۹०-९๐-๙]/g, (digit) => {
-    const code = digit.charCodeAt(0)
-    return String((code >= 0x966 && code <= 0x96f ? code - 6 : code) & 15)
-  })

@@ -1,95 +1,83 @@
-import { literalPattern } from '../../common/literal-pattern.ts'
-import type { Claim } from './claims.ts'
+import type { Span } from '../../documents/document.ts'
+import type { WrittenNumber } from './numbers.ts'
+import { isMoney, SCALE_LETTERS, SCALES, UNITS, type Unit } from './units.ts'
 
-const NUMBER_RUN = /\d+(?:[.,'’ \u00a0\u2009\u202f]\d+){0,200}/g
-const SPACE = /[ \u00a0\u2009\u202f]/
-const COMMA_GROUPS = /^[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?$/
-const DOT_GROUPS = /^[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3})+,\d+)$/
-const NEGATIVE_BEFORE = /[-−–(（△▲][ $€£¥]{0,2}$/
-const MAX_SIGHTINGS = 100
-const CONTEXT_CHARS = 100
+/** A number with what the text says of it. Its span takes in the sign, the currency, the scale and the unit. */
+export interface Figure extends WrittenNumber {
+  /** `bracketed` is how accounts write a negative, and how prose writes an aside. */
+  sign?: 'minus' | 'bracketed'
+  scale?: number
+  unit?: Unit
+}
 
-/** One spelling for each value: no grouping, no leading zeros, and no trailing ones after the point. */
-function canonical(digits: string): string {
+/** Words such as "in thousands", which hold for the bare numbers after them. */
+export interface ScaleNote extends Span {
+  scale: number
+}
+
+const OPENING =
+  /(?:((?<![\p{L}\p{N})%])[-−–△▲])|(\())?(?:((?<![a-z])[a-z]{2,3}\$?|[$€£¥￥₹]|百分之)[ \t]?)?(?:([-−])|(\())?$/iu
+const NEXT_WORDS = /^(\)?(?:[ \t\n\u00a0]|-(?=[a-z]{3}))?)([%％‰$€£¥℃]|°?\p{L}{1,13})( [a-z]{4,6})?/u
+const SCALE_NOTE =
+  /(?:\bin |\(|[$€£] ?|\b(?:USD|EUR|GBP|CHF|RMB) ?)(?:(?:US|U\.S\. )?(?:\$|USD|dollars,?) ?)?(thousand|million|billion|['’]?000)s?\b(?!,\d)|(?:单位[:：] ?(?:人民币)?|[(（])(千|万|百万|亿)[美欧]?元/gi
+
+export function figureOf(text: string, number: WrittenNumber): Figure {
+  const figure: Figure = { ...number }
+  const [opening = '', minus, bracket, name = '', innerMinus, innerBracket] =
+    OPENING.exec(text.slice(Math.max(0, number.start - 8), number.start)) ?? []
+  const prefix = UNITS.get(name === '百分之' ? '%' : name.toLowerCase())
+  if (isMoney(prefix) || name === '百分之') figure.unit = prefix
+  const isOwn = !name || figure.unit !== undefined
+  const isMinus = Boolean(isOwn ? (minus ?? innerMinus) : innerMinus && opening.endsWith(` ${innerMinus}`))
+  const opensBracket = Boolean(isOwn ? (bracket ?? innerBracket) : innerBracket)
+  if (isMinus) figure.sign = 'minus'
+  else if (opensBracket && /^ ?%?\)/.test(text.slice(number.end, number.end + 3))) figure.sign = 'bracketed'
+  const own = opening.replace(/^\(+/, figure.sign === 'bracketed' ? '(' : '')
+  figure.start -= isOwn ? own.length : Number(figure.sign !== undefined)
+
+  const take = <Meaning>(table: ReadonlyMap<string, Meaning>): Meaning | undefined => {
+    const [, gap = '', word = '', second = ''] = NEXT_WORDS.exec(text.slice(figure.end, figure.end + 24)) ?? []
+    if (gap.startsWith(')') && figure.sign !== 'bracketed') return undefined
+    // Chinese has no space to end a unit.
+    const names = /^\p{sc=Han}/u.test(word)
+      ? [4, 3, 2, 1].map((length) => word.slice(0, length))
+      : [word + second, word]
+    const found = names.find((each) => table.has(each.toLowerCase()))
+    // In the next cell or line, a currency opens the next figure, and a letter may be anything.
+    if (!found || (/[\t\n]/.test(gap) && found.length < 3 && found !== '%') || (found === '$' && gap)) return undefined
+    figure.end += gap.length + found.length
+    return table.get(found.toLowerCase())
+  }
+  const takesLetter = figure.unit !== undefined || /^[MB](?!\p{L})/u.test(text.slice(figure.end, figure.end + 2))
+  const startsUnit = /^千[克米]/.test(text.slice(figure.end, figure.end + 2))
+  figure.scale = startsUnit ? undefined : (take(SCALES) ?? (takesLetter ? take(SCALE_LETTERS) : undefined))
+  figure.unit ??= take(UNITS)
+  if (figure.sign === 'bracketed' && text[figure.end] === ')' && !text.slice(number.end, figure.end).includes(')'))
+    figure.end++
+  return figure
+}
+
+export const scaleNotesIn = (text: string): ScaleNote[] =>
+  [...text.matchAll(SCALE_NOTE)].map(({ 0: whole, 1: english, 2: chinese = '', index: start }) => ({
+    start,
+    end: start + whole.length,
+    scale: SCALES.get((english ?? chinese).toLowerCase()) ?? 1000,
+  }))
+
+/** With its scale and unit applied. */
+export const amountOf = ({ value, scale = 1, unit }: Figure): number => value * scale * (unit?.size ?? 1)
+
+/** Whether `exact` is `value` when rounded to `step`. The allowance is for binary fractions. */
+export const roundsTo = (exact: number, value: number, step: number): boolean =>
+  Math.abs(exact - value) <= step / 2 + Math.abs(value) * 1e-12
+
+/** Zeros at the end of a whole number count for little, since round numbers are common. */
+export function tellingDigits({ value, step }: WrittenNumber): number {
+  const digits = String(Math.round(value / step))
   let end = digits.length
-  if (digits.includes('.')) while (digits[end - 1] === '0') end--
-  return digits.slice(0, digits[end - 1] === '.' ? end - 1 : end).replace(/^0+(?=\d)/, '')
+  while (end > 1 && digits[end - 1] === '0') end--
+  return end + (digits.length - end) * (step < 1 ? 0.9 : 0.4)
 }
 
-/** The values that a number written without spaces can stand for. */
-function valuesOf(written: string, commaSeparates: boolean): string[] {
-  if (!/[,.'’]/.test(written)) return [canonical(written)]
-  const number = written.replace(/['’]/g, '')
-  if (DOT_GROUPS.test(number)) return [canonical(number.replaceAll('.', '').replace(',', '.'))]
-  const cells = number.split(',').map(canonical)
-  if (COMMA_GROUPS.test(number)) return [canonical(number.replaceAll(',', '')), ...(commaSeparates ? cells : [])]
-  if (!/^\d+,\d+$/.test(number)) return cells
-  return [canonical(number.replace(',', '.')), ...cells]
-}
-
-/** The value that an answer's figure states. */
-export const valueOfFigure = (figure: string): string => valuesOf(figure.replace(/^[-−]|\s/g, ''), false)[0] as string
-
-/** "10 000" is one number, but "12 345" may as well be two cells of a table, so both readings count. */
-function valuesOfRun(run: string, commaSeparates: boolean): string[] {
-  if (!SPACE.test(run)) return valuesOf(run, commaSeparates)
-  const chunks = run.split(SPACE)
-  const values: string[] = []
-  for (let first = 0; first < chunks.length; ) {
-    let next = first + 1
-    if (/^[1-9]\d{0,2}$/.test(chunks[first] as string)) {
-      while (/^\d{3}(?:[.,]\d+)?$/.test(chunks[next] ?? '') && /^\d+$/.test(chunks[next - 1] as string)) next++
-    }
-    const group = chunks.slice(first, next)
-    if (group.length > 1) values.push(...valuesOf(group.join(''), false).slice(0, 1))
-    const surelyOneNumber = group.slice(1).some((chunk) => chunk.startsWith('0'))
-    if (!surelyOneNumber) for (const chunk of group) values.push(...valuesOf(chunk, commaSeparates))
-    first = next
-  }
-  return values
-}
-
-export interface Sighting {
-  offset: number
-  /** How much the text around it has in common with the words around the figure in the answer. */
-  likeness: number
-}
-
-/** Finds all the figures in one pass. A figure that occurs often is placed where the words around it fit best. */
-export function locateFigures(text: string, figures: Claim[], commaSeparates: boolean): Map<Claim, Sighting> {
-  const wanted = Map.groupBy(figures, (figure) => valueOfFigure(figure.text))
-  // However a value is grouped, its last three whole digits stand together. Most runs fail this cheap test.
-  const lastGroup = literalPattern([...wanted.keys()].map((value) => value.replace(/\..*/, '').slice(-3)))
-  const best = new Map<Claim, Sighting>()
-  const counts = new Map<Claim, number>()
-  for (const { 0: run, index: offset } of wanted.size > 0 ? text.matchAll(NUMBER_RUN) : []) {
-    if (run.search(lastGroup) < 0) continue
-    for (const value of valuesOfRun(run, commaSeparates)) {
-      for (const figure of wanted.get(value) ?? []) {
-        const count = counts.get(figure) ?? 0
-        if (count >= MAX_SIGHTINGS || !isSighting(text, offset, run, figure)) continue
-        counts.set(figure, count + 1)
-        const likeness = likenessOf(
-          text.slice(Math.max(0, offset - CONTEXT_CHARS), offset + CONTEXT_CHARS),
-          figure.context,
-        )
-        if (likeness > (best.get(figure)?.likeness ?? -1)) best.set(figure, { offset, likeness })
-      }
-    }
-  }
-  return best
-}
-
-function isSighting(text: string, offset: number, run: string, figure: Claim): boolean {
-  const before = text.slice(Math.max(0, offset - 8), offset)
-  const after = text.slice(offset + run.length, offset + run.length + 2)
-  const insideHash = /\d[a-f]+$/i.test(before) || (/^[a-f][a-f\d]/i.test(after) && /[a-f]$/i.test(before))
-  if (insideHash) return false
-  return !/^[-−]/.test(figure.text) || NEGATIVE_BEFORE.test(before)
-}
-
-function likenessOf(around: string, context: string): number {
-  const lowered = around.toLowerCase()
-  const words = context.toLowerCase().match(/\p{sc=Han}{2}|[\p{L}\p{N}]{4,}/gu) ?? []
-  return words.filter((word) => lowered.includes(word)).length
-}
+export const isYear = ({ value, step, scale, unit, start, end }: Figure): boolean =>
+  value >= 1900 && value <= 2100 && step === 1 && !scale && (unit ? unit.kind === 'months' : end - start === 4)

@@ -1,45 +1,77 @@
-import { type CharacterFolding, Skeleton } from './skeleton.ts'
+import type { Span } from '../../documents/document.ts'
+import { MAX_PLACES } from './find-text.ts'
+import { CharacterFolding, Skeleton } from './skeleton.ts'
 
-const ELLIPSIS = /\[(?:\.{3}|…)\]|\.(?: ?\.){2,}|[…⋯]+/
+/** What a quote leaves out, or puts in its own words between brackets. */
+const ELLIPSIS = /\[[^[\]]{0,40}\]|\.(?: ?\.){2,}|[…⋯]+/
+/** A link's target, a mail's quotation marks, a cell's line break, and JSON's escapes. */
+const MARKUP = /\]\([^\s()]{1,400}\)|^(?: ?>){1,8}|<br>|\\u[\da-fA-F]{4}|\\[nrt]/gm
+export const NEGATION = /\b(?:not|never|no|cannot|neither|nor|without|nicht|keine?|pas)\b|n['’]t\b|[不未没无非禁]/i
 /** Scripts that put spaces between words, so that a match inside a word is none. */
 const WORD_CHARACTER = /[\d\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u
+const NEGATION_BEFORE =
+  /(?:\b(?:not|never|no|cannot|nicht)|n['’]t)\s(?:(?:be|to|yet|currently|always|longer) )?$|[不未没非禁][会得能可有止]?$/i
 const MAX_ELIDED_BONES = 3000
 const MAX_NEAR_MISSES = 20_000
+/** Fewer words name a thing, and state nothing that a "not" before them could turn round. */
+const MIN_STATEMENT_BONES = 4
+
+/** Every offset stays as it was. An escaped letter takes the place of its escape, and soft hyphens fill the rest. */
+const withoutMarkup = (text: string): string =>
+  text.replace(MARKUP, (mark) =>
+    mark.startsWith('\\u')
+      ? String.fromCharCode(Number.parseInt(mark.slice(2), 16)).padEnd(mark.length, '\u00ad')
+      : ' '.repeat(mark.length),
+  )
 
 /** Finds quotes in one text, however a model has laid them out. */
 export class QuoteFinder {
   readonly #text: string
-  readonly #folding: CharacterFolding
+  readonly #folding = new CharacterFolding()
   readonly #skeleton: Skeleton
-  readonly #commaSeparates: boolean
+  readonly #commasPartCells: (offset: number) => boolean
 
-  constructor(text: string, folding: CharacterFolding, commaSeparates = false) {
-    this.#text = text
-    this.#folding = folding
-    this.#skeleton = new Skeleton(text, folding)
-    this.#commaSeparates = commaSeparates
+  constructor(text: string, commasPartCells: (offset: number) => boolean) {
+    this.#text = withoutMarkup(text)
+    this.#skeleton = new Skeleton(this.#text, this.#folding)
+    this.#commasPartCells = commasPartCells
   }
 
-  /** Where the quote begins. The pieces around an ellipsis must follow each other closely, in order. */
-  find(quote: string): number | undefined {
-    const pieces = quote
-      .replace(/^[ \t]*>+ ?/gm, '')
-      .split(ELLIPSIS)
+  /** `leadIn` is what the answer says before the quote, which may carry a "not" that the quote leaves out. */
+  find(quote: string, leadIn: string): Span[] {
+    const plain = withoutMarkup(quote)
+    const whole = this.#placesOf([plain], leadIn)
+    return whole.length > 0 || !ELLIPSIS.test(plain) ? whole : this.#placesOf(plain.split(ELLIPSIS), leadIn)
+  }
+
+  /** The pieces must follow each other closely, in order. */
+  #placesOf(texts: string[], leadIn: string): Span[] {
+    const [first, ...rest] = texts
       .map((text) => ({ text, bones: new Skeleton(text, this.#folding).bones }))
       .filter(({ bones }) => bones !== '')
-    const [first, ...rest] = pieces
-    if (!first) return undefined
+    const places: Span[] = []
+    if (!first) return places
     const { bones } = this.#skeleton
+    const mayHideNot = first.bones.length >= MIN_STATEMENT_BONES && !NEGATION.test(leadIn)
     let misses = 0
-    for (let at = bones.indexOf(first.bones); at >= 0; at = bones.indexOf(first.bones, at + 1)) {
-      if (!this.#isMatch(first, at, true, rest.length === 0)) {
-        if (++misses > MAX_NEAR_MISSES) break
-      } else if (this.#followedBy(rest, at + first.bones.length)) return this.#skeleton.offsetOf(at)
+    for (
+      let at = bones.indexOf(first.bones);
+      at >= 0 && misses < MAX_NEAR_MISSES && places.length < MAX_PLACES;
+      at = bones.indexOf(first.bones, at + 1)
+    ) {
+      const start = this.#skeleton.offsetOf(at)
+      const isCutAfterNot = mayHideNot && NEGATION_BEFORE.test(this.#text.slice(Math.max(0, start - 20), start))
+      const end =
+        !isCutAfterNot &&
+        this.#isMatch(first, at, true, rest.length === 0) &&
+        this.#endOf(rest, at + first.bones.length)
+      if (end) places.push({ start, end: this.#skeleton.offsetOf(end - 1) + 1 })
+      else misses++
     }
-    return undefined
+    return places
   }
 
-  #followedBy(pieces: Piece[], from: number): boolean {
+  #endOf(pieces: Piece[], from: number): number | undefined {
     let start = from
     for (const [index, piece] of pieces.entries()) {
       const stretch = this.#skeleton.bones.slice(start, start + MAX_ELIDED_BONES + piece.bones.length)
@@ -47,10 +79,15 @@ export class QuoteFinder {
       while (at >= 0 && !this.#isMatch(piece, start + at, false, index === pieces.length - 1)) {
         at = stretch.indexOf(piece.bones, at + 1)
       }
-      if (at < 0) return false
+      if (at < 0) return undefined
+      // A "not" in a whole sentence that was left out bears on neither piece.
+      const elided = this.#text
+        .slice(this.#skeleton.offsetOf(start - 1) + 1, this.#skeleton.offsetOf(start + at))
+        .split(/[.;!?]\s|[。；]/)
+      if (NEGATION.test(`${elided[0]} ${elided.at(-1)}`)) return undefined
       start += at + piece.bones.length
     }
-    return true
+    return start
   }
 
   /** Equal bones are not enough: "possible" is in "impossible", "1,000" in "21,000", and "1.5" has the bones of "15". */
@@ -62,7 +99,7 @@ export class QuoteFinder {
     const after = this.#text.slice(end, end + 5)
     if (opensQuote && isOneWord(before.at(-1), found[0])) return false
     if (closesQuote && isOneWord(found.at(-1), after[0])) return false
-    const comma = this.#commaSeparates ? '' : ','
+    const comma = this.#commasPartCells(start) ? '' : ','
     if (
       /^\d/.test(found) &&
       (/\d\.?$/.test(before) || (before.match(/\d(.)$/)?.[1] === comma && /^\d{3}(?!\d)/.test(found)))

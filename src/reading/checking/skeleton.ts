@@ -1,11 +1,8 @@
 import { countUpTo } from '../../documents/lines.ts'
-import { westernDigits } from './claims.ts'
+import { westernDigits } from './numbers.ts'
 
 /** Accents belong to no script. The vowel signs of Hindi or Thai do, and spell the word. */
 const KEPT = /[\p{L}\p{N}\p{Mc}\p{Sc}%<>=+≤≥≠±]|(?!\p{sc=Inherited})\p{Mn}/gu
-/** What our converters add for a line break in a table's cell. */
-const LAYOUT_MARKS = /(?:<br>)+/y
-const LESS_THAN = 0x3c
 const CHECKPOINT_CHARS = 256
 const CHUNK_CHARS = 16_384
 /** One Arabic ligature stands for a whole phrase. */
@@ -73,11 +70,6 @@ export class Skeleton {
     let offset = start
     while (offset < end) {
       const code = text.charCodeAt(offset)
-      const past = code === LESS_THAN ? this.#pastMarks(offset) : offset
-      if (past > offset) {
-        offset = past
-        continue
-      }
       if (code >= 128) {
         const folded = this.#folding.fold(code)
         for (let index = 0; index < folded.length; index++) bones[count++] = folded.charCodeAt(index)
@@ -91,18 +83,11 @@ export class Skeleton {
   offsetOf(index: number): number {
     const checkpoint = countUpTo(this.#boneOffsets, index) - 1
     let length = this.#boneOffsets[checkpoint] as number
-    let offset = this.#pastMarks(this.#textOffsets[checkpoint] as number)
-    for (; offset < this.#text.length; offset = this.#pastMarks(offset + 1)) {
+    let offset = this.#textOffsets[checkpoint] as number
+    for (; offset < this.#text.length; offset++) {
       length += this.#folding.fold(this.#text.charCodeAt(offset)).length
       if (length > index) break
     }
     return offset
-  }
-
-  #pastMarks(offset: number): number {
-    const character = this.#text[offset]
-    if (character !== '<') return offset
-    LAYOUT_MARKS.lastIndex = offset
-    return LAYOUT_MARKS.test(this.#text) ? LAYOUT_MARKS.lastIndex : offset
   }
 }

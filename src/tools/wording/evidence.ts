@@ -1,40 +1,61 @@
+import { oneLine } from '../../common/text.ts'
 import type { Claim } from '../report.ts'
 import { describeWhere, firstFew, quoted } from './phrases.ts'
 
 const MAX_PLACES = 10
 const MAX_CLAIMS_AT_A_PLACE = 3
+/** The first figures of an answer are its main ones. */
+const MAX_SHOWN_IN_WORDS = 4
 
+const show = ({ kind, text }: Claim, maxChars: number): string =>
+  kind === 'quote'
+    ? quoted(text, maxChars)
+    : kind === 'code'
+      ? `\`${oneLine(text, maxChars)}\``
+      : oneLine(text, Math.max(maxChars, 60))
+
+/** `length` is how many items a list may show. */
 export function checkLines(claims: Claim[], length: number): string[] {
-  const show = (claim: Claim, maxChars: number): string => {
-    const text = quoted(claim.text, maxChars)
-    return claim.isQuote ? text : text.slice(1, -1)
-  }
-  const byPlace = Map.groupBy(claims, ({ found }) => found && describeWhere(found))
-  const missing = byPlace.get(undefined) ?? []
-  byPlace.delete(undefined)
-  const places = [...byPlace].map(
-    ([place, here]) =>
-      `${place} (${firstFew(
-        here.map((claim) => show(claim, 24)),
-        MAX_CLAIMS_AT_A_PLACE,
-      )})`,
+  const calculated = claims.flatMap((claim) =>
+    claim.verdict === 'calculated' ? `${show(claim, 40)} = ${oneLine(claim.working)}` : [],
   )
-  const count = `${claims.length - missing.length} of ${claims.length} quotes and figures found in the source`
-  const caveat = missing.some(({ isQuote }) => !isQuote) ? ' (a figure may have been calculated)' : ''
+  const doubts = claims.flatMap((claim) => {
+    if (claim.verdict === 'miscalculated')
+      return `${show(claim, 40)} is miscalculated: ${oneLine(claim.working)} = ${oneLine(claim.rightValue)}`
+    return claim.verdict === 'elsewhere'
+      ? `the answer cites ${oneLine(claim.cited, 40)}, but ${show(claim, 24)} is at ${describeWhere(claim.evidence)}`
+      : []
+  })
+  const missing = claims
+    .filter(({ verdict }) => verdict === 'missing')
+    .map((claim) => show(claim, length > 3 ? 80 : 40))
+  const unverified = [
+    ...(doubts.length > 0 ? [firstFew(doubts, Math.max(2, length), '; ')] : []),
+    ...(missing.length > 0 ? [`not found in the source: ${firstFew(missing, Math.max(10, length), '; ')}`] : []),
+  ]
   return [
-    ...(places.length > 0
-      ? [
-          `CHECKED: ${count} (the text is there; the answer may still be wrong): ${firstFew(places, Math.min(length, MAX_PLACES), '; ')}`,
-        ]
-      : []),
-    ...(missing.length > 0
-      ? [
-          `UNVERIFIED: not found in the source${caveat}: ${firstFew(
-            missing.map((claim) => show(claim, 80)),
-            length,
-            '; ',
-          )}`,
-        ]
-      : []),
+    ...checkedLine(claims, length),
+    ...(calculated.length > 0 ? [`CALCULATED: ${firstFew(calculated, length, '; ')}`] : []),
+    ...(unverified.length > 0 ? [`UNVERIFIED: ${unverified.join('; ')}`] : []),
+  ]
+}
+
+function checkedLine(claims: Claim[], length: number): string[] {
+  const found = claims.filter((claim) => 'evidence' in claim)
+  if (found.length === 0) return []
+  const inWords = new Set(found.filter(({ evidence }) => evidence.words).slice(0, Math.min(length, MAX_SHOWN_IN_WORDS)))
+  const byPlace = Map.groupBy(new Set([...inWords, ...found]), ({ evidence }) => describeWhere(evidence))
+  const places = [...byPlace].map(([place, here]) => {
+    const items = here.map((claim, index) => {
+      if (!inWords.has(claim)) return show(claim, 24)
+      const { words = '', column } = claim.evidence
+      const row = here[index - 1]?.evidence.words === words ? '' : ` in ${quoted(words, 120)}`
+      return `${show(claim, 24)}${column ? ` under ${quoted(column)}` : ''}${row}`
+    })
+    return `${place} (${firstFew(items, Math.max(MAX_CLAIMS_AT_A_PLACE, here.filter((claim) => inWords.has(claim)).length))})`
+  })
+  const count = `${found.length} of ${claims.length} quotes and figures found in the source`
+  return [
+    `CHECKED: ${count} (the text is there; the answer may still be wrong): ${firstFew(places, Math.min(length, MAX_PLACES), '; ')}`,
   ]
 }

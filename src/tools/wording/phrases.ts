@@ -38,8 +38,15 @@ export const named = (label: string, maxChars = 300): string => {
   return flat.length <= maxChars ? flat : `…${flat.slice(1 - maxChars).toWellFormed()}`
 }
 
-export const describeWhere = (where: Where): string =>
-  `${where.source ? `${named(where.source, 120)} ` : ''}${describePlace(where)}`
+export function describeWhere(where: Where): string {
+  const { source, sheet, row, heading } = where
+  const within = sheet
+    ? `sheet ${quoted(sheet, 40)}${row ? ` row ${row}` : ''}, `
+    : heading
+      ? `under ${quoted(heading)}, `
+      : ''
+  return `${source ? `${named(source, 120)} ` : ''}${within}${describePlace(where)}`
+}
 
 export const mebibytes = (bytes: number): string => `${formatCount(Math.ceil(bytes / 2 ** 20))} MiB`
 

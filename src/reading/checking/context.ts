@@ -1,0 +1,62 @@
+import { wordSet } from '../../common/text.ts'
+
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+|\p{Lu}?[\p{Ll}\p{M}]{2,}|\p{Lu}{2,}|[\p{Lo}\p{M}]{3,}/gu
+const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u
+const EMPTY_WORDS =
+  wordSet(`the and for was were are has had have its this that these those with from which there their about than
+  been will would not but also into what how why where when who does did can they them per all any some yes`)
+const STEM_CHARS = 5
+/** How common a word is shows well enough in this much text. */
+const SAMPLE = { slices: 20, chars: 50_000 }
+const LINE_CHARS = 80
+
+/** Words by their first letters, so that an ending makes no difference, and pairs of characters where there are no words. */
+export function stemsOf(text: string): string[] {
+  const stems = (text.match(WORD) ?? []).flatMap((word) => {
+    if (UNSPACED.test(word))
+      return Array.from({ length: Math.max(1, word.length - 1) }, (_, at) => word.slice(at, at + 2))
+    const lower = word.toLowerCase()
+    return lower.length < 3 || EMPTY_WORDS.has(lower) ? [] : lower.replace(/(?<=...)s$/, '').slice(0, STEM_CHARS)
+  })
+  return [...new Set(stems)]
+}
+
+/** How much it says that a word stands near a figure: the log of the odds against that by chance. */
+export class WordWeights {
+  readonly #sample: string
+  readonly #weights = new Map<string, number>()
+
+  constructor(text: string) {
+    const stride = Math.max(SAMPLE.chars, Math.ceil(text.length / SAMPLE.slices))
+    this.#sample = Array.from({ length: SAMPLE.slices }, (_, index) =>
+      text.slice(index * stride, index * stride + SAMPLE.chars),
+    )
+      .join('')
+      .toLowerCase()
+  }
+
+  of(stem: string): number {
+    let weight = this.#weights.get(stem)
+    if (weight === undefined) {
+      let count = 0
+      for (let at = this.#sample.indexOf(stem); at >= 0; at = this.#sample.indexOf(stem, at + stem.length)) count++
+      weight = Math.log(2 + this.#sample.length / LINE_CHARS / (count + 0.5) / 2)
+      this.#weights.set(stem, weight)
+    }
+    return weight
+  }
+
+  /** Whether the source is written mainly in the script of these words, so that sharing some can be expected. */
+  sharesScriptWith(text: string): boolean {
+    const isLatin = (some: string): boolean =>
+      (some.match(/[a-z]/gi)?.length ?? 0) > (some.match(/(?![a-z])\p{L}/giu)?.length ?? 0) * 3
+    return isLatin(text) === isLatin(this.#sample.slice(0, SAMPLE.chars / 10))
+  }
+
+  /** Whether the source has any letter of the script that `text` begins in. */
+  hasScriptOf(text: string): boolean {
+    const script = [/\p{sc=Han}/u, /\p{sc=Cyrillic}/u, /\p{sc=Arabic}/u, /[a-z]/i].find((each) => each.test(text))
+    return script?.test(this.#sample) ?? true
+  }
+}

@@ -1,0 +1,105 @@
+import { amountOf, type Figure, roundsTo, tellingDigits } from './figures.ts'
+import { isPercent } from './units.ts'
+
+export interface Known {
+  text: string
+  figure: Figure
+}
+
+interface Step {
+  write(a: string, b: string): string
+  apply(a: number, b: number): number
+  /** Whether it can give such a figure from such operands. */
+  suits(result: Figure, a: Figure, b: Figure): boolean
+}
+
+/** A unit is often written only once. A percentage is never taken for anything else. */
+const isLike = ({ unit: a }: Figure, { unit: b }: Figure): boolean =>
+  a?.kind === b?.kind || (!(a && b) && !isPercent(a ?? b))
+const allAlike = (result: Figure, a: Figure, b: Figure): boolean =>
+  isLike(a, b) && isLike(result, a) && isLike(result, b)
+const isFactor = ({ unit, scale }: Figure): boolean => !scale && (!unit || isPercent(unit))
+
+const STEPS: Step[] = [
+  { write: (a, b) => `${a} + ${b}`, apply: (a, b) => a + b, suits: allAlike },
+  { write: (a, b) => `${a} − ${b}`, apply: (a, b) => (a >= b ? a - b : Number.NaN), suits: allAlike },
+  {
+    write: (a, b) => `(${a} − ${b}) ÷ ${b}`,
+    apply: (a, b) => (a - b) / b,
+    suits: (result, a, b) => isPercent(result.unit) && isLike(a, b),
+  },
+  {
+    write: (a, b) => `${a} ÷ ${b}`,
+    apply: (a, b) => a / b,
+    suits: (result, a, b) => (isFactor(result) && isLike(a, b)) || (isFactor(b) && isLike(result, a)),
+  },
+  { write: (a, b) => `${a} × ${b}`, apply: (a, b) => a * b, suits: (result, a, b) => isFactor(b) && isLike(result, a) },
+  {
+    write: (a, b) => `(${a} + ${b}) ÷ 2`,
+    apply: (a, b) => (a + b) / 2,
+    suits: (result, a, b) => allAlike(result, a, b) && tellingDigits(result) >= 3,
+  },
+]
+
+/** The more steps are tried, the likelier one fits by chance. So a figure of few digits gets only the nearest operands. */
+const operandsFor = (figure: Figure): number => Math.round(2 ** (tellingDigits(figure) + 0.2))
+
+/** A single digit is not rounded to. */
+const gives = (figure: Figure, value: number): boolean =>
+  roundsTo(Math.abs(value), figure.value, figure.value / figure.step >= 10 ? figure.step : 0)
+
+const oneOf = (figure: Figure): number => amountOf({ ...figure, value: 1 })
+
+/** Whether it is a figure that is known already, perhaps rounded, in another scale or as a percentage. */
+export function restates(figure: Figure, { figure: known }: Known): boolean {
+  if (figure.unit && known.unit && figure.unit.kind !== known.unit.kind) return false
+  return (
+    gives(figure, amountOf(known) / oneOf(figure)) ||
+    (!(figure.scale && known.scale) && isLike(figure, known) && gives(figure, known.value))
+  )
+}
+
+/** How the figure follows in one step from known ones, the nearest first in `known`. Undefined where it does not. */
+export function derive(figure: Figure, known: Known[]): string | undefined {
+  const distinct = known.filter(
+    (each, index) => known.findIndex((other) => other.figure.value === each.figure.value) === index,
+  )
+  const operands = distinct.slice(0, operandsFor(figure))
+  for (const [a, b] of operands.flatMap((first) =>
+    operands.filter((other) => other !== first).map((other) => [first, other] as const),
+  )) {
+    for (const { write, apply, suits } of STEPS) {
+      if (!suits(figure, a.figure, b.figure)) continue
+      const inFull = apply(amountOf(a.figure), amountOf(b.figure)) / oneOf(figure)
+      // Where a scale or unit is written only on some of the three, the others have it too.
+      const sizes = new Set(
+        [a.figure, b.figure, ...(isPercent(figure.unit) ? [] : [figure])].map(oneOf).filter((size) => size !== 1),
+      )
+      const asWritten =
+        sizes.size === 1 && !isPercent(a.figure.unit) && !isPercent(b.figure.unit)
+          ? apply(a.figure.value, b.figure.value) * (isPercent(figure.unit) ? 100 : 1)
+          : Number.NaN
+      if (gives(figure, inFull) || gives(figure, asWritten)) return write(a.text, b.text)
+    }
+  }
+  return totalOf(
+    figure,
+    distinct.filter((each) => isLike(each.figure, figure)),
+  )
+}
+
+/** The exact sum of figures that stand together. */
+function totalOf({ value }: Figure, terms: Known[]): string | undefined {
+  for (const from of terms.keys()) {
+    let total = 0
+    for (const [index, { figure }] of terms.slice(from).entries()) {
+      total += figure.value
+      if (index >= 2 && roundsTo(total, value, 0))
+        return terms
+          .slice(from, from + index + 1)
+          .map(({ text }) => text)
+          .join(' + ')
+    }
+  }
+  return undefined
+}

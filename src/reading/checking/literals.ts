@@ -1,0 +1,92 @@
+/** Text that an answer gives as the source's own. A `name` is a version, a hash or a code, in any letter case. */
+export interface Literal {
+  kind: 'quote' | 'code' | 'address' | 'name'
+  text: string
+  /** The answer offers it as something to write, not as something that it read. */
+  isExample?: boolean
+  /** The character that holds its place. */
+  standIn: string
+}
+
+const FIRST_STAND_IN = 0xe000
+const PRIVATE_USE = /[\ue000-\uf8ff]/g
+const FENCE = /^[ \t]{0,8}```/m
+const INLINE_CODE = /(?<!`)`([^`\n]+)`(?!`)/
+const QUOTES = [
+  /^[ \t]{0,8}> ?(?![ \t>]|["“„«「『])(.+)$/,
+  /(?<![\p{L}\d\\](?<!\p{Lo}))"((?:\\.|[^"\\\n]|\n(?![ \t]{0,8}\n))+)"/u,
+  /„([^„“”]+)[“”]/,
+  /“([^“”]+)”/,
+  /«([^«»]+)»/,
+  /「([^「」]+)」/,
+  /『([^『』]+)』/,
+  /‘((?:[^‘’\n]|’(?=\p{Ll}))+)’/u,
+  /(?<![^\s(:])'((?=[\p{L}\p{N}])(?:[^'\n]|(?<=\p{L})'(?=\p{Ll})){8,})'(?![\p{L}\p{N}])/u,
+]
+const CODE_OR_QUOTE = new RegExp([INLINE_CODE, ...QUOTES].map(({ source }) => source).join('|'), 'gmu')
+const ADDRESS = /https?:\/\/[!#-&*-;=?-Z_a-z~]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|(?<![^\s(])~?\/[\w.-]+\/[\w./-]+/g
+const ATTRIBUTION = /\s?[([（][^()[\]（）]{0,60}\d[)\]）]\.?\s{0,4}$/
+const OFFERS_EXAMPLE =
+  /\b(?:pass|set|example|e\.g\.|for instance|you (?:can|could)|try|such as|change|instead)\b|例如|比如|示例|设置为|传入/i
+const JSON_STRING = /(?<!\\)"((?:\\.|[^"\\\n])*)"(\s{0,8}:)?/g
+
+/** Takes an answer's code, quotes and addresses out, so that the numbers in them are not read as figures too. */
+export function takeLiterals(answer: string): { rest: string; literals: Literal[] } {
+  const literals: Literal[] = []
+  const take = (kind: Literal['kind'], text: string, isExample?: boolean): string => {
+    if (!/[\p{L}\p{N}]/u.test(text)) return ' '
+    const standIn = String.fromCharCode(FIRST_STAND_IN + literals.length)
+    literals.push({ kind, text: text.trim(), isExample, standIn })
+    return standIn
+  }
+  const offersExample = (before: string): boolean =>
+    OFFERS_EXAMPLE.test(
+      before
+        .trimEnd()
+        .slice(-120)
+        .split(/[.。]\s|\n/)
+        .at(-1) ?? '',
+    )
+  const takeValues = (json: string): string =>
+    json.replace(JSON_STRING, (_whole, text: string, colon?: string) =>
+      colon ? `${text}:` : /^[$€£-]?\d[\d,.%-]*$/.test(text) ? text : take('quote', text),
+    )
+
+  const takeFromProse = (prose: string): string =>
+    prose
+      .replace(
+        CODE_OR_QUOTE,
+        (whole: string, code: string | undefined, line: string | undefined, ...others: unknown[]) => {
+          const index = others.at(-2) as number
+          if (code)
+            return /^[\d.,%-]+$/.test(code)
+              ? code
+              : take('code', code, offersExample(prose.slice(Math.max(0, index - 120), index)))
+          const isKey =
+            /^\s?:/.test(prose.slice(index + whole.length, index + whole.length + 2)) &&
+            /[{,]\s{0,8}$/.test(prose.slice(Math.max(0, index - 9), index))
+          const attribution = (line && ATTRIBUTION.exec(line)?.[0]) || ''
+          const text =
+            line?.slice(0, line.length - attribution.length) ??
+            (others.find((each) => typeof each === 'string') as string)
+          return isKey ? text : take('quote', text) + attribution
+        },
+      )
+      .replace(ADDRESS, (address) => {
+        const bare = address.replace(/[.,;:!?*]{1,4}$/, '')
+        return take('address', bare) + address.slice(bare.length)
+      })
+
+  const stretches = answer.replace(PRIVATE_USE, ' ').split(FENCE)
+  const rest = stretches.map((stretch, index) => {
+    if (index % 2 === 0) return takeFromProse(stretch)
+    const [language = '', ...lines] = stretch.split('\n')
+    const body = lines.join('\n')
+    if (/^json/i.test(language) || /^\s*[[{]\s*["[{]/.test(body)) return takeValues(body)
+    // Working is often set in a block, and is judged as working.
+    if (/^(?:math|latex|text|)$/.test(language.trim()) && / [=≈] [-$]?\d/.test(body) && !/[;{]/.test(body)) return body
+    const isExample = offersExample(stretches[index - 1] ?? '')
+    return isExample ? '\n' : lines.map((line) => take('code', line.replace(/^\s{0,40}\$ /, ''))).join('')
+  })
+  return { rest: rest.join(''), literals }
+}

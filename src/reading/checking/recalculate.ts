@@ -1,0 +1,104 @@
+import type { Span } from '../../documents/document.ts'
+import { type Claim, type FigureClaim, figuresIn } from './claims.ts'
+import { derive, type Known, restates } from './derive.ts'
+import { isYear } from './figures.ts'
+import type { Search } from './find-figures.ts'
+import { operandsIn, rowsAbout } from './operands.ts'
+import type { Working } from './working.ts'
+
+export type Calculation =
+  /** `isShown` where the answer itself gives the working. */
+  | { verdict: 'calculated'; working: string; isShown: boolean }
+  | { verdict: 'miscalculated'; working: string; rightValue: string }
+
+/** What a formula brings with it: halves, quarters, months, days, per cent and thousands. */
+const CONSTANTS = new Set([0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365, 1000, 1024, 3600, 1e6])
+const MAX_WORKING_CHARS = 80
+
+/** Which figures follow from found ones, by the working that the answer shows or by one step, and which working is wrong. */
+export function recalculate(
+  claims: Claim[],
+  workings: Working[],
+  places: Map<Claim, Span[]>,
+  search: Search,
+): Map<Claim, Calculation | 'constant'> {
+  const { prose, question } = search
+  const figures = claims.filter((claim) => claim.kind === 'figure')
+  const outcomes = new Map<Claim, Calculation | 'constant'>()
+  const asked = new Set(figuresIn(question).map(({ value }) => value))
+  const isFound = (claim: Claim): boolean => Boolean(places.get(claim)?.length)
+  const isFormulaPart = (claim: Claim): boolean =>
+    claim.kind === 'figure' &&
+    (CONSTANTS.has(claim.figure.value) || asked.has(claim.figure.value)) &&
+    (workings.some(({ operands }) => operands.includes(claim)) || standsByOperator(prose, claim))
+  const known: (Known & { start: number; working?: string })[] = claims
+    .filter((claim) => isFound(claim) && !isFormulaPart(claim))
+    .flatMap((claim) => operandsIn(claim).map(({ text, figure }) => ({ text, figure, start: claim.start })))
+  const fromRows = (claim: FigureClaim): string | undefined => {
+    if (claim.figure.value / claim.figure.step < 10) return undefined
+    const evidence = claims
+      .filter(({ sentence }) => sentence.start === claim.sentence.start)
+      .flatMap((each) => places.get(each)?.[0] ?? [])
+    return rowsAbout(claim, evidence, search)
+      .map((row) => derive(claim.figure, row))
+      .find(Boolean)
+  }
+  const wrong: FigureClaim[] = []
+
+  const settle = (claim: FigureClaim, isLastRound: boolean): void => {
+    const { figure, text, start } = claim
+    const shown = workings.find(({ result, operands }) => result === claim && operands.length > 0)
+    const written = shown && workingText(prose, shown.operands)
+    if (shown?.rightValue !== undefined) {
+      const decimals = Math.max(0, Math.round(-Math.log10(figure.step)))
+      const digits = shown.rightValue.toLocaleString('en-US', {
+        maximumFractionDigits: Math.min(20, decimals + (shown.rightValue < 10 ? 1 : 0)),
+      })
+      outcomes.set(claim, {
+        verdict: 'miscalculated',
+        working: written as string,
+        rightValue: text.replace(/\d[\d,.]*/, () => digits),
+      })
+      return void wrong.push(claim)
+    }
+    if (isFormulaPart(claim)) return void outcomes.set(claim, 'constant')
+    const isShown = shown?.operands.every(
+      (each) =>
+        isFound(each) ||
+        outcomes.get(each) === 'constant' ||
+        (outcomes.get(each) as Calculation)?.verdict === 'calculated',
+    )
+    if (!isShown && (shown || isFound(claim) || wrong.some((each) => restates(figure, each)))) return
+    const nearest = known.toSorted((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start))
+    const restated = nearest.find((each) => restates(figure, each))
+    const working = isShown
+      ? written
+      : restated
+        ? (restated.working ?? restated.text)
+        : (derive(figure, nearest) ?? (isLastRound ? fromRows(claim) : undefined))
+    if (!working) return
+    outcomes.set(claim, { verdict: 'calculated', working, isShown: Boolean(isShown) })
+    known.push({ figure, text, start, working })
+  }
+  // An answer often states its result before it works it out.
+  for (const isLastRound of [false, true])
+    for (const claim of figures) if (!outcomes.has(claim) && !isYear(claim.figure)) settle(claim, isLastRound)
+  return outcomes
+}
+
+const standsByOperator = (prose: string, { start, end }: Span): boolean =>
+  /(?:[*/×÷]|\bx|(?:divided?|multipl\w{1,3}|[Dd]ivide [\w ]{1,20}) by) ?\(?$/.test(
+    prose.slice(Math.max(0, start - 32), start),
+  ) || /^ ?[*/×÷] /.test(prose.slice(end, end + 3))
+
+/** With the brackets that belong to it. */
+function workingText(prose: string, operands: FigureClaim[]): string {
+  const text = prose.slice(operands[0]?.start, operands.at(-1)?.end)
+  let [depth, lowest] = [0, 0]
+  for (const character of text) {
+    depth += Number(character === '(') - Number(character === ')')
+    lowest = Math.min(lowest, depth)
+  }
+  const whole = ('('.repeat(-lowest) + text + ')'.repeat(depth - lowest)).replaceAll('( ', '(').replaceAll(' )', ')')
+  return whole.length > MAX_WORKING_CHARS ? `${whole.slice(0, MAX_WORKING_CHARS)}…` : whole
+}

@@ -1,0 +1,81 @@
+export interface Unit {
+  /** Figures of different kinds never match. Each currency is a kind. */
+  kind: string
+  /** In the smallest usual unit of its kind. */
+  size: number
+}
+
+const CURRENCIES: Record<string, string> = {
+  // Several currencies share "$" and "¥", so a sign alone does not tell them apart.
+  dollar: '$ us$ usd cad aud dollar dollars 美元',
+  euro: '€ eur euro euros 欧元',
+  pound: '£ gbp 英镑',
+  yuan: '¥ ￥ cny rmb yuan jpy yen 元 円 日元 人民币',
+  franc: 'chf franc francs',
+  rupee: '₹ inr rs rupee rupees',
+}
+const MEASURES: Record<string, Record<string, number>> = {
+  percent: { '% ％ percent per_cent pct percentage pp 个百分点': 0.01, 'bps basis_points': 1e-4, '‰': 0.001 },
+  bytes: { 'byte bytes': 1, 'kb kib': 1e3, 'mb mib megabytes': 1e6, 'gb gib gigabytes': 1e9, 'tb tib terabytes': 1e12 },
+  time: {
+    'ms millisecond milliseconds 毫秒': 0.001,
+    's sec secs second seconds 秒': 1,
+    'min mins minute minutes 分钟': 60,
+    'h hr hrs hour hours 小时 个小时': 3600,
+    'day days 天': 86_400,
+    'week weeks 周': 604_800,
+  },
+  months: { 'month months 个月': 1, 'year years 年': 12 },
+  mass: {
+    'µg μg mcg': 1e-6,
+    'mg 毫克': 0.001,
+    'g gram grams 克': 1,
+    'kg kilograms 千克 公斤': 1000,
+    'tonne tonnes 吨': 1e6,
+  },
+  length: {
+    'mm 毫米': 0.001,
+    'cm 厘米': 0.01,
+    'm metres meters 米': 1,
+    'km kilometres kilometers 公里 千米': 1000,
+    'mile miles': 1609.344,
+  },
+  volume: { 'ml 毫升': 0.001, 'l litre litres liter liters 升': 1 },
+  power: { 'w watts': 1, kw: 1e3, mw: 1e6, gw: 1e9 },
+  celsius: { '°c ℃': 1 },
+  fahrenheit: { '°f': 1 },
+}
+
+const namesIn = (names: string): string[] => names.split(' ').map((name) => name.replace('_', ' '))
+
+/** By lower-case name. */
+export const UNITS: ReadonlyMap<string, Unit> = new Map([
+  ...Object.entries(CURRENCIES).flatMap(([kind, names]) =>
+    namesIn(names).map((name) => [name, { kind, size: 1 }] as const),
+  ),
+  ...Object.entries(MEASURES).flatMap(([kind, sizes]) =>
+    Object.entries(sizes).flatMap(([names, size]) => namesIn(names).map((name) => [name, { kind, size }] as const)),
+  ),
+])
+
+export const SCALES: ReadonlyMap<string, number> = new Map(
+  Object.entries({
+    百: 100,
+    'thousand thousands k 千 тыс': 1e3,
+    '万 萬': 1e4,
+    lakh: 1e5,
+    'million millions millionen mn mio mln 百万 млн': 1e6,
+    'crore 千万': 1e7,
+    '亿 億': 1e8,
+    'billion billions bn milliarden mrd 十亿 млрд': 1e9,
+    'trillion trillions tn 万亿': 1e12,
+  }).flatMap(([names, scale]) => namesIn(names).map((name) => [name, scale] as const)),
+)
+/** These are scales only after an amount of money, or as a capital that touches its number. */
+export const SCALE_LETTERS: ReadonlyMap<string, number> = new Map(Object.entries({ m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }))
+
+export const isMoney = (unit: Unit | undefined): boolean => unit !== undefined && unit.kind in CURRENCIES
+
+export const isPercent = (unit: Unit | undefined): boolean => unit?.kind === 'percent'
+
+export const sizesOf = ({ kind }: Unit): number[] => Object.values(MEASURES[kind] ?? { one: 1 })
