@@ -55,6 +55,8 @@ interface Facts {
   gaps: Gap[]
   /** Set when nothing declared the encoding and the bytes are not valid UTF-8, so some characters may be wrong. */
   guessedEncoding?: string
+  /** Its text is a run of records, each a line with the lines that continue it. */
+  isLog?: true
 }
 
 export interface Document extends Facts, Structure {

@@ -42,9 +42,17 @@ export const flag = forgiving('true or false', (value) => {
   return ['true', 'yes', '1'].includes(word) || (['false', 'no', '0'].includes(word) ? false : undefined)
 })
 
-const textList = forgiving('text, or a list of texts', (value) => {
+export const textList = forgiving('text, or a list of texts', (value) => {
   const items = listOf(value).filter((item) => !isUnused(item))
   return items.every((item) => typeof item === 'string') ? items.map((item) => item.trim()) : undefined
+})
+
+/** Unlike a path, a phrase may be a number, such as a year. */
+export const phrases = forgiving('a list of words or phrases', (value) => {
+  const items = listOf(value)
+    .filter((item) => !isUnused(item))
+    .map(textOf)
+  return items.every((item) => item !== undefined) ? items.map((item) => item.trim()) : undefined
 })
 
 const pageRanges = forgiving('page numbers from 1, such as "1-3,7"', (value) =>

@@ -21,6 +21,8 @@ const DEFINITIONS: [name: RegExp, lines: RegExp[]][] = [
   [/\.json$/i, [/^(?: {2}|\t)"[^"]*":/]],
 ]
 
+export const isNamedAsCode = (name: string): boolean => CODE_NAME.test(name)
+
 /** Top-level definitions serve as the headings of code and configuration. Undefined for any other text. */
 export function structureOfCode(text: string, name: string): Pick<Structure, 'sections'> | undefined {
   const [, patterns] = DEFINITIONS.find(([names]) => names.test(name)) ?? []
