@@ -15,6 +15,7 @@ const SECTIONS = [
   'folders',
   'tokens',
   'parts',
+  'search',
   'checking',
   'task',
   'soak',
@@ -66,7 +67,9 @@ async function runSection(name) {
   const corpus = positionals[0] && asTyped(positionals[0])
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
   const files = corpus ? 'the corpus' : 'generated files'
-  console.log(`\n${name} (${name === 'checking' ? 'labelled answers' : files}; ${machine})`)
+  console.log(
+    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions' }[name] ?? files}; ${machine})`,
+  )
   const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
   try {
     const { run } = await import(`./${name}.ts`)
