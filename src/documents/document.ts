@@ -1,6 +1,6 @@
 import { estimateTokens } from '../models/tokens.ts'
 
-/** Counted from 1, both ends included. `last` is Infinity for "to the end". */
+/** Counted from 1, both ends included. `last` is Infinity for "to the end". Of lines, `first` -200 is the last 200. */
 export interface Range {
   first: number
   last: number

@@ -25,6 +25,8 @@ export interface Excerpt {
   /** Each is `N: text`. */
   rows: string[]
   lineCount: number
+  /** In the whole selection, shown here or not. */
+  foundLines?: number
   /** The pages that the rows lie on. */
   pages?: Place
   next?: Position
@@ -37,12 +39,14 @@ const OUTLINE_ROW_CHARS = 160
 export function takeExcerpt(request: ExcerptRequest): Excerpt {
   const view = DocumentView.unpack(request.document)
   const { lines, text } = view
-  const excerpt: Excerpt = { rows: [], lineCount: lines.count }
+  const { spans, foundLines } = select(view, request.filter, request.outline ? 0 : SURROUNDING_LINES)
+  const wanted = request.outline ? openingLinesIn(view, spans) : spans
+  const excerpt: Excerpt = { rows: [], lineCount: lines.count, foundLines }
   const firstOffset = offsetOf(view, request.from)
   let shown: Span | undefined
   let roomBytes = request.maxBytes
 
-  for (const { line, start, end } of linePieces(view, wantedSpans(view, request), firstOffset)) {
+  for (const { line, start, end } of linePieces(view, wanted, firstOffset)) {
     const opening = `${line}: ${start > Math.max(lines.startOf(line), firstOffset) ? '…' : ''}`
     const closing = end < lines.endOf(line) ? '…' : ''
     // No row longer than the room is ever shown, so none is built.
@@ -69,11 +73,8 @@ export function takeExcerpt(request: ExcerptRequest): Excerpt {
   return excerpt
 }
 
-function wantedSpans(view: DocumentView, { filter, outline }: ExcerptRequest): Span[] {
-  const selected = select(view, filter, outline ? 0 : SURROUNDING_LINES)
-  if (!outline) return selected
+function openingLinesIn({ lines, document }: DocumentView, selected: Span[]): Span[] {
   let index = 0
-  const { lines, document } = view
   const openingLines = new Set(document.sections.map(({ start }) => lines.lineAt(start)))
   return [...openingLines]
     .map((line) => ({ start: lines.startOf(line), end: lines.endOf(line) }))

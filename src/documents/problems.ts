@@ -15,6 +15,6 @@ export type DocumentProblem =
   | { code: 'has-no-pages'; format?: string }
   | { code: 'pages-out-of-range'; pageCount: number; unit: PageUnit }
   | { code: 'lines-out-of-range'; lineCount: number }
-  | { code: 'no-match'; find: string; guessedEncoding?: string }
+  | { code: 'no-match'; find: string | string[]; guessedEncoding?: string }
 
 export class DocumentFailure extends Failure<DocumentProblem> {}

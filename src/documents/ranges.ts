@@ -19,6 +19,12 @@ export function parseRanges(written: string): Range[] | undefined {
   return ranges.length > 0 ? mergeRanges(ranges) : undefined
 }
 
+/** As `parseRanges`, and "-200" alone is the last 200. */
+export function parseLineRanges(written: string): Range[] | undefined {
+  const count = Number(/^[-‐‑‒–—−] ?(\d{1,15})$/.exec(written.normalize('NFKC').trim())?.[1])
+  return count > 0 ? [{ first: -count, last: Infinity }] : parseRanges(written)
+}
+
 export function mergeRanges(ranges: Range[]): Range[] {
   const merged: Range[] = []
   for (const { first, last } of ranges.toSorted((a, b) => a.first - b.first)) {
@@ -30,5 +36,5 @@ export function mergeRanges(ranges: Range[]): Range[] {
 }
 
 export function formatRange({ first, last }: Range): string {
-  return first === last ? `${first}` : `${first}-${last === Infinity ? '' : last}`
+  return first === last || first < 0 ? `${first}` : `${first}-${last === Infinity ? '' : last}`
 }

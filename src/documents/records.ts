@@ -104,7 +104,7 @@ export function* recordsIn(view: DocumentView, span: Span): Generator<Span> {
 }
 
 /**
- * Gives the record of several lines that a line belongs to: any in a log, and elsewhere only a stack trace.
+ * Gives the record that a line belongs to: any in a log, and elsewhere only a stack trace.
  * Lines must be asked for in rising order, so that none is judged twice.
  */
 export function recordFinder(view: DocumentView): (line: number) => Span | undefined {
@@ -118,7 +118,9 @@ export function recordFinder(view: DocumentView): (line: number) => Span | undef
     for (last = Math.max(last, line - MAX_RECORD.lines); last < line; last = lastLineOf(view, first, isTimed))
       first = last + 1
     const span = { start: lines.startOf(first), end: lines.endOf(last) }
-    record = last > first && (document.isLog || FRAME.test(text.slice(span.start, span.end))) ? span : undefined
+    const isBounded = span.end - span.start <= MAX_RECORD.chars
+    const isWanted = document.isLog || (last > first && FRAME.test(text.slice(span.start, span.end)))
+    record = isBounded && isWanted ? span : undefined
     return record
   }
 }

@@ -2,24 +2,34 @@ import { literalPattern } from '../common/literal-pattern.ts'
 import { characterBoundary } from '../common/text.ts'
 import type { Range, Span } from './document.ts'
 import { DocumentFailure } from './problems.ts'
+import { recordFinder } from './records.ts'
 import { addSpan, type DocumentView } from './view.ts'
+
+/** One literal text, or several of which any may match. */
+export type Find = string | string[]
 
 export interface Filter {
   lines?: Range[]
-  find?: string
+  find?: Find
+}
+
+export interface Selection {
+  /** Sorted. */
+  spans: Span[]
+  /** With `find`, the lines that hold a match or a piece of one. */
+  foundLines?: number
 }
 
 /** Minified code and JSON have lines of megabytes, of which only the stretch around a match is wanted. */
 const MAX_SURROUNDING_CHARS = 1500
 
-/** The spans that a filter leaves, sorted. `surroundingLines` are kept on each side of a match. */
-export function select(view: DocumentView, { lines, find }: Filter, surroundingLines: number): Span[] {
+/** What a filter leaves. `surroundingLines` are kept on each side of a match. */
+export function select(view: DocumentView, { lines, find }: Filter, surroundingLines: number): Selection {
   const spans = lines ? spansOfLines(view, lines) : [{ start: 0, end: view.text.length }]
-  if (find === undefined) return spans
-  const found: Span[] = []
-  for (const span of spans) addMatches(found, view, span, patternFor(view, find), surroundingLines)
+  if (find === undefined) return { spans }
+  const found = aroundMatches(view, spans, [find].flat(), surroundingLines)
   const { guessedEncoding } = view.document
-  if (found.length === 0) throw new DocumentFailure({ code: 'no-match', find, guessedEncoding })
+  if (found.spans.length === 0) throw new DocumentFailure({ code: 'no-match', find, guessedEncoding })
   return found
 }
 
@@ -27,29 +37,44 @@ function spansOfLines({ lines }: DocumentView, ranges: Range[]): Span[] {
   if (ranges.some(({ first }) => first > lines.count)) {
     throw new DocumentFailure({ code: 'lines-out-of-range', lineCount: lines.count })
   }
-  return ranges.map(({ first, last }) => ({ start: lines.startOf(first), end: lines.endOf(last) }))
+  return ranges.map(({ first, last }) => ({
+    start: lines.startOf(first < 0 ? Math.max(1, lines.count + first + 1) : first),
+    end: lines.endOf(last),
+  }))
 }
 
-function patternFor(view: DocumentView, find: string): RegExp {
+function aroundMatches(view: DocumentView, within: Span[], texts: string[], surroundingLines: number): Selection {
+  const { text, lines, document } = view
   // In a converted document, the layout and not the author chose between a space and a line break.
-  return literalPattern([find], { anySpace: view.document.format !== 'text' })
-}
+  const anySpace = document.format !== 'text'
+  const escapes = text.includes('\\u')
+  const colours = text.includes('\x1b[') || (escapes && /\\u001b\[/i.test(text))
+  const pattern = literalPattern(texts, { anySpace, escapes, colours })
+  const staysOnOneLine = !texts.some((each) => (anySpace ? /\s/ : /[\r\n]/).test(each))
+  const recordAt = recordFinder(view)
+  const spans: Span[] = []
+  let foundLines = 0
+  let countedLine = 0
 
-function addMatches(found: Span[], view: DocumentView, within: Span, pattern: RegExp, surroundingLines: number): void {
-  const { text, lines } = view
-  const searched = text.slice(within.start, within.end)
-  for (let match = pattern.exec(searched); match; match = pattern.exec(searched)) {
-    const start = within.start + match.index
-    const end = start + match[0].length
-    const lastLine = lines.lineAt(end - 1)
-    const from = lines.startOf(Math.max(1, lines.lineAt(start) - surroundingLines))
-    const to = lines.endOf(lastLine + surroundingLines)
-    addSpan(found, {
-      start: characterBoundary(text, Math.max(within.start, from, start - MAX_SURROUNDING_CHARS)),
-      end: characterBoundary(text, Math.min(within.end, to, end + MAX_SURROUNDING_CHARS)),
-    })
-    // Further matches close by on this line are already covered.
-    const covered = Math.min(lines.endOf(lastLine), end + MAX_SURROUNDING_CHARS / 4) - match[0].length
-    pattern.lastIndex = Math.max(end, covered) - within.start
+  for (const bounds of within) {
+    const searched = text.slice(bounds.start, bounds.end)
+    for (let match = pattern.exec(searched); match; match = pattern.exec(searched)) {
+      const start = bounds.start + match.index
+      const end = start + match[0].length
+      const first = lines.lineAt(start)
+      const last = lines.lineAt(end - 1)
+      foundLines += last - Math.max(first - 1, countedLine)
+      countedLine = last
+      const from = Math.max(lines.startOf(Math.max(1, first - surroundingLines)), start - MAX_SURROUNDING_CHARS)
+      const to = Math.min(lines.endOf(last + surroundingLines), end + MAX_SURROUNDING_CHARS)
+      addSpan(spans, {
+        start: characterBoundary(text, Math.max(bounds.start, Math.min(from, recordAt(first)?.start ?? from))),
+        end: characterBoundary(text, Math.min(bounds.end, Math.max(to, recordAt(last)?.end ?? to))),
+      })
+      // Further matches close by on this line are already covered.
+      if (staysOnOneLine)
+        pattern.lastIndex = Math.min(lines.endOf(last), end + MAX_SURROUNDING_CHARS / 4) - bounds.start
+    }
   }
+  return { spans, foundLines }
 }

@@ -15,12 +15,14 @@ export interface Measure {
   chars: number
   /** The room that it takes as it is shown. */
   size: Size
+  foundLines?: number
 }
 
 export interface OpenSource {
   label: string
   view: DocumentView
   spans: Span[]
+  foundLines?: number
 }
 
 const SURROUNDING_LINES = 4
@@ -29,10 +31,11 @@ export const isWhole = ({ filter }: Source): boolean => filter.lines === undefin
 
 export function openSource({ label, document, filter }: Source): OpenSource {
   const view = DocumentView.unpack(document)
-  return { label, view, spans: view.withHeaders(select(view, filter, SURROUNDING_LINES)) }
+  const { spans, foundLines } = select(view, filter, SURROUNDING_LINES)
+  return { label, view, spans: view.withHeaders(spans), foundLines }
 }
 
 export function measureSource(source: Source): Measure {
-  const { view, spans } = openSource(source)
-  return { chars: spanChars(spans), size: sizeOf(view.show(spans)) }
+  const { view, spans, foundLines } = openSource(source)
+  return { chars: spanChars(spans), size: sizeOf(view.show(spans)), foundLines }
 }

@@ -17,6 +17,8 @@ export interface Material {
   files?: FileTally
   chars: number
   size: Size
+  /** How many lines `find` matched, in all sources. */
+  foundLines?: number
 }
 
 type Measured = Measure & { source: Source }
@@ -70,6 +72,7 @@ export async function gatherMaterial(
         : undefined,
     chars: sum(measured.map(({ chars }) => chars)),
     size: measured.map(({ size }) => size).reduce(addSizes, NO_SIZE),
+    foundLines: filter.find === undefined ? undefined : sum(measured.map(({ foundLines = 0 }) => foundLines)),
   }
 }
 

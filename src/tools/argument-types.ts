@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { parseRanges } from '../documents/ranges.ts'
+import { parseLineRanges, parseRanges } from '../documents/ranges.ts'
 import { parseAddress } from '../sources/address.ts'
 import type { SourceName } from '../sources/source.ts'
 import { ToolFailure } from './problems.ts'
@@ -55,14 +55,23 @@ export const phrases = forgiving('a list of words or phrases', (value) => {
   return items.every((item) => item !== undefined) ? items.map((item) => item.trim()) : undefined
 })
 
+const isBlank = (value: unknown): boolean => value === null || value === undefined || textOf(value)?.trim() === ''
+
+/** Source text can look like a list, so only a real array is one, and nothing is trimmed. */
+const literals = forgiving('text, or a list of texts', (value): string | string[] | undefined => {
+  if (!Array.isArray(value)) return textOf(value)
+  const items = value.filter((item) => !isBlank(item)).map(textOf)
+  return items.every((item) => item !== undefined) ? [...new Set(items)] : undefined
+})
+
 const pageRanges = forgiving('page numbers from 1, such as "1-3,7"', (value) =>
   parseRanges(listOf(value).map(textOf).join(',')),
 )
 
-const lineRanges = forgiving('line numbers from 1, such as "200-400"', (value) => {
+const lineRanges = forgiving('line numbers from 1, such as "200-400", or "-200" alone for the last 200', (value) => {
   const items = listOf(value)
   const isPair = items.length === 2 && items.every((item) => typeof item === 'number')
-  return parseRanges(items.map(textOf).join(isPair ? '-' : ','))
+  return parseLineRanges(items.map(textOf).join(isPair ? '-' : ','))
 })
 
 export const position = forgiving('a position as given at the end of the last result', (value) => {
@@ -82,7 +91,7 @@ export const SOURCE_ARGUMENTS = {
   filePath: textList,
   pages: pageRanges,
   lines: lineRanges,
-  find: text,
+  find: literals,
   links: flag,
 }
 
@@ -103,9 +112,9 @@ export function parseArguments<Shape extends z.core.$ZodShape>(
   }
   const unknown = Object.keys(written).filter((name) => !Object.hasOwn(shape, name))
   if (unknown.length > 0) throw new ToolFailure({ code: 'unknown-arguments', unknown, real: advertised })
-  const parsed = z
-    .object(shape)
-    .safeParse(Object.fromEntries(Object.entries(written).filter(([, value]) => !isUnused(value))))
+  const isGiven = ([name, value]: [string, unknown]): boolean =>
+    shape[name] === literals ? ![value].flat().every(isBlank) : !isUnused(value)
+  const parsed = z.object(shape).safeParse(Object.fromEntries(Object.entries(written).filter(isGiven)))
   if (parsed.success) return parsed.data
   const [{ path, message }] = parsed.error.issues as [z.core.$ZodIssue]
   throw new ToolFailure({ code: 'bad-argument', name: String(path[0]), expected: message })

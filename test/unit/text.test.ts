@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
 import { select } from '../../src/documents/selection.ts'
@@ -50,7 +51,7 @@ test.each([
 ])('knows what %s is', async (name, content, contentType, format) => {
   expect(await convert(content, name, { contentType })).toMatchObject({
     format,
-    text: format === 'text' ? content : 'Hi\n',
+    text: format === 'text' ? stripVTControlCharacters(content) : 'Hi\n',
   })
 })
 

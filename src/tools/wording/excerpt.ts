@@ -2,6 +2,7 @@ import { clip, countOf } from '../../common/text.ts'
 import type { PackedDocument, Range } from '../../documents/document.ts'
 import type { Excerpt, Position } from '../../documents/excerpt.ts'
 import { formatRange } from '../../documents/ranges.ts'
+import type { Find } from '../../documents/selection.ts'
 import { describePlace } from '../../documents/view.ts'
 import type { Material } from '../../loading/material.ts'
 import { labelOf, type SourceName } from '../../sources/source.ts'
@@ -12,7 +13,7 @@ export interface ExactRead {
   source: SourceName
   pages?: Range[]
   lines?: Range[]
-  find?: string
+  find?: Find
   links: boolean
   outline: boolean
 }
@@ -38,6 +39,7 @@ export function renderExcerpt(
     ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
     ...(paging ? [countOf(paging.count, paging.unit)] : []),
     `${countOf(lineCount, 'line')}${asked.pages ? ' on the pages asked for' : ''}`,
+    ...found(excerpt),
     ...(excerpt.pages ? [`showing ${describePlace(excerpt.pages)}`] : []),
     ...unseenPages(gaps).map((unseen) => `not shown: ${unseen}`),
   ]
@@ -46,7 +48,7 @@ export function renderExcerpt(
 
 export function renderExcerpts(
   asked: ExactRead,
-  { files, sources }: Material,
+  { files, sources, foundLines }: Material,
   excerpt: Pick<Excerpt, 'rows' | 'next'>,
 ): string {
   const unseen = sources.flatMap(({ label, document }) =>
@@ -54,6 +56,7 @@ export function renderExcerpts(
   )
   const guessed = sources.flatMap(({ label, document }) => (document.guessedEncoding ? named(label, 60) : []))
   const facts = [
+    ...found({ foundLines }),
     ...(files ? [describeFiles(files, 2)] : []),
     ...(unseen.length > 0 ? [`not shown: ${firstFew(unseen, 2)}`] : []),
     ...(guessed.length > 0 ? [`encoding guessed: ${firstFew(guessed, 2)}`] : []),
@@ -65,6 +68,9 @@ export function renderExcerpts(
     excerpt,
   )
 }
+
+const found = ({ foundLines }: Pick<Excerpt, 'foundLines'>): string[] =>
+  foundLines === undefined ? [] : [`FOUND: ${countOf(foundLines, 'matching line')}`]
 
 function framed(asked: ExactRead, header: string[], { rows, next }: Pick<Excerpt, 'rows' | 'next'>): string {
   const nothing = asked.outline

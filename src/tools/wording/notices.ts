@@ -1,18 +1,26 @@
+import { countOf } from '../../common/text.ts'
+import type { Range } from '../../documents/document.ts'
 import { formatRange } from '../../documents/ranges.ts'
 import type { Material } from '../../loading/material.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
 import { describeSkipped } from './files.ts'
-import { firstFew, listed, named, quoted, unseenPages } from './phrases.ts'
+import { firstFew, listed, named, unseenPages } from './phrases.ts'
+import { describeFind } from './source-errors.ts'
 
 const MAX_GAP_NOTICES = 20
+
+function describeLines(ranges: Range[]): string {
+  const first = ranges[0]?.first ?? 1
+  return first < 0 ? `the last ${countOf(-first, 'line')}` : `lines ${firstFew(ranges.map(formatRange), 12)}`
+}
 
 /** Tells the helper what it is not seeing, so that it does not take a gap for an absence. */
 export function noticesForHelper({ sources, leftOut, files }: Material, { pages, filter }: SqueezeRequest): string[] {
   const nameOf = ({ label }: { label: string }): string => JSON.stringify(named(label))
   const narrowing = [
     ...(pages ? [`pages ${firstFew(pages.map(formatRange), 12)}`] : []),
-    ...(filter.lines ? [`lines ${firstFew(filter.lines.map(formatRange), 12)}`] : []),
-    ...(filter.find === undefined ? [] : [`the text around each match of ${quoted(filter.find)}`]),
+    ...(filter.lines ? [describeLines(filter.lines)] : []),
+    ...(filter.find === undefined ? [] : [`the text around each match of ${describeFind(filter.find)}`]),
   ]
   const unread = files?.leftOut.filter(({ names }) => names.length > 0) ?? []
   return [

@@ -1,4 +1,5 @@
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
+import type { Find } from '../../documents/selection.ts'
 import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
 import type { AddressRule } from '../../sources/problems.ts'
 import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../../sources/source.ts'
@@ -21,6 +22,13 @@ const ARCHIVE_LIMITS = {
   bytes: `unpacks to over the limit of ${mebibytes(MAX_TEXT_BYTES)}`,
   depth: `has archives nested over the limit of ${MAX_DEPTH} deep`,
 }
+
+export const describeFind = (find: Find): string =>
+  firstFew(
+    [find].flat().map((each) => quoted(each)),
+    8,
+    ' or ',
+  )
 
 /** `what` goes on from the source's name. */
 function explainLoadProblem(problem: LoadProblem): Explanation {
@@ -160,12 +168,12 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
     case 'no-match':
       if (problem.guessedEncoding) {
         return bad(
-          `has no match for ${quoted(problem.find)} when read as ${problem.guessedEncoding}, which is a guess at its encoding`,
+          `has no match for ${describeFind(problem.find)} when read as ${problem.guessedEncoding}, which is a guess at its encoding`,
           'Try a shorter or different `find`, or if the text is garbled, save the source as UTF-8',
         )
       }
       return bad(
-        `has no match for ${quoted(problem.find)}`,
+        `has no match for ${describeFind(problem.find)}`,
         '`find` takes literal text, so try a shorter or different one, or leave it out',
       )
     case 'worker-timeout':
