@@ -1,24 +1,27 @@
-import { scorePassages } from '../../src/reading/parts/ranking.ts'
+import { sum } from '../../src/common/text.ts'
 import { NO_NOTES } from '../../src/reading/prompt.ts'
+import { scoreTerms } from '../../src/reading/ranking/scores.ts'
+import { termsOf } from '../../src/reading/ranking/terms.ts'
 import { type ModelRequest, type Reply, textOf } from '../dsh/model-server.ts'
 
 const PASSAGES_SHOWN = 4
 /** Enough that the notes still show which words are rare. */
 const PASSAGES_NOTED = 80
 const MAX_PASSAGE_CHARS = 300
-/** These are rare in code, where they would pass for the subject of the question. */
-const FILLER_WORDS = /\b(?:wh(?:at|en|ere|ich|o|y)|how|is|are|was|were|do|does|did|the|an?|and|of|in|to|its?)\b/gi
 /** A passage this long counts half as much as a very short one with the same words. */
 const HALVING_CHARS = 100
 const WRAPPED_PROSE_NAME = /\.(?:pdf|txt|md|rst)\b/i
 
 /** Not a model: it quotes the passages that best match the question. */
 export function standInHelper({ text }: Pick<ModelRequest, 'text'>): Reply {
-  const question = text.slice(text.lastIndexOf('\nQuestion: ') + 11).replace(FILLER_WORDS, '')
+  const question = text.slice(text.lastIndexOf('\nQuestion: ') + 11)
   const sources = [...text.matchAll(/^<(source-\w+) name=(.*)>\n([\s\S]*?)\n<\/\1>$/gm)]
   if (sources.length === 0) return { text: 'OK' }
   const passages = sources.flatMap(([, , name = '', source = '']) => passagesOf(source, name))
-  const scores = scorePassages(passages, question)
+  const scores = scoreTerms(
+    passages.map((passage) => ({ text: passage })),
+    termsOf({ question }),
+  ).map((terms) => sum([...terms.values()]))
   const wantsNotes = text.includes(`write only ${NO_NOTES}.\nQuestion: `)
   const best = passages
     .map((passage, index) => ({ passage, score: (scores[index] ?? 0) / (HALVING_CHARS + passage.length) }))

@@ -25,6 +25,7 @@ export class DocumentView {
   readonly text: string
   readonly #pages: Section[]
   readonly #pageStarts: number[]
+  readonly #sectionStarts: number[]
   readonly #tableStarts: number[]
   #lines: LineIndex | undefined
 
@@ -33,6 +34,7 @@ export class DocumentView {
     this.text = document.text
     this.#pages = document.sections.filter(({ unit }) => unit === document.paging?.unit)
     this.#pageStarts = this.#pages.map(({ start }) => start)
+    this.#sectionStarts = document.sections.map(({ start }) => start)
     this.#tableStarts = document.tables.map(({ start }) => start)
   }
 
@@ -55,6 +57,19 @@ export class DocumentView {
     const numberAt = (offset: number): number =>
       unit === 'sheet' ? this.lines.lineAt(offset) : (this.pageAt(offset)?.number ?? 1)
     return { unit: unit === 'sheet' ? 'line' : unit, first: numberAt(start), last: numberAt(Math.max(start, end - 1)) }
+  }
+
+  /** At or after `offset`. Infinity where there is none. */
+  nextSectionStart(offset: number): number {
+    return this.#sectionStarts[countUpTo(this.#sectionStarts, offset - 1)] ?? Infinity
+  }
+
+  /** The line of the heading under which `offset` lies. */
+  headingAbove(offset: number): Span | undefined {
+    const section = this.document.sections[countUpTo(this.#sectionStarts, offset) - 1]
+    return section?.unit === 'heading'
+      ? { start: section.start, end: this.lines.endOf(this.lines.lineAt(section.start)) }
+      : undefined
   }
 
   /** The table in whose rows `offset` lies. */

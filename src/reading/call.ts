@@ -7,6 +7,7 @@ import type { JobRunner } from '../workers/protocol.ts'
 import type { ReadingJobs } from './jobs.ts'
 import type { Coverage } from './parts/coverage.ts'
 import type { Question } from './prompt.ts'
+import type { Basis } from './ranking/choose.ts'
 
 export interface ReadingCall extends ChainCall {
   sources: Source[]
@@ -14,14 +15,19 @@ export interface ReadingCall extends ChainCall {
   size: Size
   question: Question
   split: boolean
+  search?: string[]
   workers: JobRunner<ReadingJobs>
 }
 
 export interface PartsReport extends Coverage {
   read: number
   needed: number
-  /** Whether passages were left out for matching the question less well. */
-  ranked: boolean
+  /** Set where passages had to be chosen. */
+  basis?: Basis
+  /** How many records of a log were shown only by one like them. */
+  folded?: number
+  /** No part gave a note. */
+  noNotes?: boolean
   /** Why the first part that no model read was given up. */
   failure?: Attempt
   /** Why some part's notes ended early. */

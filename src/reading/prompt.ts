@@ -2,7 +2,7 @@ import { hashOf } from '../common/hash.ts'
 import { oneLine } from '../common/text.ts'
 import type { ChainRequest } from '../models/model-chain.ts'
 import type { Prompt } from '../models/models.ts'
-import { addSizes, type Size, sizeOf } from '../models/size.ts'
+import { addSizes, loadOf, type Size, scaleSize, sizeOf } from '../models/size.ts'
 
 export interface Section {
   label: string
@@ -33,13 +33,25 @@ ${MATERIAL_RULE}
 - Back it with short quotes in double quotation marks, copied exactly and untranslated. Copy figures, names and code exactly.
 - Name the page where there are [page N] marks, and the source where there are several.`
 
-const NOTES_SYSTEM = `You copy passages out of material, for someone who will answer a question from them.
+const NOTES_SYSTEM = `You copy passages out of material, or summarise it, for someone who will answer a question from them.
 ${MATERIAL_RULE}`
 
-const NOTES_REQUEST = `This is one part of a longer text. Copy out, word for word, every passage that bears on the question, one to a line. Keep any [page N] mark and table header that a passage needs. Do not answer or explain. If no passage bears on it, write only ${NO_NOTES}.`
+/** Well within the smallest output budget, and eight such summaries fit the smallest usual window. */
+const SUMMARY_WORDS = 200
+
+const NOTES_REQUEST = `This is one part of a longer text. If the question asks for a summary or an overview, summarise this part in at most ${SUMMARY_WORDS} words. Otherwise copy out, word for word, every passage that bears on the question, one to a line, and do not answer or explain. Keep any [page N] mark, table header and source's name that a passage needs. If no passage bears on it, write only ${NO_NOTES}.`
+
+const PARTIAL =
+  'Only some of the material was read. Say so, and never claim that something is absent from it, or give a count or a complete list.'
+
+const FROM_SELECTION =
+  'The material is too long to show. Above is a selection of its passages, in their order. If the answer is not in them, say that it is not in this selection. Do not give a count or a complete list.'
+
+/** Room is kept for a question in steps this large, so that the usual ones all get the same parts. */
+const QUESTION_STEP: Size = { chars: 1200, tokens: 400 }
 
 const FROM_NOTES =
-  'The material was too long to show at once. Above are the passages copied from it for this question, in their order. A passage may appear twice.'
+  'The material was too long to show at once. Above are the passages copied or summarised from it for this question, in their order. A passage may appear twice.'
 
 const TAG_HASH_CHARS = 12
 const MAX_LABEL_CHARS = 300
@@ -56,10 +68,11 @@ export const notesTask = (question: Question): Task => ({
   closing: `${NOTES_REQUEST}\nQuestion: ${question.text}`,
 })
 
+export const answerFromSelectionTask = (question: Question): Task =>
+  answerTask({ ...question, notices: [...question.notices, FROM_SELECTION] })
+
 export function answerFromNotesTask(question: Question, whole: boolean): Task {
-  const partial =
-    'Only some of the material was read. Say so, and never claim that something is absent from it, or give a count or a complete list.'
-  return answerTask({ ...question, notices: [...question.notices, FROM_NOTES, ...(whole ? [] : [partial])] })
+  return answerTask({ ...question, notices: [...question.notices, FROM_NOTES, ...(whole ? [] : [PARTIAL])] })
 }
 
 /** The tag holds the material's own hash: the material cannot contain it, and a follow-up gets the same prefix. */
@@ -78,6 +91,11 @@ export const pieceRequest = (sections: Section[], size: Size, task: Task): Chain
 })
 
 export const taskSize = ({ system, closing }: Task): Size => addSizes(sizeOf(system), sizeOf(closing))
+
+/** The same for most questions, so that a provider's cache can serve the parts of a follow-up. */
+export function steadySize(task: Task): Size {
+  return scaleSize(QUESTION_STEP, Math.ceil(loadOf(taskSize(task), QUESTION_STEP)))
+}
 
 export const fenceSize = (label: string): Size => sizeOf(fence({ label, text: '' }, 'a0'.repeat(TAG_HASH_CHARS / 2)))
 

@@ -5,7 +5,17 @@ import { allowsFallback, type Prompt, ReadingFailure } from '../models/models.ts
 import { addSizes } from '../models/size.ts'
 import type { Reading, ReadingCall } from './call.ts'
 import { readInParts } from './parts/read-in-parts.ts'
-import { answerTask, buildPrompt, fenceSize, notesTask, type Section, taskSize } from './prompt.ts'
+import {
+  answerFromSelectionTask,
+  answerTask,
+  buildPrompt,
+  fenceSize,
+  notesTask,
+  type Section,
+  steadySize,
+  taskSize,
+} from './prompt.ts'
+import { readSelection } from './read-selection.ts'
 
 /** Asks each candidate that can take the whole material. Only when none does is it read in parts. */
 export async function readMaterial(call: ReadingCall): Promise<Reading> {
@@ -23,9 +33,11 @@ export async function readMaterial(call: ReadingCall): Promise<Reading> {
   if (outcome.kind === 'answered') return { answer: outcome.answer, helper: outcome.helper, skipped: chain.skipped }
 
   const attempts = outcome.kind === 'failed' ? outcome.attempts : []
+  const selects = call.search !== undefined && !call.split
   const room = attempts.every(({ problem }) => allowsFallback(problem))
-    ? chain.roomFor(taskSize(notesTask(call.question)))
+    ? chain.roomFor(selects ? taskSize(answerFromSelectionTask(call.question)) : steadySize(notesTask(call.question)))
     : undefined
+  if (room && selects) return readSelection(call, chain, room)
   if (room && call.split) return readInParts(call, chain, room)
   const partsNeeded = room && (await workers.run('countParts', { sources, room }, signal))
   throw new ReadingFailure({ code: 'no-model-answered', attempts, partsNeeded })

@@ -12,9 +12,15 @@ export interface ModelLimit {
   limitChars: number
 }
 
-export type TestResult =
-  | { seconds: number }
-  | { reason: 'transient' | 'login' | 'credit' | 'gone' | 'thinking-level' | 'timeout' | 'no-answer'; detail: string }
+export type TestResult = { seconds: number } | TestFailure
+
+/** Unless it is exact, the model took this many tokens and may take more. */
+export type MeasureResult = { tokens: number; isExact: boolean } | TestFailure
+
+export type TestFailure = {
+  reason: 'transient' | 'login' | 'credit' | 'gone' | 'thinking-level' | 'timeout' | 'no-answer'
+  detail: string
+}
 
 export interface SavingsReport {
   savings: Savings

@@ -49,6 +49,7 @@ export function answeredReport(outcome: Outcome): Report {
     files || sources.length + leftOut.length > 1 ? sources[index]?.label : undefined
   const where = (place: Evidence): Where => ({ ...place, source: nameOf(place.source) })
   const warnings = sources.flatMap(({ document }, index) => warningsOn(document, nameOf(index))).slice(0, MAX_WARNINGS)
+  if (parts?.noNotes) warnings.push({ kind: 'no-notes' })
   return {
     answer,
     seconds,
@@ -67,9 +68,11 @@ export function answeredReport(outcome: Outcome): Report {
       needed: parts.needed,
       unread: parts.unread.map(where),
       moreUnread: parts.moreUnread,
+      folded: parts.folded || undefined,
       failure: parts.failure,
     },
     files,
+    foundLines: material.foundLines,
     claims:
       claims === 'failed'
         ? []
@@ -79,9 +82,15 @@ export function answeredReport(outcome: Outcome): Report {
   }
 }
 
-function* shortfallsOf({ reading: { answer, parts }, answer: shown, settings }: Outcome): Generator<Shortfall> {
+function* shortfallsOf({
+  reading: { answer, parts },
+  answer: shown,
+  request,
+  settings,
+}: Outcome): Generator<Shortfall> {
   const cutShort = answer.cutShort ?? parts?.notesCut
-  if (parts && parts.share < 1) yield { kind: 'parts-unread', share: parts.share, ranked: parts.ranked }
+  if (parts && parts.share < 1)
+    yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }
   if (answer.dropped) yield { kind: 'input-dropped', ...answer.dropped }
   if (parts?.uncombined) yield { kind: 'raw-notes', why: parts.uncombined }
   else if (cutShort) yield { kind: 'cut-short', why: cutShort, inNotes: !answer.cutShort }

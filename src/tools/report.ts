@@ -4,6 +4,7 @@ import type { LeftOut } from '../loading/problems.ts'
 import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
 import type { CheckedClaim } from '../reading/checking/check-answer.ts'
 import type { Evidence } from '../reading/checking/evidence.ts'
+import type { Basis } from '../reading/ranking/choose.ts'
 
 /** Everything that a call has to say, as data. The agent's text is worded from it, and the card is drawn from it. */
 export interface Report {
@@ -19,8 +20,10 @@ export interface Report {
   leftOut: LeftOut[]
   /** Each model that was passed over. */
   fallback: Attempt[]
-  parts?: { read: number; needed: number; unread: Where[]; moreUnread: number; failure?: Attempt }
+  parts?: { read: number; needed: number; unread: Where[]; moreUnread: number; folded?: number; failure?: Attempt }
   files?: FileTally
+  /** How many lines `find` matched. */
+  foundLines?: number
   claims: Claim[]
   warnings: Warning[]
   /** Arguments that were given and have no effect. */
@@ -32,7 +35,7 @@ export type Where = Omit<Evidence, 'source'> & { source?: string }
 
 export type Shortfall =
   | { kind: 'short-page'; minChars: number }
-  | { kind: 'parts-unread'; share: number; ranked: boolean }
+  | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean }
   | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number }
   | { kind: 'raw-notes'; why: ModelProblem | 'too-many-notes' }
   | { kind: 'cut-short'; why: CutShort; inNotes: boolean }
@@ -43,4 +46,5 @@ export type Claim = CheckedClaim<Where>
 export type Warning =
   | { kind: 'unseen-pages'; source?: string; gaps: Gap[] }
   | { kind: 'guessed-encoding'; source?: string; encoding: string }
+  | { kind: 'no-notes' }
   | { kind: 'check-failed' }

@@ -4,7 +4,7 @@ import type { Filter } from '../documents/selection.ts'
 import { findClashes } from '../settings/clashes.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
 import type { SourceName } from '../sources/source.ts'
-import { flag, parseArguments, SOURCE_ARGUMENTS, sourcesOf, text } from './argument-types.ts'
+import { flag, parseArguments, phrases, SOURCE_ARGUMENTS, sourcesOf, text } from './argument-types.ts'
 import { ToolFailure } from './problems.ts'
 import { squeezeParameters } from './wording/descriptions.ts'
 
@@ -15,6 +15,7 @@ export interface SqueezeRequest {
   filter: Filter
   links: boolean
   split: boolean
+  search?: string[]
   /** The chosen model, then with fallback on the others in list order. */
   candidates: ModelSetting[]
   /** Arguments that were given and have no effect. */
@@ -28,6 +29,7 @@ const ARGUMENTS = {
   prompt: text,
   model: text,
   split: flag,
+  search: phrases,
   effort: anything,
   reasoning_effort: anything,
   thinking: anything,
@@ -53,6 +55,7 @@ export function parseSqueezeRequest(
     pages: args.pages,
     filter: { lines: args.lines, find: args.find },
     links: args.links ?? false,
+    search: args.search?.length ? args.search : undefined,
     split: canSplit && args.split === true,
     candidates: [chosen, ...(settings.fallback ? models.filter((model) => model !== chosen) : [])],
     ignored: {

@@ -1,15 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
+import { isLikelyError, isSureError, reportsSuccess } from '../documents/severity.ts'
 import { firstRows, numberedRow } from './rows.ts'
 
-const SURE_ERRORS = [
-  /\b(?:FAIL(?:ED|URE)?|ERROR|FATAL|PANIC|Traceback|Segmentation fault)\b|ERR!/,
-  /(?:Error|Exception)(?::|$)/,
-  /\b(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:/,
-  /^\s*(?:[✗✘✖×●]|not ok\b|E {2})/,
-]
-const LIKELY_ERROR =
-  /\b(?:errors?|fail(?:s|ed|ing|ure)?|fatal|panic(?:ked)?|exception|denied|refused|undefined reference|fehler|erreur|erro|errore)\b|错误|失败|錯誤|失敗|エラー|오류|실패|ошибк|помилк|خطأ/i
-const PASSING = /^\s*(?:[✓✔√]|ok\b|PASS\b)|\b(?:PASSED|\.\.\. ok)\b|\b(?:0|no) (?:errors?|fail)/
 const FOLLOWING_LINES = 2
 const JUDGED_CHARS = 400
 
@@ -26,8 +18,8 @@ export function findErrorLines(lines: string[], from = 0, to = lines.length): Er
   let followUntil = -1
   for (let index = from; index < to; index++) {
     const line = stripVTControlCharacters((lines[index] as string).slice(0, JUDGED_CHARS)).trimEnd()
-    if (PASSING.test(line) || line === '') continue
-    if (SURE_ERRORS.some((pattern) => pattern.test(line))) {
+    if (reportsSuccess(line) || line === '') continue
+    if (isSureError(line)) {
       const kind = line.replace(/\d+/g, '0')
       if (kinds.has(kind)) repeats.push(index)
       else {
@@ -36,7 +28,7 @@ export function findErrorLines(lines: string[], from = 0, to = lines.length): Er
       }
       kinds.add(kind)
     } else if (index <= followUntil && /^\s/.test(line)) following.push(index)
-    else if (LIKELY_ERROR.test(line)) likely.push(index)
+    else if (isLikelyError(line)) likely.push(index)
   }
   return { indexes: tiers.flat(), sureCount: firsts.length + repeats.length }
 }

@@ -52,7 +52,10 @@ test('says what is wrong with a request, and asks no model', async () => {
     [{ file: 'a.txt', prompt: '  ' }, '`prompt` is missing'],
     [{ file: 'a.txt', prompt: { text: 'x' } }, '`prompt` must be text'],
     [{}, 'nothing to read'],
-    [{ file: 'a.txt', query: 'x' }, '"query".*prompt, url, urls, file, files, pages, lines, find, links and split'],
+    [
+      { file: 'a.txt', query: 'x' },
+      '"query".*prompt, url, urls, file, files, search, pages, lines, find, links and split',
+    ],
     [{ file: 'a.txt', model: 'slow' }, 'Use quick'],
     [{ file: 'a.txt', links: 'perhaps' }, 'true or false'],
     [{ file: 'r.pdf', pages: '3-1' }, '`pages` must be'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { errorOf, hasten, never, startPlugin, untilQueued } from '../support/fixtures.ts'
 import { makePdf } from '../support/make-pdf.ts'
-import { isForNotes, logLines, proseLines, repeating } from '../support/material.ts'
+import { isForNotes, proseLines, repeating } from '../support/material.ts'
 import { model } from '../support/plugin-host.ts'
 
 const windows = { quick: { window: 8192 }, spare: { window: 8192 } }
@@ -60,7 +60,7 @@ test.each([
   ['数据库连接为什么失败？', 'ERROR 主库连接超时，已切换'],
 ])('with too many parts, reads what best matches %j and says how much', async (prompt, planted) => {
   const host = await startPlugin({
-    files: { 'a.txt': logLines(600_000).with(4321, planted).join('\n') },
+    files: { 'a.txt': proseLines(600_000).with(4321, planted).join('\n') },
     windows,
     config: { maxParts: 2 },
   })
@@ -68,7 +68,7 @@ test.each([
   const { answer, status } = await split(host, { prompt })
   expect(answer).toBe(planted)
   expect(status).toMatch(
-    /^squeeze: PARTIAL READ \(\d\.\d% of the material was read, .*\nPARTS: read 2 of \d+; unread.*: lines \d+-\d+/,
+    /^squeeze: PARTIAL READ \(\d\.\d% of the material was read: .*best match the question.*\nPARTS: read 2 of \d+; unread.*: lines \d+-\d+/,
   )
   expect(host.requests).toHaveLength(3)
   expect(host.requests[2].text).toContain('never claim that something is absent')

@@ -17,8 +17,10 @@ export class Packer {
   readonly #sources: OpenSource[]
   readonly #room: Size
   readonly #fences: Size[]
+  readonly #isChoosing: boolean
 
-  constructor(sources: OpenSource[], room: Size) {
+  constructor(sources: OpenSource[], room: Size, isChoosing = false) {
+    this.#isChoosing = isChoosing
     this.#sources = sources
     this.#room = room
     this.#fences = sources.map(({ label }) => fenceSize(label))
@@ -50,16 +52,20 @@ export class Packer {
     if (sameSource && previous.end === passage.start) return []
     const { view } = this.#sources[passage.source] as OpenSource
     const header = view.headerAbove(passage.start)
-    const needsHeader =
-      header &&
-      !(sameSource && previous.end >= header.end) &&
-      loadOf(sizeOf(view.text, header.start, header.end), this.#room) <= MAX_HEADER_LOAD
-    return [...(needsHeader ? [header] : []), ...(previous ? [] : this.#overlapBefore(passage))]
+    const above = [header && view.headingAbove(header.start), header].filter(
+      (span): span is Span =>
+        span !== undefined &&
+        !(sameSource && previous.end >= span.end) &&
+        loadOf(sizeOf(view.text, span.start, span.end), this.#room) <= MAX_HEADER_LOAD,
+    )
+    // A chosen page, section or record begins where a thought does.
+    const standsAlone = this.#isChoosing && (passage.opensSection || view.document.isLog)
+    return [...above, ...(previous || standsAlone ? [] : this.#overlapBefore(passage))]
   }
 
   #extraFor(passage: Passage, previous: Passage | undefined): Size {
     const sameSource = previous?.source === passage.source
-    if (sameSource && previous.end === passage.start) return NO_SIZE
+    if (sameSource && previous.end === passage.start) return previous.remark ? MARK_SIZE : NO_SIZE
     const { text } = (this.#sources[passage.source] as OpenSource).view
     const opening = addSizes(MARK_SIZE, sameSource ? NO_SIZE : (this.#fences[passage.source] as Size))
     return this.leadIn(passage, previous).reduce(

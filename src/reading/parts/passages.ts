@@ -1,44 +1,50 @@
 import { characterBoundary } from '../../common/text.ts'
 import type { Span } from '../../documents/document.ts'
-import { countUpTo } from '../../documents/lines.ts'
 import type { OpenSource } from '../../documents/source.ts'
+import type { DocumentView } from '../../documents/view.ts'
 import { type Size, sizeOf } from '../../models/size.ts'
 
-/** The unit of ranking, and of which parts are made. */
+/** What parts are made of. */
 export interface Passage extends Span {
   source: number
   size: Size
   /** It begins with a page or a heading, which makes it a good place for a part to begin. */
   opensSection: boolean
+  /** In a folded log: our line after it, and how many records it stands for. */
+  remark?: string
+  standsFor?: number
 }
 
 const MAX_PASSAGE_CHARS = 1200
 const LAST_SENTENCE_END = /^[\s\S]*(?:[.!?;]\s|[。！？；])/
 const LAST_WORD_END = /^[\s\S]*[\s,，、]/
 
-export function cutPassages(sources: OpenSource[], room: Size): Passage[] {
+export const cutPassages = (sources: OpenSource[], room: Size): Passage[] =>
+  sources.flatMap(({ view, spans }, source) => spans.flatMap((span) => cutSpan(view, source, span, room)))
+
+export function cutSpan(view: DocumentView, source: number, span: Span, room: Size): Passage[] {
   const maxChars = Math.max(16, Math.floor(Math.min(MAX_PASSAGE_CHARS, room.chars / 8, room.tokens / 8)))
   const passages: Passage[] = []
-  for (const [source, { view, spans }] of sources.entries()) {
-    const { text, sections } = view.document
-    const sectionStarts = sections.map(({ start }) => start)
-    const nextSection = (offset: number): number => sectionStarts[countUpTo(sectionStarts, offset - 1)] ?? Infinity
-    for (const span of spans) {
-      for (let start = span.start; start < span.end; ) {
-        const end = span.end - start <= maxChars ? span.end : passageEnd(text, start, maxChars, nextSection)
-        const opensSection = nextSection(start) === start
-        passages.push({ source, start, end, size: sizeOf(text, start, end), opensSection })
-        start = end
-      }
-    }
+  for (let start = span.start; start < span.end; ) {
+    const end = span.end - start <= maxChars ? span.end : passageEnd(view, start, maxChars)
+    passages.push({
+      source,
+      start,
+      end,
+      size: sizeOf(view.text, start, end),
+      opensSection: view.nextSectionStart(start) === start,
+    })
+    start = end
   }
   return passages
 }
 
 /** The best cut in the later stretch of the window: a section's start, else a line's, a sentence's or a word's end. */
-function passageEnd(text: string, start: number, maxChars: number, nextSection: (offset: number) => number): number {
+function passageEnd(view: DocumentView, start: number, maxChars: number): number {
+  const { text } = view
   const earliest = start + Math.floor(maxChars / 4)
-  if (nextSection(earliest + 1) <= start + maxChars) return nextSection(earliest + 1)
+  const sectionStart = view.nextSectionStart(earliest + 1)
+  if (sectionStart <= start + maxChars) return sectionStart
   const stretch = text.slice(earliest, start + maxChars)
   const cut =
     stretch.lastIndexOf('\n') + 1 ||

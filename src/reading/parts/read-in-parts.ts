@@ -3,8 +3,9 @@ import type { ModelChain } from '../../models/model-chain.ts'
 import { type Attempt, type Helper, ReadingFailure } from '../../models/models.ts'
 import type { Answer } from '../../models/provider-queues.ts'
 import type { Size } from '../../models/size.ts'
-import type { Reading, ReadingCall } from '../call.ts'
+import type { PartsReport, Reading, ReadingCall } from '../call.ts'
 import { notesTask, pieceRequest, type Section } from '../prompt.ts'
+import { asksForSummary } from '../ranking/terms.ts'
 import { combineNotes, isEmptyNote } from './combine.ts'
 import type { Extent, Part } from './split.ts'
 
@@ -19,7 +20,7 @@ interface ReadPart {
 const RESPLIT_ALLOWANCE = 4
 
 export async function readInParts(call: ReadingCall, chain: ModelChain, room: Size): Promise<Reading> {
-  const { read, failures, needed } = await takeNotes(call, chain, room)
+  const { read, failures, ...choice } = await takeNotes(call, chain, room)
   const [first] = read
   if (!first) {
     const attempts = [
@@ -33,6 +34,12 @@ export async function readInParts(call: ReadingCall, chain: ModelChain, room: Si
   const dropped = read.find(({ answer }) => answer.dropped)?.answer.dropped
   const notes = read.map(({ note }) => note).filter(({ text }) => !isEmptyNote(text))
   const cutShort = read.find(({ answer }) => answer.cutShort)?.answer.cutShort
+  if (notes.length === 0 && failures.length === 0 && asksForSummary(call.question.text)) {
+    throw new ReadingFailure({
+      code: 'no-model-answered',
+      attempts: [{ nickname: first.helper.setting.nickname, problem: { code: 'empty-answer' } }],
+    })
+  }
   const combined = await combineNotes(call, chain, notes, coverage.share === 1 && !dropped && !cutShort)
   return {
     answer: { ...combined.answer, dropped: dropped ?? combined.answer.dropped },
@@ -41,8 +48,8 @@ export async function readInParts(call: ReadingCall, chain: ModelChain, room: Si
     parts: {
       ...coverage,
       read: read.length,
-      needed,
-      ranked: read.length + failures.length < needed,
+      ...choice,
+      noNotes: notes.length === 0,
       failure: failures[0],
       notesCut: combined.notesCut ?? cutShort,
       uncombined: combined.uncombined,
@@ -52,21 +59,23 @@ export async function readInParts(call: ReadingCall, chain: ModelChain, room: Si
 
 /** One part at a time, so that other calls get their turn in the provider's queue between two parts. */
 async function takeNotes(
-  { workers, sources, question, settings, signal }: ReadingCall,
+  { workers, sources, question, search, settings, signal }: ReadingCall,
   chain: ModelChain,
   firstRoom: Size,
-): Promise<{ read: ReadPart[]; failures: Attempt[]; needed: number }> {
+): Promise<{ read: ReadPart[]; failures: Attempt[] } & Pick<PartsReport, 'needed' | 'basis' | 'folded'>> {
   const read: ReadPart[] = []
   const failures: Attempt[] = []
   const waiting: Part[] = []
-  let needed = 1
+  const choice: Pick<PartsReport, 'needed' | 'basis' | 'folded'> = { needed: 1 }
   const split = async (room: Size, maxParts: number, whole?: Part): Promise<void> => {
-    const request = { sources, room, question: question.text, maxParts, within: whole?.extent }
-    const { parts, partsNeeded } = await workers.run('split', request, signal)
+    const request = { sources, room, question: question.text, search, maxParts, within: whole?.extent }
+    const { parts, partsNeeded, basis, folded } = await workers.run('split', request, signal)
     // With next to no room, a part is mostly its source's name, and splitting it would never end.
     if (whole && parts.some(({ size }) => size.chars >= whole.size.chars)) return void failures.push(chain.noRoom())
     waiting.unshift(...parts)
-    needed += partsNeeded - 1
+    choice.needed += partsNeeded - 1
+    choice.basis ??= basis
+    choice.folded ??= folded
   }
 
   await split(firstRoom, settings.maxParts)
@@ -86,5 +95,5 @@ async function takeNotes(
       await split(outcome.room, Math.max(1, Math.floor(left / (waiting.length + 1))), part)
     }
   }
-  return { read, failures, needed }
+  return { read, failures, ...choice }
 }

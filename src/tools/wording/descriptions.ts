@@ -10,24 +10,26 @@ interface Parameters {
 }
 
 // Every word here is paid for on every request of every conversation.
-const PURPOSE =
-  'Ask a question about web pages, PDFs, Office documents, mail, archives, text files or whole folders. A helper model reads them, and only its answer enters this conversation. Prefer it to fetching or reading anything long when you need facts, a summary or a comparison, not exact text to edit. The helper sees nothing but the sources and your prompt.'
+const purpose = ({ maxAnswerChars }: Settings): string =>
+  `Ask about web pages, PDFs, Office files, mail, archives, text or folders. A helper model that sees only them and your prompt reads them; only its answer (max ${maxAnswerChars} characters) enters this conversation. Prefer it to reading anything long, except to edit it. For exact counts or sums over a large table, use a script.`
 
 const text = (description: string): object => ({ type: 'string', description })
 const flag = (description: string): object => ({ type: 'boolean', description })
-const list = (description: string): object => ({ type: 'array', items: { type: 'string' }, description })
+const list = (description: string): object => ({ ...STRINGS, description })
+
+const STRINGS = { type: 'array', items: { type: 'string' } }
 
 const NARROWING = {
-  pages: text('Pages, slides or sheets of one source, e.g. "1-3,7"'),
-  lines: text('Lines of one source, e.g. "200-400"'),
-  find: text('Read only around this literal text, any case'),
-  links: flag("Keep a page's link addresses"),
+  pages: text('Pages, slides or sheets, e.g. "1-3,7"'),
+  lines: text('E.g. "200-400"; "-200" is the end'),
+  find: list('Read only around these literal texts'),
+  links: flag('Keep link addresses'),
 }
 
 export function squeezeDescription(settings: Settings, modelList: ModelList): string {
   const models = modelList.list(settings)
   return [
-    PURPOSE,
+    purpose(settings),
     `${models.length > 1 ? 'Models, the first by default' : 'Model'} (fallback ${settings.fallback ? 'on' : 'off'}):`,
     ...models.map((model) => modelLine(model, settings, modelList)),
   ].join('\n')
@@ -40,18 +42,21 @@ export function modelLine(model: ModelSetting, settings: Settings, modelList: Mo
   return `- ${model.nickname}: ${limit}${note && `. ${note}`}`
 }
 
-export function squeezeParameters({ models, maxUrls, maxParts }: Settings): Parameters {
+export function squeezeParameters({ models, maxParts }: Settings): Parameters {
   return {
     type: 'object',
     properties: {
-      prompt: text('The question, complete in itself'),
-      url: text('A web address'),
-      urls: list(`Web addresses; with files, at most ${maxUrls}`),
+      prompt: text('The complete question'),
+      url: { type: 'string' },
+      urls: STRINGS,
       file: text('A file, folder or glob'),
-      files: list('Several of those'),
+      files: STRINGS,
       ...(models.length > 1 && { model: { type: 'string', enum: models.map(({ nickname }) => nickname) } }),
+      search: list('Always give for a look-up: words and phrases that the source would use, in its language'),
       ...NARROWING,
-      ...(maxParts > 1 && { split: flag(`Read material over the size limit in up to ${maxParts} parts`) }),
+      ...(maxParts > 1 && {
+        split: flag(`For a summary or full list of material over the limit: read up to ${maxParts} parts`),
+      }),
     },
     required: ['prompt'],
   }

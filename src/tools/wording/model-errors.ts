@@ -121,6 +121,9 @@ function explainTooBig(
   })
   const refused = attempts.some(({ problem }) => problem.code === 'too-long')
   const steps = [
+    ...(partsNeeded && !request.search
+      ? ['set `search` to words and phrases that the source would use, to look something up in one request']
+      : []),
     ...(larger.length > 0
       ? [
           `set \`model\` to ${listed(
@@ -142,5 +145,5 @@ function explainTooBig(
 
 function splitStep(partsNeeded: number, maxParts: number): string {
   const limit = partsNeeded > maxParts ? `, of which the ${maxParts} that best match the question are read` : ''
-  return `set \`split\` to true (it takes ${countOf(partsNeeded, 'part')}${limit})`
+  return `set \`split\` to true for a summary or a full list (it takes ${countOf(partsNeeded, 'part')}${limit})`
 }

@@ -1,4 +1,5 @@
-import { clip, formatCount, oneLine, sum } from '../../common/text.ts'
+import { clip, countOf, formatCount, oneLine, sum } from '../../common/text.ts'
+import type { Basis } from '../../reading/ranking/choose.ts'
 import type { Report, Shortfall } from '../report.ts'
 import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines } from './evidence.ts'
@@ -12,6 +13,15 @@ export interface Worded {
   status: string
 }
 
+const CHOSEN: Record<Basis, string> = {
+  search:
+    'the passages that best match `search`; if the answer is not there, search for other words, or use `find` or `split`',
+  question:
+    'the passages that best match the question; for the rest, use `search` or `find`, or ask for the unread stretches',
+  rarity: "the log's rarest lines, errors first; for others, use `search`, `find` or `lines`",
+  spread:
+    "passages spread evenly, since no word ranked any; for the rest, use `search` in the source's language, or ask for the unread stretches",
+}
 const MAX_FURTHER_CHARS = 1200
 /** How many items each list in the status may show. The first that fits is taken. */
 const LIST_LENGTHS = [25, 10, 6, 4, 3, 2, 1]
@@ -42,9 +52,9 @@ function describeShortfall(shortfall: Shortfall): string {
     case 'short-page':
       return `SHORT PAGE RETURNED AS-IS (under ${formatCount(shortfall.minChars)} characters, so no model read it)`
     case 'parts-unread': {
-      const rest = shortfall.ranked
-        ? ', the passages that best match the question; for the rest, use `find` or ask for the unread stretches'
-        : '; ask again for the unread pages or lines'
+      const { basis, searched } = shortfall
+      const missed = searched && basis !== 'search' ? 'nothing matched `search`, so ' : ''
+      const rest = basis ? `: ${missed}${CHOSEN[basis]}` : '; ask again for the unread pages or lines'
       return `PARTIAL READ (${describeShare(shortfall.share)} of the material was read${rest})`
     }
     case 'input-dropped':
@@ -79,13 +89,14 @@ function fittingLines(report: Report): string[] {
 }
 
 function furtherLines(report: Report, length: number): string[] {
-  const { fallback, parts, files, claims } = report
+  const { fallback, parts, files, foundLines, claims } = report
   const line = (opening: string, items: string[]): string[] =>
     items.length > 0 ? [`${opening}: ${items.join('; ')}`] : []
   return [
     ...line('FALLBACK', fallback.map(describeAttempt)),
     ...line('PARTS', parts ? describeParts(parts, length) : []),
     ...line('FILES', files ? [describeFiles(files, length)] : []),
+    ...line('FOUND', foundLines === undefined ? [] : [`${countOf(foundLines, 'line')} matched`]),
     ...checkLines(claims, length),
     ...line('WARNING', describeWarnings(report, length)),
     ...line('Note', describeIgnored(report)),
@@ -93,13 +104,14 @@ function furtherLines(report: Report, length: number): string[] {
 }
 
 function describeParts(
-  { read, needed, unread, moreUnread, failure }: NonNullable<Report['parts']>,
+  { read, needed, unread, moreUnread, folded, failure }: NonNullable<Report['parts']>,
   length: number,
 ): string[] {
   const moreCount = moreUnread + Math.max(0, unread.length - length)
   const more = moreCount > 0 ? ` and ${formatCount(moreCount)} more stretches` : ''
   return [
     `read ${read} of ${needed}`,
+    ...(folded ? [`${countOf(folded, 'log line')} folded into others that differ only in numbers and ids`] : []),
     ...(unread.length > 0
       ? [`unread in whole or in part: ${unread.slice(0, length).map(describeWhere).join(', ')}${more}`]
       : []),
@@ -118,6 +130,9 @@ function describeWarnings({ warnings }: Report, length: number): string[] {
   return [
     ...(unseen.length > 0 ? [`the helper could not see ${firstFew(unseen, length)}`] : []),
     ...(guesses.length > 0 ? [`the encoding is a guess, so letters may be wrong: ${firstFew(guesses, length)}`] : []),
+    ...(warnings.some(({ kind }) => kind === 'no-notes')
+      ? ['the helper found nothing on the question in any part']
+      : []),
     ...(warnings.some(({ kind }) => kind === 'check-failed')
       ? ['the check of quotes and figures could not be run']
       : []),

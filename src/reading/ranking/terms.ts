@@ -1,0 +1,75 @@
+import { wordSet } from '../../common/text.ts'
+
+/** What the material is searched for. */
+export interface Wanted {
+  question: string
+  search?: string[]
+}
+
+export interface Term {
+  /** In the form that `comparable` gives. */
+  text: string
+  weight: number
+  isFromSearch: boolean
+}
+
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー`
+const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu')
+const SPACE_BY_UNSPACED = new RegExp(`(?<=[${UNSPACED}]) (?=[${UNSPACED}])`, 'gu')
+const SCRIPT_CHANGE = new RegExp(`(?<=[${UNSPACED}])(?=[a-z\\d])|(?<=[a-z\\d])(?=[${UNSPACED}])`, 'gu')
+const IDENTIFIER = /[\p{L}\p{M}\p{N}]+(?:[_.:/-][\p{L}\p{M}\p{N}]+)*/gu
+const ENDING = /(?<=[a-z]{3})(?:ies|ing|ed|es|s|y|e) |(?<=[а-я]{5})[а-я]{1,2} /g
+const SUMMARY =
+  /summar\p{L}{1,9}|overview|\bgist\b|main (?:points|ideas|themes)|key (?:points|takeaways)|tl;?dr|总结|總結|概括|概述|摘要|归纳|主要内容|要約|요약|zusammenfass\p{L}{0,5}|r[ée]sum[eé]\p{L}{0,3}|перескаж\p{L}{0,3}/giu
+/** They ask, or name the material as a whole, and say nothing of where in it to look. */
+const EMPTY_WORDS =
+  wordSet(`a an the this that these those it its of in on at to for by from with as and or is are was were be been do does did
+  has have had what which who when where why how please give tell me write brief briefly short about say says whole entire
+  book document text file report paper article 这本 本书 这篇 这份 文章 文档 全文 一下 什么 为什 请总`)
+/** A short word inside a longer one is another word. A long one is more often its stem. */
+const SHORT_WORD_CHARS = 4
+const WEIGHTS = { phrase: 1, wordOfPhrase: 0.25, questionBesideSearch: 0.15 }
+const MAX_TERMS = 128
+
+export const asksForSummary = (question: string): boolean => question.search(SUMMARY) >= 0
+
+/** Words in one case, without their endings, and with one space around each, so that a phrase matches however it is laid out. */
+export function comparable(text: string): string {
+  const spaced = ` ${text
+    .normalize('NFKC')
+    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+    .toLowerCase()} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
+  return (
+    /[\u0e00-\ud7ff]/.test(spaced) ? spaced.replace(SPACE_BY_UNSPACED, '').replace(SCRIPT_CHANGE, ' ') : spaced
+  ).replace(ENDING, ' ')
+}
+
+export function termsOf({ question, search = [] }: Wanted): Term[] {
+  const terms = new Map<string, Term>()
+  const add = (written: string, weight: number, isFromSearch: boolean): void => {
+    const words = comparable(written).trim()
+    const edge = (character = ''): string => (character.search(UNSPACED_RUN) === 0 ? '' : ' ')
+    const isOpen = words.length > SHORT_WORD_CHARS && !/\d$/.test(words)
+    const text = edge(words[0]) + words + (isOpen ? '' : edge(words.at(-1)))
+    if (words && !terms.has(text)) terms.set(text, { text, weight, isFromSearch })
+  }
+  for (const phrase of search) add(phrase, WEIGHTS.phrase, true)
+  for (const word of search.flatMap(wordsOf)) add(word, WEIGHTS.wordOfPhrase, true)
+  for (const word of wordsOf(question.replace(SUMMARY, ' ')))
+    add(word, search.length > 0 ? WEIGHTS.questionBesideSearch : 1, false)
+  return [...terms.values()].slice(0, MAX_TERMS)
+}
+
+/** Each identifier and its words, and pairs of characters where a script has no spaces. */
+function wordsOf(text: string): string[] {
+  const normal = text.normalize('NFKC')
+  const words = (normal.replace(UNSPACED_RUN, ' ').match(IDENTIFIER) ?? []).flatMap((identifier) => [
+    identifier,
+    ...identifier.split(/[_.:/-]|(?<=\p{Ll})(?=\p{Lu})/u),
+  ])
+  const pairs = (normal.match(UNSPACED_RUN) ?? []).flatMap((run) => {
+    const characters = [...run]
+    return Array.from({ length: Math.max(1, characters.length - 1) }, (_, at) => characters.slice(at, at + 2).join(''))
+  })
+  return [...words, ...pairs].filter((word) => !EMPTY_WORDS.has(word.toLowerCase()))
+}
