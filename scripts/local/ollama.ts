@@ -1,0 +1,114 @@
+import { execFile, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { createServer } from 'node:http'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { listenOnLoopback } from '../dsh/loopback.ts'
+import { download } from './download.ts'
+import { installProgram, LOCAL_FOLDER } from './programs.ts'
+
+export const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct'
+
+export interface OllamaOptions {
+  /** A model on huggingface.co with one safetensors file, which was trained on ChatML. */
+  repository?: string
+  /** Leave out for Ollama's own default. */
+  contextTokens?: number
+}
+
+export interface Ollama {
+  origin: string
+  baseURL: string
+  /** The name that requests give. */
+  model: string
+  /** The imported weights, which llama.cpp can load too. */
+  ggufPath: string
+  /** All that the server has logged so far. */
+  log(): string
+  stop(): Promise<void>
+}
+
+/** 0.24 crashes on loading small imported models. */
+const OLLAMA_PACKAGE = 'ollama<0.14=cpu*'
+const MODEL_FILES = [
+  'config.json',
+  'generation_config.json',
+  'special_tokens_map.json',
+  'tokenizer.json',
+  'tokenizer_config.json',
+  'model.safetensors',
+]
+const MODELFILE = `FROM .
+TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
+PARAMETER stop <|im_end|>
+`
+
+/** Starts Ollama on a free loopback port. The program and the model are fetched on first use. */
+export async function startOllama({ repository = DEFAULT_MODEL, contextTokens }: OllamaOptions = {}): Promise<Ollama> {
+  const program = installProgram('ollama', OLLAMA_PACKAGE)
+  const model = repository.slice(repository.indexOf('/') + 1).toLowerCase()
+  const store = join(LOCAL_FOLDER, 'models')
+  await mkdir(store, { recursive: true })
+  const home = await mkdtemp(join(tmpdir(), 'dsh-squeeze-ollama-'))
+  const origin = await freeOrigin()
+  const env = {
+    ...{ PATH: process.env.PATH, SYSTEMROOT: process.env.SYSTEMROOT, HOME: home, USERPROFILE: home },
+    OLLAMA_HOST: origin,
+    OLLAMA_MODELS: store,
+    OLLAMA_CONTEXT_LENGTH: contextTokens?.toString(),
+    // Pruning at the start would remove what another run is importing.
+    OLLAMA_NOPRUNE: '1',
+  }
+  const server = spawn(program, ['serve'], { env, stdio: ['ignore', 'ignore', 'pipe'] })
+  const exited = once(server, 'exit')
+  const stop = async (): Promise<void> => {
+    server.kill()
+    await exited
+    await rm(home, { recursive: true, force: true })
+  }
+  const ollama = async (...args: string[]): Promise<string> =>
+    (await promisify(execFile)(program, args, { env, cwd: home, maxBuffer: Infinity })).stdout
+
+  let log = ''
+  try {
+    await new Promise<void>((resolve, reject) => {
+      server.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+        log += chunk
+        if (log.includes('Listening on')) resolve()
+      })
+      exited.then(() => reject(new Error(`Ollama ended as it started:\n${log}`)), reject)
+    })
+    if (!(await ollama('list')).includes(`\n${model}:`)) {
+      const folder = join(home, 'import')
+      await fetchModel(repository, folder)
+      console.error('Importing it into Ollama ...')
+      await ollama('create', model, '--quantize', 'q8_0', '-f', join(folder, 'Modelfile'))
+      await rm(folder, { recursive: true })
+    }
+    const ggufPath = /^FROM (.+)/m.exec(await ollama('show', '--modelfile', model))?.[1]
+    if (!ggufPath) throw new Error(`Ollama names no weights for ${model}. Remove ${store}, and try again.`)
+    return { origin, baseURL: `${origin}/v1`, model, ggufPath, log: () => log, stop }
+  } catch (error) {
+    await stop()
+    throw error
+  }
+}
+
+export async function freeOrigin(): Promise<string> {
+  const { origin, close } = await listenOnLoopback(createServer())
+  await close()
+  return origin
+}
+
+async function fetchModel(repository: string, folder: string): Promise<void> {
+  console.error(`Downloading ${repository} from huggingface.co ...`)
+  await mkdir(folder)
+  for (const file of MODEL_FILES)
+    await download(`https://huggingface.co/${repository}/resolve/main/${file}`, join(folder, file))
+  await writeFile(join(folder, 'Modelfile'), MODELFILE)
+}
