@@ -12,6 +12,7 @@ import { whileOn } from './src/host/switched.ts'
 import { rewriteToolOutput } from './src/host/tool-output.ts'
 import { DocumentCache } from './src/loading/document-cache.ts'
 import { MemoryBudget } from './src/loading/memory-budget.ts'
+import { KnownWindows } from './src/models/known-windows.ts'
 import { ModelList } from './src/models/model-list.ts'
 import { ProviderQueues } from './src/models/provider-queues.ts'
 import { Ledger } from './src/savings/ledger.ts'
@@ -39,6 +40,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   const settings = new LiveSettings(ctx, config)
   const workers = new WorkerPool<Jobs>(new URL('./worker.js', import.meta.url))
   const models = hostModels(ctx)
+  const windows = new KnownWindows()
   const ledger = new Ledger()
   const kit = {
     settings,
@@ -47,8 +49,8 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     workers,
     documents: new DocumentCache(workers),
     memory: new MemoryBudget(),
-    queues: new ProviderQueues(models, (tokens) => ledger.add({}, [tokens])),
-    modelList: new ModelList(models, () => defaultChatModel(ctx)),
+    queues: new ProviderQueues(models, windows, (tokens) => ledger.add({}, [tokens])),
+    modelList: new ModelList(models, windows, () => defaultChatModel(ctx)),
     ledger,
     running: new RunningCalls(),
     lifetime,
@@ -60,6 +62,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   })
 
   const refreshModelList = (): void => void kit.modelList.refresh(settings.current(), lifetime)
+  settings.follow(() => windows.forget())
   settings.follow(refreshModelList)
   onModelsChanged(ctx, refreshModelList)
 

@@ -46,7 +46,15 @@ export function hostModels(ctx: HostContext): Models {
       translatingErrors(setting, signal, () => {
         const { provider, model, reasoningEffort } = setting
         const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } }
-        const request = { provider, model, maxTokens, system, messages: [message], sessionId, signal }
+        const request = {
+          provider,
+          model,
+          maxTokens,
+          ...(system && { system }),
+          messages: [message],
+          sessionId,
+          signal,
+        }
         return collect(llm.stream(reasoningEffort ? { ...request, reasoningEffort } : request))
       }),
   }

@@ -24,6 +24,22 @@ const REFUSED_REQUEST = /^(?:INVALID_REQUEST|PI_AI_ERROR|HTTP_4\d\d)$/
 const OVERFLOW_WORDING =
   /\b413\b|context.{0,20}(?:length|window|size|limit)|(?:prompt|input|request|payload|entity|message)s?.{0,30}too (?:long|large|big)|too many (?:input )?tokens|(?:input|prompt).{0,40}exceed|maximum.{0,20}(?:prompt|input|model) len/i
 const THINKING_WORDING = /reasoning|thinking|effort/i
+/** As llama.cpp, OpenAI and vLLM, LM Studio, Anthropic and Gemini give the two sizes. */
+const WINDOW_WORDINGS = [
+  /n_ctx\W{1,4}(\d{3,9})/,
+  /(?:context (?:size|length|window)|model length|tokens allowed)(?: is| of)?(?: only)?\W{1,3}(\d[\d,]{2,10})/i,
+  /> (\d{3,9}) maximum/,
+]
+const PROMPT_WORDINGS = [
+  /n_prompt_tokens\W{1,4}(\d{3,9})/,
+  /(\d{3,9}) (?:in the messages|input tokens|tokens >)/,
+  /(?:request|resulted in|count) \(?(\d{3,9})/,
+]
+
+function numberIn(message: string, wordings: RegExp[]): number | undefined {
+  const digits = wordings.map((wording) => wording.exec(message)?.[1]).find(Boolean)
+  return digits ? Number(digits.replaceAll(',', '')) : undefined
+}
 
 export function classifyFailure(
   { code = 'UNKNOWN', message = '', status, providerRetryAfterMs }: HostFailure,
@@ -32,7 +48,12 @@ export function classifyFailure(
   if (code === 'TIMEOUT') return { code: 'model-timeout' }
   const refused = REFUSED_REQUEST.test(code)
   if (code === 'CONTEXT_WINDOW_EXCEEDED' || status === 413 || (refused && OVERFLOW_WORDING.test(message))) {
-    return { code: 'too-long', detail: message }
+    return {
+      code: 'too-long',
+      detail: message,
+      window: numberIn(message, WINDOW_WORDINGS),
+      promptTokens: numberIn(message, PROMPT_WORDINGS),
+    }
   }
   const outage =
     OUTAGES.find(([codes]) => codes.test(code))?.[1] ??

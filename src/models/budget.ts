@@ -12,11 +12,19 @@ const TEMPLATE_TOKENS = 32
 /** Prose and code hold more characters than this in an estimated token, so the limit that we state is a safe one. */
 const STATED_CHARS_PER_TOKEN = 3
 
-export const windowOf = ({ setting, facts }: Helper): number =>
-  setting.contextWindow ?? facts.contextWindow ?? UNDESCRIBED_WINDOW_TOKENS
+/** What DSH 0.1 and 0.2 report for a model that nobody described to them. */
+const GUESSED_WINDOWS = [262_144, 1_000_000]
+
+export const windowOf = ({ setting, facts, learntWindow = Infinity }: Helper): number =>
+  Math.min(learntWindow, setting.contextWindow ?? facts.contextWindow ?? UNDESCRIBED_WINDOW_TOKENS)
+
+/** Of the host's figure. DeepSeek's own models really have a million tokens. */
+export const isWindowGuessed = ({ setting, facts: { contextWindow } }: Helper): boolean =>
+  !contextWindow || (GUESSED_WINDOWS.includes(contextWindow) && !setting.provider.startsWith('deepseek'))
 
 /** The host reckons with its own figure, which matters where it is the larger, as its guesses are. */
-const hostWindowOf = (helper: Helper): number => Math.max(windowOf(helper), helper.facts.contextWindow ?? 0)
+const hostWindowOf = (helper: Helper): number =>
+  Math.max(windowOf({ ...helper, learntWindow: undefined }), helper.facts.contextWindow ?? 0)
 
 /** The most material that one request can hold beside `instructions`. */
 export function roomFor(helper: Helper, settings: Settings, instructions: Size): Size {
@@ -28,10 +36,16 @@ export function roomFor(helper: Helper, settings: Settings, instructions: Size):
 }
 
 /** The refusal states the limit in characters of this very text, which for figures is far fewer than for prose. */
-export function requireRoom(size: Size, room: Size): void {
+export function requireRoom(size: Size, room: Size, helper: Helper): void {
   const load = loadOf(size, room)
   if (load <= 1) return
-  throw new ModelFailure({ code: 'too-small', limitChars: Math.floor(size.chars / load), limitTokens: room.tokens })
+  const learntWindow = helper.learntWindow === windowOf(helper) ? helper.learntWindow : undefined
+  throw new ModelFailure({
+    code: 'too-small',
+    limitChars: Math.floor(size.chars / load),
+    limitTokens: Math.floor(room.tokens),
+    learntWindow,
+  })
 }
 
 export function outputBudget(helper: Helper, settings: Settings, prompt: Size): number {

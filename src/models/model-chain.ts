@@ -1,7 +1,8 @@
 import type { OnProgress, Progress } from '../common/progress.ts'
 import { sleep } from '../common/scope.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
-import { requireRoom, roomFor } from './budget.ts'
+import { requireRoom, roomFor, windowOf } from './budget.ts'
+import { MIN_CREDIBLE_WINDOW } from './known-windows.ts'
 import {
   type Attempt,
   allowsFallback,
@@ -44,8 +45,8 @@ export type ChainOutcome =
 interface Member {
   setting: ModelSetting
   helper?: Helper
-  /** The smallest material that the model itself called too long. */
-  refused?: Size
+  /** How much of this call's material the server has shown that it takes. */
+  shownRoom?: Size
   failedInARow: number
   isOut: boolean
 }
@@ -59,6 +60,9 @@ const PATIENCE_MS = { piece: 120_000, whole: 3000 }
 /** A model that fails on this many pieces in a row is down. */
 const MAX_FAILED_IN_A_ROW = 3
 
+/** The most of a refused request that is tried next. A little over half, where the server named no sizes, leaves room for overlap. */
+const REFUSED_SHARE = { named: 0.9, unnamed: 0.6 }
+
 /** Enough to split every part again, thin the notes and answer. */
 const requestLimit = ({ maxParts }: Settings): number => 5 * maxParts + 8
 
@@ -66,6 +70,8 @@ const requestLimit = ({ maxParts }: Settings): number => 5 * maxParts + 8
 export class ModelChain {
   /** Each model that was passed over, once. */
   readonly skipped: Attempt[] = []
+  /** An answer from only some of the whole material, for when nothing better can be had. */
+  partial: { answer: Answer; helper: Helper } | undefined
   readonly #call: ChainCall
   readonly #members: Member[]
   #lastFailure: Attempt | undefined
@@ -82,8 +88,7 @@ export class ModelChain {
   }
 
   async ask(request: ChainRequest): Promise<ChainOutcome> {
-    const { queues, settings, signal } = this.#call
-    const { size, overhead, isPiece } = request
+    const { overhead, isPiece } = request
     const attempts: Attempt[] = []
     const passOver = <Outcome>(passed: Attempt[], outcome: Outcome): Outcome => {
       this.skipped.push(...passed.filter(({ nickname }) => this.skipped.every((other) => other.nickname !== nickname)))
@@ -92,20 +97,12 @@ export class ModelChain {
     const members = this.#members.filter((member) => (isPiece ? this.#usableRoom(member, overhead) : !member.isOut))
     for (const member of members) {
       try {
-        member.helper ??= await queues.helperFor(member.setting, settings, signal)
-        const room = this.#roomOf(member.helper, member.refused, overhead)
-        if (isPiece && loadOf(size, room) > 1) return passOver(attempts, { kind: 'cut', room })
-        requireRoom(size, room)
         const patienceMs = isPiece ? PATIENCE_MS.piece : member === members.at(-1) ? PATIENCE_MS.whole : 0
-        const answer = await this.#askWithRetries(member.helper, request, patienceMs)
-        member.failedInARow = 0
-        return passOver(attempts, { kind: 'answered', answer, helper: member.helper })
+        return passOver(attempts, await this.#askMember(member, request, patienceMs))
       } catch (error) {
         const problem = modelProblemOf(error)
         this.#lastFailure = { nickname: member.setting.nickname, problem }
-        this.#learn(member, problem, request)
-        const smaller = isPiece && problem.code === 'too-long' && this.#usableRoom(member, overhead)
-        if (smaller) return passOver(attempts, { kind: 'cut', room: smaller })
+        this.#noteFailure(member, problem, isPiece)
         attempts.push(this.#lastFailure)
         if (!allowsFallback(problem)) break
       }
@@ -121,9 +118,45 @@ export class ModelChain {
     return { nickname, problem: { code: 'too-small', limitChars: 0, limitTokens: 0 } }
   }
 
-  #learn(member: Member, problem: ModelProblem, { size, isPiece }: ChainRequest): void {
-    if (problem.code === 'too-long') member.refused = size
-    else if (problem.code === 'unavailable') {
+  /** Where the server shows that it has less room than was assumed, the request is judged again by what it showed. */
+  async #askMember(member: Member, request: ChainRequest, patienceMs: number): Promise<ChainOutcome> {
+    const { queues, settings, signal } = this.#call
+    const { size, overhead, isPiece } = request
+    for (let refusal: ModelFailure | undefined; ; ) {
+      const helper = queues.windows.informed(
+        member.helper ?? (await queues.helperFor(member.setting, settings, signal)),
+      )
+      const hasShrunk = member.helper !== undefined && windowOf(helper) < windowOf(member.helper)
+      member.helper = helper
+      if (refusal)
+        member.shownRoom = shownRoom(refusal.problem, request, helper, settings, hasShrunk) ?? member.shownRoom
+      const room = this.#roomOf(helper, member.shownRoom, overhead)
+      if (isPiece && loadOf(size, room) > 1 && loadOf(MIN_ROOM, room) <= 1) return { kind: 'cut', room }
+      if (refusal && loadOf(size, room) > 1 && !helper.learntWindow) throw refusal
+      requireRoom(size, room, helper)
+      try {
+        const answer = await this.#askWithRetries(helper, request, patienceMs)
+        member.failedInARow = 0
+        const { dropped } = answer
+        if (!dropped || (dropped.reportedTokens < MIN_CREDIBLE_WINDOW && answer.text))
+          return { kind: 'answered', answer, helper }
+        if (!isPiece && answer.text) this.partial ??= { answer, helper }
+        refusal = new ModelFailure({
+          code: 'too-long',
+          detail: 'it dropped input',
+          window: dropped.reportedTokens,
+          promptTokens: dropped.sentTokens,
+        })
+      } catch (error) {
+        if (modelProblemOf(error).code !== 'too-long') throw error
+        refusal = error as ModelFailure
+      }
+      this.#lastFailure = { nickname: member.setting.nickname, problem: refusal.problem }
+    }
+  }
+
+  #noteFailure(member: Member, problem: ModelProblem, isPiece: boolean): void {
+    if (problem.code === 'unavailable') {
       member.isOut = !isPiece || problem.outage !== 'transient' || ++member.failedInARow >= MAX_FAILED_IN_A_ROW
     } else if (problem.code === 'model-timeout' || problem.code === 'too-many-requests') {
       // Neither falls back, and each further request would end the same way.
@@ -131,15 +164,14 @@ export class ModelChain {
     }
   }
 
-  #usableRoom({ helper, refused, isOut }: Member, overhead: Size): Size | undefined {
-    const room = helper && !isOut ? this.#roomOf(helper, refused, overhead) : undefined
+  #usableRoom({ helper, shownRoom, isOut }: Member, overhead: Size): Size | undefined {
+    const room = helper && !isOut ? this.#roomOf(helper, shownRoom, overhead) : undefined
     return room && loadOf(MIN_ROOM, room) <= 1 ? room : undefined
   }
 
-  #roomOf(helper: Helper, refused: Size | undefined, overhead: Size): Size {
+  #roomOf(helper: Helper, shown: Size | undefined, overhead: Size): Size {
     const stated = roomFor(helper, this.#call.settings, overhead)
-    // A little over half, so that the halves of a refused part have room for their overlap.
-    return refused ? smallerSize(stated, scaleSize(refused, 0.6)) : stated
+    return shown ? smallerSize(stated, shown) : stated
   }
 
   async #askWithRetries(helper: Helper, request: ChainRequest, patienceMs: number): Promise<Answer> {
@@ -161,6 +193,24 @@ export class ModelChain {
       }
     }
   }
+}
+
+/** The room that a refusal leaves for material like this. Undefined where the window that it named says all. */
+function shownRoom(
+  problem: ModelProblem,
+  { size, overhead }: ChainRequest,
+  helper: Helper,
+  settings: Settings,
+  hasShrunk: boolean,
+): Size | undefined {
+  const { window = 0, promptTokens = 0 } = problem.code === 'too-long' ? problem : {}
+  if (window >= MIN_CREDIBLE_WINDOW && promptTokens > window) {
+    // The server's count of this text may be far above our estimate.
+    const dearness = promptTokens / (size.tokens + overhead.tokens)
+    const { tokens } = roomFor(helper, settings, scaleSize(overhead, Math.min(dearness, 1.2)))
+    return scaleSize(size, Math.min(REFUSED_SHARE.named, tokens / dearness / size.tokens))
+  }
+  return hasShrunk ? undefined : scaleSize(size, REFUSED_SHARE.unnamed)
 }
 
 /** Undefined where another try is not worth making. */

@@ -1,15 +1,18 @@
 import { routeKey } from '../settings/clashes.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
+import type { KnownWindows } from './known-windows.ts'
 import type { Helper, ModelFacts, Models } from './models.ts'
 
 /** Who may be asked, and what the host last said about each: a tool's description cannot wait for an answer. */
 export class ModelList {
   readonly #models: Models
+  readonly #windows: KnownWindows
   readonly #defaultModel: () => ModelSetting | undefined
   readonly #facts = new Map<string, ModelFacts>()
 
-  constructor(models: Models, defaultModel: () => ModelSetting | undefined) {
+  constructor(models: Models, windows: KnownWindows, defaultModel: () => ModelSetting | undefined) {
     this.#models = models
+    this.#windows = windows
     this.#defaultModel = defaultModel
   }
 
@@ -21,7 +24,7 @@ export class ModelList {
 
   known(setting: ModelSetting): Helper | undefined {
     const facts = this.#facts.get(routeKey(setting))
-    return facts && { setting, facts }
+    return facts && this.#windows.informed({ setting, facts })
   }
 
   /** Old facts stay until new ones come, so that the description does not flicker. */

@@ -11,6 +11,8 @@ export interface ModelFacts {
 export interface Helper {
   setting: ModelSetting
   facts: ModelFacts
+  /** What its server has shown the window to be. */
+  learntWindow?: number
 }
 
 export interface Prompt {
@@ -40,8 +42,9 @@ export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 
 
 export type ModelProblem =
   | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string; retryAfterMs?: number }
-  | { code: 'too-small'; limitChars: number; limitTokens: number }
-  | { code: 'too-long'; detail: string }
+  | { code: 'too-small'; limitChars: number; limitTokens: number; learntWindow?: number }
+  /** The server's own word, with the sizes that it gave. */
+  | { code: 'too-long'; detail: string; window?: number; promptTokens?: number }
   | { code: 'model-timeout'; seconds?: number }
   | { code: 'empty-answer'; cutShort?: CutShort }
   | { code: 'too-many-requests'; limit: number }

@@ -2,34 +2,46 @@ import PQueue from 'p-queue'
 import { inScope } from '../common/scope.ts'
 import type { ModelTokens } from '../savings/savings.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
-import { outputBudget } from './budget.ts'
-import { type CutShort, type Helper, ModelFailure, type Models, type Prompt } from './models.ts'
+import { isWindowGuessed, outputBudget } from './budget.ts'
+import { type Dropped, findDroppedInput } from './dropped-input.ts'
+import type { KnownWindows } from './known-windows.ts'
+import {
+  type CutShort,
+  type Helper,
+  ModelFailure,
+  type ModelReply,
+  type Models,
+  modelProblemOf,
+  type Prompt,
+} from './models.ts'
 import { withoutReasoning } from './reasoning.ts'
-import { fewestPlausibleTokens } from './tokens.ts'
 
 export interface Answer {
   text: string
   cutShort?: CutShort
-  /** Set when the provider counted far fewer input tokens than it was sent. */
-  dropped?: { reportedTokens: number; sentTokens: number }
+  /** Set when the server read only some of the prompt. */
+  dropped?: Dropped
 }
+
+/** Only a probe's count matters, but some providers refuse a smaller budget. */
+const PROBE_OUTPUT_TOKENS = 16
 
 /** Where every request to a helper model waits its turn: one at a time for each provider, in order of arrival. */
 export class ProviderQueues {
+  readonly windows: KnownWindows
   readonly #models: Models
   readonly #onUsage: (tokens: ModelTokens) => void
   readonly #queues = new Map<string, PQueue>()
 
-  constructor(models: Models, onUsage: (tokens: ModelTokens) => void) {
+  constructor(models: Models, windows: KnownWindows, onUsage: (tokens: ModelTokens) => void) {
     this.#models = models
+    this.windows = windows
     this.#onUsage = onUsage
   }
 
   async helperFor(setting: ModelSetting, settings: Settings, signal: AbortSignal): Promise<Helper> {
-    return {
-      setting,
-      facts: await withinTimeLimit(settings, signal, (scoped) => this.#models.factsOf(setting, scoped)),
-    }
+    const facts = await withinTimeLimit(settings, signal, (scoped) => this.#models.factsOf(setting, scoped))
+    return this.windows.informed({ setting, facts })
   }
 
   async ask(
@@ -39,30 +51,77 @@ export class ProviderQueues {
     signal: AbortSignal,
     onTurn?: () => void,
   ): Promise<Answer> {
-    const { setting } = helper
-    const { size } = prompt
-    const maxTokens = outputBudget(helper, settings, size)
-    const reply = await this.#queueOf(setting.provider).add(
+    const {
+      text: written,
+      cutShort,
+      dropped,
+    } = await this.#queueOf(helper).add(
       () => {
         onTurn?.()
-        return withinTimeLimit(settings, signal, (scoped) => this.#models.complete(setting, prompt, maxTokens, scoped))
+        return this.#complete(helper, prompt, outputBudget(helper, settings, prompt.size), settings, signal)
       },
       { signal },
     )
-    const { inputTokens, outputTokens, cutShort } = reply
-    this.#onUsage({ provider: setting.provider, model: setting.model, inputTokens, outputTokens })
-    const text = withoutReasoning(reply.text, prompt.text)
-    if (text === '') throw new ModelFailure({ code: 'empty-answer', cutShort })
-    const isDropped =
-      inputTokens > 0 && inputTokens < size.tokens / 2 && inputTokens < fewestPlausibleTokens(prompt.text)
-    return {
-      text,
-      cutShort,
-      dropped: isDropped ? { reportedTokens: inputTokens, sentTokens: size.tokens } : undefined,
-    }
+    const text = withoutReasoning(written, prompt.text)
+    if (text === '' && !dropped) throw new ModelFailure({ code: 'empty-answer', cutShort })
+    return { text, cutShort, dropped }
   }
 
-  #queueOf(provider: string): PQueue {
+  /** Sends a prompt only to see how much of it the server takes. */
+  weigh(
+    helper: Helper,
+    prompt: Prompt,
+    settings: Settings,
+    signal: AbortSignal,
+  ): Promise<ModelReply & Pick<Answer, 'dropped'>> {
+    return this.#queueOf(helper).add(() => this.#complete(helper, prompt, PROBE_OUTPUT_TOKENS, settings, signal), {
+      signal,
+    })
+  }
+
+  /** Any probes belong to the same turn, so that they find the prompt in the server's cache. */
+  async #complete(
+    helper: Helper,
+    prompt: Prompt,
+    maxTokens: number,
+    settings: Settings,
+    signal: AbortSignal,
+  ): Promise<ModelReply & Pick<Answer, 'dropped'>> {
+    const { setting } = helper
+    const send = async (sent: Prompt, budget: number): Promise<ModelReply> => {
+      const reply = await withinTimeLimit(settings, signal, (scoped) =>
+        this.#models.complete(setting, sent, budget, scoped),
+      )
+      this.#onUsage({
+        provider: setting.provider,
+        model: setting.model,
+        inputTokens: reply.inputTokens,
+        outputTokens: reply.outputTokens,
+      })
+      return reply
+    }
+    const reply = await send(prompt, maxTokens).catch((error) => {
+      const problem = modelProblemOf(error)
+      if (problem.code === 'too-long' && problem.window) this.windows.learn(setting, problem.window)
+      throw error
+    })
+    const dropped = await findDroppedInput({
+      prompt,
+      reportedTokens: reply.inputTokens,
+      knowledge: this.windows.of(setting),
+      isGuess: isWindowGuessed(helper),
+      count: (probe) =>
+        send(probe, PROBE_OUTPUT_TOKENS).then(
+          ({ inputTokens }) => inputTokens || undefined,
+          // A server that refuses a longer prompt does not cut one.
+          (error) => (modelProblemOf(error).code === 'too-long' ? 0 : undefined),
+        ),
+    })
+    if (dropped) this.windows.learn(setting, dropped.reportedTokens)
+    return { ...reply, dropped }
+  }
+
+  #queueOf({ setting: { provider } }: Helper): PQueue {
     const queue = this.#queues.get(provider) ?? new PQueue({ concurrency: 1 })
     this.#queues.set(provider, queue)
     return queue

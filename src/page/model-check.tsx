@@ -3,11 +3,13 @@ import { messageOf } from '../common/text.ts'
 import type { Route, TestResult } from '../settings/page-api.ts'
 import type { PageHost } from './page-host.ts'
 import { useLoaded } from './use-loaded.ts'
+import { WindowMeasure } from './window-measure.tsx'
 import { useSay } from './words/say.ts'
 
 interface ModelCheckProps extends Route {
   host: PageHost
   contextFillPercent: number
+  onWindow(tokens: number): void
 }
 
 /** A model's size limit and its Test button. Give it a new key for another model, so that no old result shows. */
@@ -18,6 +20,7 @@ export function ModelCheck({
   reasoningEffort,
   contextWindow,
   contextFillPercent,
+  onWindow,
 }: ModelCheckProps): ReactElement {
   const say = useSay()
   const { value: limit } = useLoaded(
@@ -51,6 +54,9 @@ export function ModelCheck({
               ? say(`test.${result.reason}`, { detail: result.detail })
               : say('test.passed', { seconds: result.seconds.toFixed(1) }))}
         </p>
+        {result && 'seconds' in result && (
+          <WindowMeasure host={host} route={{ provider, model, reasoningEffort, contextWindow }} onUse={onWindow} />
+        )}
       </div>
       <button type="button" aria-busy={test === 'running'} onClick={runTest}>
         {say(test === 'running' ? 'model.testing' : 'model.test')}

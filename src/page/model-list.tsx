@@ -69,6 +69,9 @@ export function ModelList({ editor, hostReachable }: { editor: Editor; hostReach
         />
         {hostReachable && draft.model !== '' && !errors[index]?.contextWindow && (
           <ModelCheck
+            onWindow={(tokens) =>
+              editor.edit('models', drafts.with(index, { ...draft, contextWindow: String(tokens) }))
+            }
             key={routeKey(draft) + draft.reasoningEffort}
             {...modelSetting(draft)}
             host={host}

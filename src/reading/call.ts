@@ -41,4 +41,6 @@ export interface Reading {
   helper: Helper
   skipped: Attempt[]
   parts?: PartsReport
+  /** Where the server dropped input: how much of this material it takes. */
+  limitChars?: number
 }

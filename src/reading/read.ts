@@ -39,6 +39,14 @@ export async function readMaterial(call: ReadingCall): Promise<Reading> {
     : undefined
   if (room && selects) return readSelection(call, chain, room)
   if (room && call.split) return readInParts(call, chain, room)
+  if (chain.partial) {
+    const own = attempts.find(({ nickname }) => nickname === chain.partial?.helper.setting.nickname)?.problem
+    return {
+      ...chain.partial,
+      skipped: chain.skipped,
+      limitChars: own?.code === 'too-small' ? own.limitChars : undefined,
+    }
+  }
   const partsNeeded = room && (await workers.run('countParts', { sources, room }, signal))
   throw new ReadingFailure({ code: 'no-model-answered', attempts, partsNeeded })
 }

@@ -32,6 +32,7 @@ export interface SavingsReport {
 export interface PageApi {
   limit: { payload: Route & { contextFillPercent: number }; result: ModelLimit }
   test: { payload: Route; result: TestResult }
+  measure: { payload: Route; result: MeasureResult }
   progress: { payload: { callId: string }; result: CallProgress | null }
   savings: { payload: object; result: SavingsReport }
   'reset-savings': { payload: object; result: SavingsReport }

@@ -45,6 +45,7 @@ export function answeredReport(outcome: Outcome): Report {
   const { material, request, reading, answer, claims, seconds } = outcome
   const { sources, leftOut, files, chars } = material
   const { helper, parts, skipped } = reading
+  const { dropped } = reading.answer
   const nameOf = (index: number): string | undefined =>
     files || sources.length + leftOut.length > 1 ? sources[index]?.label : undefined
   const where = (place: Evidence): Where => ({ ...place, source: nameOf(place.source) })
@@ -59,7 +60,7 @@ export function answeredReport(outcome: Outcome): Report {
       thinking: helper.setting.reasoningEffort || undefined,
     },
     sourceChars: chars,
-    readChars: Math.round(chars * (parts?.share ?? 1)),
+    readChars: Math.round(chars * (parts?.share ?? 1) * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1)),
     shortfalls: [...shortfallsOf(outcome)],
     leftOut,
     fallback: skipped,
@@ -83,7 +84,7 @@ export function answeredReport(outcome: Outcome): Report {
 }
 
 function* shortfallsOf({
-  reading: { answer, parts },
+  reading: { answer, parts, limitChars },
   answer: shown,
   request,
   settings,
@@ -91,7 +92,7 @@ function* shortfallsOf({
   const cutShort = answer.cutShort ?? parts?.notesCut
   if (parts && parts.share < 1)
     yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }
-  if (answer.dropped) yield { kind: 'input-dropped', ...answer.dropped }
+  if (answer.dropped) yield { kind: 'input-dropped', ...answer.dropped, limitChars }
   if (parts?.uncombined) yield { kind: 'raw-notes', why: parts.uncombined }
   else if (cutShort) yield { kind: 'cut-short', why: cutShort, inNotes: !answer.cutShort }
   if (shown.length < answer.text.length)

@@ -1,20 +1,19 @@
 import * as z from 'zod/mini'
 import { inScope } from '../common/scope.ts'
 import { oneLine } from '../common/text.ts'
-import { windowOf } from '../models/budget.ts'
+import { isWindowGuessed, windowOf } from '../models/budget.ts'
+import { measureWindow } from '../models/measure-window.ts'
 import { modelProblemOf } from '../models/models.ts'
 import { NO_SIZE } from '../models/size.ts'
 import { limitCharsOf } from '../reading/stated-limit.ts'
 import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
-import type { PageApi } from '../settings/page-api.ts'
+import type { PageApi, TestFailure } from '../settings/page-api.ts'
 import type { Toolkit } from './toolkit.ts'
 
 type PageOperations = {
   [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<PageApi[Name]['result']>
 }
 
-/** What DSH 0.1 and 0.2 report for a model that nobody described to them. */
-const GUESSED_WINDOWS = [262_144, 1_000_000]
 const TEST_PROMPT = { system: 'This is a connection test.', text: 'Reply with the word OK.', size: NO_SIZE }
 const TEST_LIMITS = { outputTokens: FIELDS.outputTokens.min, callTimeoutSeconds: 60 }
 
@@ -29,13 +28,10 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
         const draft = { ...settings.current(), ...fill }
         const helper = await queues.helperFor(modelOf(payload), draft, scoped)
         const { contextWindow: hostWindow } = helper.facts
-        // DeepSeek's own models really have a million tokens.
-        const guessed =
-          !hostWindow || (GUESSED_WINDOWS.includes(hostWindow) && !helper.setting.provider.startsWith('deepseek'))
         return {
           window: windowOf(helper),
           hostWindow: hostWindow ?? null,
-          guessed,
+          guessed: isWindowGuessed(helper),
           limitChars: limitCharsOf(helper, draft),
         }
       }),
@@ -47,18 +43,27 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
           await queues.ask(await queues.helperFor(modelOf(payload), limits, scoped), TEST_PROMPT, limits, scoped)
           return { seconds: (performance.now() - startedMs) / 1000 }
         } catch (error) {
-          const problem = modelProblemOf(error)
-          const reason =
-            problem.code === 'unavailable' ? problem.outage : problem.code === 'model-timeout' ? 'timeout' : 'no-answer'
-          return {
-            reason: reason === 'rate-limit' ? 'transient' : reason,
-            detail: 'detail' in problem ? oneLine(problem.detail) : '',
-          }
+          return failureOf(error)
         }
       }),
+    measure: (payload, signal) =>
+      inScope([signal, lifetime], async (scoped) => {
+        const current = settings.current()
+        return measureWindow(queues, await queues.helperFor(modelOf(payload), current, scoped), current, scoped)
+      }).catch(failureOf),
     progress: async (payload) => running.progressOf(z.object({ callId: z.string() }).parse(payload).callId),
     savings,
     'reset-savings': () => ledger.reset().then(savings),
+  }
+}
+
+function failureOf(error: unknown): TestFailure {
+  const problem = modelProblemOf(error)
+  const reason =
+    problem.code === 'unavailable' ? problem.outage : problem.code === 'model-timeout' ? 'timeout' : 'no-answer'
+  return {
+    reason: reason === 'rate-limit' ? 'transient' : reason,
+    detail: 'detail' in problem ? oneLine(problem.detail) : '',
   }
 }
 

@@ -36,7 +36,7 @@ export type Where = Omit<Evidence, 'source'> & { source?: string }
 export type Shortfall =
   | { kind: 'short-page'; minChars: number }
   | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean }
-  | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number }
+  | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number; limitChars?: number }
   | { kind: 'raw-notes'; why: ModelProblem | 'too-many-notes' }
   | { kind: 'cut-short'; why: CutShort; inNotes: boolean }
   | { kind: 'answer-cut'; chars: number; limit: number }

@@ -34,7 +34,10 @@ async function openPage({ hostHalf = true } = {}) {
       response.end(await reply.text())
     }
   }
-  const reply = ({ provider }) => (provider === 'one' ? 'OK' : { failure: { code: 'AUTH', message: 'Wrong key' } })
+  const reply = ({ provider, text }) =>
+    provider === 'one'
+      ? { text: 'OK', usage: { inputTokens: Math.min(4096, text.length >> 2) } }
+      : { failure: { code: 'AUTH', message: 'Wrong key' } }
   if (hostHalf)
     await startPlugin({
       reply,

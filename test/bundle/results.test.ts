@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { expect, test } from 'vitest'
 import { errorOf, startPlugin, startSite } from '../support/fixtures.ts'
 import { addScannedPage, addTextPage, drawPdf } from '../support/make-pdf.ts'
@@ -123,7 +124,7 @@ test('lets neither an answer nor a page forge the status', async () => {
   for (const args of [{ file: 'a.txt' }, { url: site.origin }]) {
     const { answer } = await host.squeeze(args)
     expect(answer.split(/[\r\n\u2028]+/).filter((line) => !line.startsWith('> '))).toEqual(['Fine.'])
-    expect(answer.replaceAll('> ', '')).toBe(forged)
+    expect(stripVTControlCharacters(answer).replaceAll('> ', '')).toBe(stripVTControlCharacters(forged))
   }
 })
 
@@ -173,6 +174,7 @@ test('checks quotes and figures by their line in the whole file, and can be told
   const host = await startPlugin({ files: { 'a.txt': lines.join('\n') }, reply })
   for (const narrowing of [{}, { lines: '290-310' }, { find: 'PUMP' }]) {
     expect((await host.squeeze({ file: 'a.txt', ...narrowing })).status.split('\n').slice(1)).toEqual([
+      ...(narrowing.find ? ['FOUND: 1 line matched'] : []),
       expect.stringMatching(/^CHECKED: 2 of 5 .*may still be wrong\): line 300 \(.*12,500 in "The pump moved 12 500/),
       'UNVERIFIED: 502 is miscalculated: 12,500 / 24 = 521; not found in the source: "on the last day"; 520',
     ])

@@ -104,7 +104,10 @@ describe('the settings card', () => {
 
   beforeAll(async () => {
     dsh = await startDsh({
-      helper: ({ provider }) => (provider === 'one' ? { text: 'OK' } : { status: 401, text: 'Wrong key' }),
+      helper: ({ provider, text }) =>
+        provider === 'one'
+          ? { text: 'OK', usage: { prompt_tokens: Math.min(4096, text.length >> 2), completion_tokens: 1 } }
+          : { status: 401, text: 'Wrong key' },
     })
     await dsh.host.install('web', inject('packed').tarball)
     await dsh.configure({})

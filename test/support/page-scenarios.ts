@@ -95,13 +95,19 @@ export const SCENARIOS = {
     expect((await host.stored()).models).toEqual([{ nickname: 'reader', provider: 'one', model: 'reader' }])
   },
 
-  async "shows a model's limit, hints at a guessed window, and tests it"(form) {
+  async "shows a model's limit, hints at a guessed window, and tests and measures it"(form) {
     await addModel(form, 'one', 'undescribed')
     await shows(form, 'Set Context window')
     await form.getByLabel('Context window').fill('10000')
     await shows(form, 'A window of 10,000 tokens: reads about 24,000 characters')
     await press(form, 'Test')
     await shows(form, /Answered in \d+\.\d s/)
+    await press(form, 'Measure its window')
+    await shows(form, 'long requests')
+    await press(form, 'Measure')
+    await shows(form, 'The server takes 4,096 tokens')
+    await press(form, 'Use as Context window')
+    expect(await form.getByLabel('Context window').inputValue()).toBe('4096')
     await form.getByLabel('Model', { exact: true }).selectOption(JSON.stringify(['two', 'reader']))
     await press(form, 'Test')
     await shows(form, /check this provider's key.*Wrong key/)

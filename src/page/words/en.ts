@@ -46,11 +46,22 @@ export const en = {
   'model.contextWindow': 'Context window',
   'model.contextWindowEmpty': "DSH's figure",
   'model.limit': 'A window of {window} tokens: reads about {chars} characters at once.',
-  'model.guessed': "That window looks like DSH's default guess. Set Context window to the model's real one.",
+  'model.guessed':
+    "That window looks like DSH's default guess. squeeze learns the real one from its first long request. Set Context window, or Test and measure it, to spare that.",
   'model.overHost':
     'DSH believes {hostWindow} tokens, and may cut answers short. Raise the figure in its model settings too.',
   'model.test': 'Test',
   'model.testing': 'Testing…',
+  'measure.offer': 'Measure its window',
+  'measure.ask':
+    'This sends up to four long requests, of about 240,000 tokens in all. They can take minutes, and a paid provider charges for them.',
+  'measure.go': 'Measure',
+  'measure.cancel': 'Not now',
+  'measure.running': 'Measuring…',
+  'measure.exact': 'The server takes {tokens} tokens.',
+  'measure.atLeast': 'The server took {tokens} tokens, and may take more.',
+  'measure.unknown': 'The server gives no token count, so its window cannot be measured.',
+  'measure.use': 'Use as Context window',
   'test.passed': 'Answered in {seconds} s.',
   'test.transient': 'Failed: the model could not be reached. {detail}',
   'test.login': "Failed: check this provider's key. {detail}",

@@ -41,7 +41,7 @@ export function describeModelProblem(problem: ModelProblem): string {
     case 'unavailable':
       return `${OUTAGES[problem.outage][0]} (${oneLine(`${problem.hostCode}: ${problem.detail}`, 160)})`
     case 'too-small':
-      return `is too small: it takes about ${formatCount(problem.limitChars)} characters of this material (${formatCount(problem.limitTokens)} tokens)`
+      return `is too small: it takes about ${formatCount(problem.limitChars)} characters of this material (${formatCount(problem.limitTokens)} tokens)${problem.learntWindow ? `, since its server has shown a window of ${formatCount(problem.learntWindow)} tokens` : ''}`
     case 'too-long':
       return `is too small by its own word (${oneLine(problem.detail, 160)})`
     case 'model-timeout':

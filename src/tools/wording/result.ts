@@ -57,8 +57,13 @@ function describeShortfall(shortfall: Shortfall): string {
       const rest = basis ? `: ${missed}${CHOSEN[basis]}` : '; ask again for the unread pages or lines'
       return `PARTIAL READ (${describeShare(shortfall.share)} of the material was read${rest})`
     }
-    case 'input-dropped':
-      return `PARTIAL READ (the provider counted ${formatCount(shortfall.reportedTokens)} input tokens of about ${formatCount(shortfall.sentTokens)} and seems to have dropped the rest; ask the user to set this model's Context window in ${SETTINGS_PAGE})`
+    case 'input-dropped': {
+      const { reportedTokens, sentTokens, limitChars } = shortfall
+      const limit = limitChars
+        ? `, so it takes about ${formatCount(limitChars)} characters of this material; call again with \`search\` or \`split\`, or`
+        : ';'
+      return `PARTIAL READ (the server read only ${formatCount(reportedTokens)} input tokens of about ${formatCount(sentTokens)} and dropped the rest${limit} ask the user to enlarge its window or set this model's Context window in ${SETTINGS_PAGE})`
+    }
     case 'raw-notes': {
       const why =
         shortfall.why === 'too-many-notes'

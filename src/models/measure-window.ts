@@ -1,0 +1,39 @@
+import type { Settings } from '../settings/fields.ts'
+import { PROBE_REQUEST } from './dropped-input.ts'
+import { type Helper, modelProblemOf } from './models.ts'
+import type { ProviderQueues } from './provider-queues.ts'
+import { sizeOf } from './size.ts'
+
+/** About this many tokens each. A local server is slow at every size that it takes, so they grow in steps. */
+const TRIED_TOKENS = [6000, 20_000, 70_000, 140_000]
+
+/** Sends ever longer requests until the server refuses or cuts one. Otherwise the largest that it took is a lower bound. */
+export async function measureWindow(
+  queues: ProviderQueues,
+  helper: Helper,
+  settings: Settings,
+  signal: AbortSignal,
+): Promise<{ tokens: number; isExact: boolean }> {
+  let taken = 0
+  for (const tokens of TRIED_TOKENS) {
+    const text = `${'The ferry left at dawn and came back by night. '.repeat(tokens / 11)}\n\n${PROBE_REQUEST}`
+    try {
+      const { inputTokens, dropped } = await queues.weigh(
+        helper,
+        { system: '', text, size: sizeOf(text) },
+        settings,
+        signal,
+      )
+      if (dropped) return { tokens: dropped.reportedTokens, isExact: true }
+      taken = inputTokens
+      // A server that gives no count could have cut this unseen.
+      if (taken === 0) break
+    } catch (error) {
+      const problem = modelProblemOf(error)
+      if (problem.code === 'too-long' && problem.window) return { tokens: problem.window, isExact: true }
+      if (taken === 0) throw error
+      break
+    }
+  }
+  return { tokens: taken, isExact: false }
+}
