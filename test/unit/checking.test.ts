@@ -72,6 +72,9 @@ test.each([
   ['id=9f47ab21', 'There are 47.'],
   ['code E1234 came', 'It was E1235.'],
   ['研发投入为3.2亿元', 'Research cost 3.2 billion yuan.'],
+  ['Amounts are in thousands. It raised $1,200,000.', 'It raised $1.2 billion.'],
+  ['The board has seven members.', 'The board has nine members.'],
+  ['净利润 -4,648,986.52', '净利润为464.90万元'],
   ['Storage is 500 MB.', 'Storage is 500 GB.'],
   ['Cloud has a staff of 45.', 'Cloud has 45% of the staff.'],
   ['(In thousands)\nSales\t5,374', 'Sales were $5,374 million.'],
@@ -203,4 +206,8 @@ test('gives the row, the column, and a place that a person can open', async () =
   expect(await evidenceIn('<h2>Winter</h2><p>The fare is 4,120.', 'a.html', 'The fare is 4,120.')).toMatchObject({
     heading: 'Winter',
   })
+})
+
+test('takes no chance product of two cells for a calculation', () => {
+  expect(last('| Free | 1,000 | 500 MB |', 'Free has 500 GB.').verdict).toBe('missing')
 })

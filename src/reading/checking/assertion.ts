@@ -2,6 +2,7 @@ import { type Claim, figuresIn } from './claims.ts'
 import { isClockTime } from './dates.ts'
 import { type Figure, isYear } from './figures.ts'
 import type { Search } from './find-figures.ts'
+import { nounAfter } from './match-figure.ts'
 import { NEGATION } from './quotes.ts'
 
 const ABSENCE =
@@ -20,7 +21,8 @@ export function isAsserted(claim: Claim, { prose, corpus, weights, given }: Sear
   const isGiven = given.toLowerCase().includes(claim.text.toLowerCase().replace(/[.,]$/, ''))
   if (claim.kind === 'figure') {
     const { figure } = claim
-    if (figure.isSpelled && figure.value <= MAX_COUNTED && !figure.scale && !figure.unit) return false
+    if (figure.isSpelled && figure.value <= MAX_COUNTED && !figure.scale && !figure.unit)
+      return isCountedIn(corpus.text, nounAfter(prose, figure.end))
     if (figure.isSpelled && (figure.value === 1 || /\b(?:the|these|both) $/i.test(before.slice(-6)))) return false
     if (setsTerms(prose, figure) && (figure.value <= 1 || figure.unit?.kind === 'months')) return false
     const asked = figuresIn(given).filter(({ value }) => value === figure.value)
@@ -44,3 +46,10 @@ export function isAsserted(claim: Claim, { prose, corpus, weights, given }: Sear
 const setsTerms = (text: string, { start, end, value }: Figure): boolean =>
   LIMIT_BEFORE.test(text.slice(Math.max(0, start - 20), start)) ||
   (value > 1 && /[ -]year$/i.test(text.slice(start, end)))
+
+/** Where the source counts the same things, the answer's number is no counting of its own. */
+function isCountedIn(text: string, noun: string | undefined): boolean {
+  const at = noun ? text.indexOf(` ${noun}`) : -1
+  const before = text.slice(Math.max(0, at - 16), Math.max(0, at))
+  return figuresIn(before).some(({ end }) => end === before.length)
+}

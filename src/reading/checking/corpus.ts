@@ -69,12 +69,17 @@ export class Corpus {
     return this.text.slice(this.lineAround(offset).start, offset).split('"').length % 2 === 1
   }
 
+  isInRow(offset: number): boolean {
+    const { start, end } = this.lineAround(offset)
+    return this.tableAt(offset) !== undefined || /[\t|]/.test(this.text.slice(start, end).trim())
+  }
+
   /** A row goes with its header. A line of prose runs on from the one before, unless that ended a sentence. */
   wordsAround({ start, end }: Span): string {
     const line = this.lineAround(start)
     const table = this.tableAt(start)
     const row = this.text.slice(line.start, line.end)
-    if (table || /[\t|]/.test(row.trim())) return `${row}\n${table?.headerText ?? ''}`.toLowerCase()
+    if (this.isInRow(start)) return `${row}\n${table?.headerText ?? ''}`.toLowerCase()
     const before = this.text
       .slice(Math.max(0, start - PROSE_REACH), start)
       .split(/[.。≠]\n/)

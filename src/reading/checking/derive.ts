@@ -9,6 +9,8 @@ export interface Known {
 interface Step {
   write(a: string, b: string): string
   apply(a: number, b: number): number
+  /** Whether people take it between two cells of a row without naming them. */
+  compares?: true
   /** Whether it can give such a figure from such operands. */
   suits(result: Figure, a: Figure, b: Figure): boolean
 }
@@ -22,14 +24,16 @@ const isFactor = ({ unit, scale }: Figure): boolean => !scale && (!unit || isPer
 
 const STEPS: Step[] = [
   { write: (a, b) => `${a} + ${b}`, apply: (a, b) => a + b, suits: allAlike },
-  { write: (a, b) => `${a} − ${b}`, apply: (a, b) => (a >= b ? a - b : Number.NaN), suits: allAlike },
+  { write: (a, b) => `${a} − ${b}`, compares: true, apply: (a, b) => (a >= b ? a - b : Number.NaN), suits: allAlike },
   {
     write: (a, b) => `(${a} − ${b}) ÷ ${b}`,
+    compares: true,
     apply: (a, b) => (a - b) / b,
     suits: (result, a, b) => isPercent(result.unit) && isLike(a, b),
   },
   {
     write: (a, b) => `${a} ÷ ${b}`,
+    compares: true,
     apply: (a, b) => a / b,
     suits: (result, a, b) => (isFactor(result) && isLike(a, b)) || (isFactor(b) && isLike(result, a)),
   },
@@ -60,7 +64,8 @@ export function restates(figure: Figure, { figure: known }: Known): boolean {
 }
 
 /** How the figure follows in one step from known ones, the nearest first in `known`. Undefined where it does not. */
-export function derive(figure: Figure, known: Known[]): string | undefined {
+export function derive(figure: Figure, known: Known[], which: 'all' | 'comparisons' = 'all'): string | undefined {
+  const steps = STEPS.filter(({ compares }) => compares || which === 'all')
   const distinct = known.filter(
     (each, index) => known.findIndex((other) => other.figure.value === each.figure.value) === index,
   )
@@ -68,7 +73,7 @@ export function derive(figure: Figure, known: Known[]): string | undefined {
   for (const [a, b] of operands.flatMap((first) =>
     operands.filter((other) => other !== first).map((other) => [first, other] as const),
   )) {
-    for (const { write, apply, suits } of STEPS) {
+    for (const { write, apply, suits } of steps) {
       if (!suits(figure, a.figure, b.figure)) continue
       const inFull = apply(amountOf(a.figure), amountOf(b.figure)) / oneOf(figure)
       // Where a scale or unit is written only on some of the three, the others have it too.

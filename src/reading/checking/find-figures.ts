@@ -30,6 +30,7 @@ const KEPT_SIGHTINGS = 200
 /** Evidence this close to other evidence is on the same table or in the same passage. */
 const NEAR_CHARS = 1500
 const NEEDED_ODDS = 3
+const FEW_NUMBERS = 60
 /** A number with fewer telling digits stands in every text. */
 const MIN_DIGITS_ALONE = 2.7
 
@@ -38,7 +39,7 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
   const { sightings, numberCount } = sight(asked, search)
   const { length } = search.corpus.text
   // A short source has few numbers to hit by chance, and few words to prove anything with.
-  const needed = Math.log(numberCount + 1) + Math.min(NEEDED_ODDS, Math.log(numberCount + 1) - NEEDED_ODDS)
+  const needed = Math.log(numberCount + 1) + Math.min(NEEDED_ODDS, Math.log((numberCount + 1) / FEW_NUMBERS))
   const passes = ({ claim }: Asked, { odds, fits }: Sighting): boolean =>
     odds >= needed && (fits || tellingDigits(claim.figure) >= MIN_DIGITS_ALONE)
   const sure = asked.flatMap((each) =>

@@ -23,7 +23,7 @@ export interface Asked {
 type Direction = 'up' | 'down' | undefined
 
 const HEDGE = /(?:about|around|roughly|nearly|approx\w{0,8}\.?|almost|[~≈约近])\s?$/i
-const UP = `increase[ds]?|gr[eo]w(?:th|n)?|ros?e|rise[ns]?|up|gain|profit|增长|增加|上升|上涨|盈利`
+const UP = `increase[ds]?|gr[eo]w(?:th|n)?|ros?e|rise[ns]?|up|gain|profit|增长|增加|上升|上涨|盈利|利润`
 const DOWN = `decrease[ds]?|decline[ds]?|fell|fall|drop(?:ped)?|down|reduction|loss|negative|下降|减少|下跌|下滑|亏损`
 const DIRECTION_BEFORE = new RegExp(
   `(?<![a-z])(?:(${UP})|${DOWN})(?: (?:of|by|about|approximately|was)|[了约为]){0,2} ?$`,
@@ -52,7 +52,7 @@ export function ask(claim: FigureClaim, prose: string, declaredScales: number[],
   }
 }
 
-const nounAfter = (text: string, end: number): string | undefined =>
+export const nounAfter = (text: string, end: number): string | undefined =>
   /^ (\p{Ll}{3,20}s)(?!\p{L})/u.exec(text.slice(end, end + 24))?.[1]
 
 function directionOf(text: string, { start, end, sign }: Figure): Direction {
@@ -126,11 +126,13 @@ function agreeingDigits({ claim: { figure }, scales, step }: Asked, seen: Figure
   if (isPercent(seen.unit) && !figure.unit) return figure.scale ? undefined : (equals(1) ?? equals(0.01))
   // Written without its scale, a figure claims none.
   if (!figure.scale && equals(1) !== undefined) return equals(1)
-  const declared = seen.scale ? [seen.scale] : [1, ...corpus.scalesAt(seen.start)]
+  // A large sum that a sentence writes out in full is meant as it stands.
+  const isInFull = isMoney(seen.unit) && seen.value >= 1e5 && !corpus.isInRow(seen.start)
+  const declared = seen.scale ? [seen.scale] : [1, ...(isInFull ? [] : corpus.scalesAt(seen.start))]
   const found = scales.flatMap((own) => declared.flatMap((theirs) => equals(theirs / own) ?? []))
   if (found.length > 0) return Math.max(...found)
   // A table's scale may be stated where we cannot see it, but only a long number proves anything then.
-  return declared.length === 1 && !seen.scale && digits >= 4 ? equals(1) : undefined
+  return declared.length === 1 && !seen.scale && !isInFull && digits >= 4 ? equals(1) : undefined
 }
 
 const ROUNDING_COST = 0.5

@@ -1,7 +1,7 @@
 import type { Span } from '../../documents/document.ts'
 import { type Claim, type FigureClaim, figuresIn } from './claims.ts'
 import { derive, type Known, restates } from './derive.ts'
-import { isYear } from './figures.ts'
+import { isYear, tellingDigits } from './figures.ts'
 import type { Search } from './find-figures.ts'
 import { operandsIn, rowsAbout } from './operands.ts'
 import type { Working } from './working.ts'
@@ -35,12 +35,12 @@ export function recalculate(
     .filter((claim) => isFound(claim) && !isFormulaPart(claim))
     .flatMap((claim) => operandsIn(claim).map(({ text, figure }) => ({ text, figure, start: claim.start })))
   const fromRows = (claim: FigureClaim): string | undefined => {
-    if (claim.figure.value / claim.figure.step < 10) return undefined
+    if (tellingDigits(claim.figure) < 2) return undefined
     const evidence = claims
       .filter(({ sentence }) => sentence.start === claim.sentence.start)
       .flatMap((each) => places.get(each)?.[0] ?? [])
     return rowsAbout(claim, evidence, search)
-      .map((row) => derive(claim.figure, row))
+      .map((row) => derive(claim.figure, row, 'comparisons'))
       .find(Boolean)
   }
   const wrong: FigureClaim[] = []
@@ -75,7 +75,7 @@ export function recalculate(
       ? written
       : restated
         ? (restated.working ?? restated.text)
-        : (derive(figure, nearest) ?? (isLastRound ? fromRows(claim) : undefined))
+        : (derive(figure, [...nearest, ...monthsFor(claim, prose)]) ?? (isLastRound ? fromRows(claim) : undefined))
     if (!working) return
     outcomes.set(claim, { verdict: 'calculated', working, isShown: Boolean(isShown) })
     known.push({ figure, text, start, working })
@@ -85,6 +85,12 @@ export function recalculate(
     for (const claim of figures) if (!outcomes.has(claim) && !isYear(claim.figure)) settle(claim, isLastRound)
   return outcomes
 }
+
+/** A price for a month is often given for a year as well. */
+const monthsFor = ({ sentence }: Claim, prose: string): Known[] =>
+  /(?:a|per) year|annual|yearly|每年|一年/i.test(prose.slice(sentence.start, sentence.end))
+    ? [{ text: '12', figure: { start: 0, end: 0, value: 12, step: 1 } }]
+    : []
 
 const standsByOperator = (prose: string, { start, end }: Span): boolean =>
   /(?:[*/×÷]|\bx|(?:divided?|multipl\w{1,3}|[Dd]ivide [\w ]{1,20}) by) ?\(?$/.test(
