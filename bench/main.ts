@@ -20,6 +20,8 @@ const SECTIONS = [
   'task',
   'soak',
 ]
+/** These download programs and a model, so they run only when named. */
+const ON_REQUEST = ['local-servers']
 
 const { values: options, positionals } = parseArgs({
   options: {
@@ -32,8 +34,8 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
 })
 const sections = options.model ? ['own-model'] : (options.only?.split(',') ?? SECTIONS)
-if (!options.model && !sections.every((name) => SECTIONS.includes(name))) {
-  console.error(`--only takes some of: ${SECTIONS.join(', ')}`)
+if (!options.model && !sections.every((name) => [...SECTIONS, ...ON_REQUEST].includes(name))) {
+  console.error(`--only takes some of: ${[...SECTIONS, ...ON_REQUEST].join(', ')}`)
   process.exit(1)
 }
 

@@ -49,7 +49,7 @@ export async function startDsh({ files = {}, helper = () => ({ text: 'The answer
   return Object.assign(dsh, {
     agentRequests: () => server.requests.filter(({ fromAgent }) => fromAgent),
     helperRequests: () => server.requests.filter(({ fromAgent }) => !fromAgent),
-    configure(settings, rows) {
+    configure(settings, rows, otherProviders) {
       const providers = ['main', 'one', 'two'].map((id) => [
         id,
         { baseURL: `${server.origin}/${id}/v1`, models: MODELS },
@@ -57,7 +57,7 @@ export async function startDsh({ files = {}, helper = () => ({ text: 'The answer
       // The scratch folder is all that these commands touch, and a container may have no sandbox to offer.
       host.environment.DSH_PERMISSION_MODE = 'danger-full-access'
       return host.configure({
-        providers: Object.fromEntries(providers),
+        providers: { ...Object.fromEntries(providers), ...otherProviders },
         agent: { provider: 'main', model: 'chat' },
         squeeze: settings,
         rows,
