@@ -2,7 +2,8 @@ import { createServer, request } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
 import { listenOnLoopback } from '../../scripts/dsh/loopback.ts'
 
-const ONE_SENTENCE = { temperature: 0, stop: ['.', '。'], max_tokens: 24 }
+/** Each server prefers another name for the limit. */
+const ONE_SENTENCE = { temperature: 0, stop: ['.', '。'], max_tokens: 24, max_completion_tokens: 24 }
 
 /**
  * Stands between DSH and a real server, and keeps each exchange with what the server logged meanwhile. It changes
