@@ -21,7 +21,7 @@ const SECTIONS = [
   'soak',
 ]
 /** These download programs and a model, so they run only when named. */
-const ON_REQUEST = ['local-servers']
+const ON_REQUEST = ['local-servers', 'local-model']
 
 const { values: options, positionals } = parseArgs({
   options: {

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { formatCount, messageOf } from '../../src/common/text.ts'
 import { type ModelRequest, startModelServer } from '../dsh/model-server.ts'
 import { ScratchHost } from '../dsh/scratch-host.ts'
+import { HALF_THE_CORES, startOllama } from '../local/ollama.ts'
 import { pack } from '../pack.ts'
 import { chooseModels } from './models.ts'
 import { argumentsForMessage, type DemoOptions, parseOptions, USAGE } from './options.ts'
@@ -11,6 +12,22 @@ import { makeSamplePdf, SAMPLE_NAME, SAMPLE_QUESTION } from './sample-pdf.ts'
 import { standInAgent, standInHelper } from './stand-in.ts'
 
 const NETWORK_VARIABLES = /^(?:(?:https?|all|no)_proxy|node_extra_ca_certs)$/i
+/** Only the server knows this window, which is small enough for a processor to fill quickly. squeeze finds it out. */
+const LOCAL_SERVER = {
+  contextTokens: 2560,
+  // So small a model rambles unless it takes the likeliest word, and may never stop.
+  parameters: { top_k: 1, num_predict: 200, num_thread: HALF_THE_CORES },
+}
+
+async function localDemo(options: DemoOptions): Promise<void> {
+  const ollama = await startOllama(LOCAL_SERVER)
+  try {
+    console.error('Ollama is running. Its model is very small: expect a wait of a minute or two, and mistakes.')
+    await demo({ ...options, 'base-url': ollama.baseURL, model: ollama.model })
+  } finally {
+    await ollama.stop()
+  }
+}
 
 async function demo(options: DemoOptions): Promise<void> {
   const argumentsFor = options.web ? argumentsForMessage : () => options.squeezeArguments
@@ -20,7 +37,7 @@ async function demo(options: DemoOptions): Promise<void> {
   const host = await ScratchHost.create()
   const interrupted = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])
   try {
-    const models = chooseModels(options, server.origin, options.web === true)
+    const models = chooseModels(options, server.origin, options.web === true && !options.local)
     console.error('Packing the bundle ...')
     const { tarball } = await pack(join(host.home, '.bundle'))
     console.error('Installing it into a scratch profile of DSH ...')
@@ -64,7 +81,7 @@ function printTurn(options: DemoOptions, helper: string, requests: ModelRequest[
 try {
   const options = parseOptions()
   if (options.help) console.log(USAGE)
-  else await demo(options)
+  else await (options.local ? localDemo : demo)(options)
 } catch (error) {
   console.error(`${messageOf(error)}\n\nFor the options, run: npm run demo -- --help`)
   process.exitCode = 1

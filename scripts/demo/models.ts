@@ -19,8 +19,6 @@ export const MODEL_OPTIONS = {
   'context-window': { type: 'string' },
 } as const
 
-const LOCAL_WINDOW_TOKENS = 8192
-
 /** A real model is always the helper, and with `realAgent` the agent too. The stand-in takes the other roles. */
 export function chooseModels(options: ModelOptions, standInOrigin: string, realAgent: boolean): DemoModels {
   const { 'base-url': baseURL, model, 'context-window': window } = options
@@ -54,7 +52,7 @@ export function chooseModels(options: ModelOptions, standInOrigin: string, realA
     providers.own = {
       baseURL,
       apiKeyEnv: 'OPENAI_API_KEY',
-      models: [{ id: model, contextWindow: contextWindow ?? LOCAL_WINDOW_TOKENS }],
+      models: [{ id: model, contextWindow }],
     }
     return real({ provider: 'own', model }, { OPENAI_API_KEY: OPENAI_API_KEY ?? 'none' })
   }

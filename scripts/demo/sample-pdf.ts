@@ -3,6 +3,7 @@ import PDFDocument from 'pdfkit'
 
 export const SAMPLE_NAME = 'ferry-report.pdf'
 export const SAMPLE_QUESTION = 'Why was the Heron withdrawn, and what did its repair cost?'
+export const SAMPLE_SEARCH = 'Heron'
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ')
 const ROUTES = ['North Quay', 'Long Island', 'Salt Marsh', 'Old Harbour', 'Lighthouse', 'Mill Point', 'East Sands']

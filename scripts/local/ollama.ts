@@ -2,7 +2,7 @@ import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { createServer } from 'node:http'
-import { tmpdir } from 'node:os'
+import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { listenOnLoopback } from '../dsh/loopback.ts'
@@ -10,12 +10,16 @@ import { download } from './download.ts'
 import { installProgram, LOCAL_FOLDER } from './programs.ts'
 
 export const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct'
+/** For `num_thread`. The threads wait for each other by spinning, so with no core to spare they are many times slower. */
+export const HALF_THE_CORES = Math.max(1, availableParallelism() >> 1)
 
 export interface OllamaOptions {
   /** A model on huggingface.co with one safetensors file, which was trained on ChatML. */
   repository?: string
   /** Leave out for Ollama's own default. */
   contextTokens?: number
+  /** Modelfile parameters, such as `top_k`. */
+  parameters?: Record<string, number>
 }
 
 export interface Ollama {
@@ -49,7 +53,8 @@ PARAMETER stop <|im_end|>
 `
 
 /** Starts Ollama on a free loopback port. The program and the model are fetched on first use. */
-export async function startOllama({ repository = DEFAULT_MODEL, contextTokens }: OllamaOptions = {}): Promise<Ollama> {
+export async function startOllama(options: OllamaOptions = {}): Promise<Ollama> {
+  const { repository = DEFAULT_MODEL, contextTokens, parameters } = options
   const program = installProgram('ollama', OLLAMA_PACKAGE)
   const model = repository.slice(repository.indexOf('/') + 1).toLowerCase()
   const store = join(LOCAL_FOLDER, 'models')
@@ -83,7 +88,7 @@ export async function startOllama({ repository = DEFAULT_MODEL, contextTokens }:
       })
       exited.then(() => reject(new Error(`Ollama ended as it started:\n${log}`)), reject)
     })
-    if (!(await ollama('list')).includes(`\n${model}:`)) {
+    if (!(await ollama('list')).includes(`\n${model}:latest`)) {
       const folder = join(home, 'import')
       await fetchModel(repository, folder)
       console.error('Importing it into Ollama ...')
@@ -92,7 +97,13 @@ export async function startOllama({ repository = DEFAULT_MODEL, contextTokens }:
     }
     const ggufPath = /^FROM (.+)/m.exec(await ollama('show', '--modelfile', model))?.[1]
     if (!ggufPath) throw new Error(`Ollama names no weights for ${model}. Remove ${store}, and try again.`)
-    return { origin, baseURL: `${origin}/v1`, model, ggufPath, log: () => log, stop }
+    const served = parameters ? `${model}:adjusted` : model
+    if (parameters) {
+      const lines = Object.entries(parameters).map(([name, value]) => `PARAMETER ${name} ${value}\n`)
+      await writeFile(join(home, 'Modelfile'), `FROM ${model}\n${lines.join('')}`)
+      await ollama('create', served)
+    }
+    return { origin, baseURL: `${origin}/v1`, model: served, ggufPath, log: () => log, stop }
   } catch (error) {
     await stop()
     throw error
