@@ -2,7 +2,7 @@ import { createServer, request } from 'node:http'
 import { text as readText } from 'node:stream/consumers'
 import { listenOnLoopback } from '../../scripts/dsh/loopback.ts'
 
-/** Each server prefers another name for the limit. */
+/** llama.cpp prefers `max_completion_tokens`, which is what DSH sends. Ollama 0.13 heeds only `max_tokens`. */
 const ONE_SENTENCE = { temperature: 0, stop: ['.', '。'], max_tokens: 24, max_completion_tokens: 24 }
 
 /**
@@ -19,7 +19,7 @@ export async function startRelay(server) {
     const closed = Promise.withResolvers()
     exchange.closed = closed.promise
     relay.exchanges.push(exchange)
-    const body = exchange.isProbe ? sent : JSON.stringify({ ...JSON.parse(sent), ...relay.sampling })
+    const body = JSON.stringify({ ...JSON.parse(sent), ...relay.sampling })
     const { method } = incoming
     const headers = { ...incoming.headers, 'content-length': Buffer.byteLength(body) }
     const onward = request(`${server.origin}${incoming.url}`, { method, headers, agent: false }, (reply) => {
