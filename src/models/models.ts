@@ -38,7 +38,7 @@ export interface Models {
   complete(setting: ModelSetting, prompt: Prompt, maxTokens: number, signal: AbortSignal): Promise<ModelReply>
 }
 
-export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 'thinking-level'
+export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 'not-served' | 'thinking-level'
 
 export type ModelProblem =
   | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string; retryAfterMs?: number }

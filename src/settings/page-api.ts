@@ -18,7 +18,7 @@ export type TestResult = { seconds: number } | TestFailure
 export type MeasureResult = { tokens: number; isExact: boolean } | TestFailure
 
 export type TestFailure = {
-  reason: 'transient' | 'login' | 'credit' | 'gone' | 'thinking-level' | 'timeout' | 'no-answer'
+  reason: 'transient' | 'login' | 'credit' | 'gone' | 'not-served' | 'thinking-level' | 'timeout' | 'no-answer'
   detail: string
 }
 

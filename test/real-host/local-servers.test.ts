@@ -53,6 +53,6 @@ test('names a model that the server does not have, and gives no answer that brok
   const { dsh } = await startWith(models)
   const results = await dsh.turn(models.map(({ nickname }) => squeeze({ file: 'half.txt', model: nickname })))
   const [unknown, ...brokenOff] = results.map(messageOf)
-  expect(unknown).toMatch(errorOf('NO ANSWER', "'misspelt' not found"))
+  expect(unknown).toMatch(errorOf('MODEL UNAVAILABLE', "'misspelt' not found"))
   expect(brokenOff).toEqual(Array(2).fill(expect.stringMatching(errorOf('MODEL UNAVAILABLE', 'no complete reply'))))
 })

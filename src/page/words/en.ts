@@ -67,6 +67,7 @@ export const en = {
   'test.login': "Failed: check this provider's key. {detail}",
   'test.credit': 'Failed: this provider is out of credit. {detail}',
   'test.gone': 'Failed: DSH does not know this model. {detail}',
+  'test.not-served': 'Failed: the server does not have this model. {detail}',
   'test.thinking-level': 'Failed: the model refuses this thinking level. {detail}',
   'test.timeout': 'Failed: the model did not answer in time. {detail}',
   'test.no-answer': 'Failed: the model gave no answer. {detail}',

@@ -66,6 +66,7 @@ export const zh: Record<WordKey, string> = {
   'test.login': '失败：请检查该提供方的密钥。{detail}',
   'test.credit': '失败：该提供方余额不足。{detail}',
   'test.gone': '失败：DSH 中没有这个模型。{detail}',
+  'test.not-served': '失败：服务器上没有这个模型。{detail}',
   'test.thinking-level': '失败：模型不接受该思考强度。{detail}',
   'test.timeout': '失败：模型未能及时作答。{detail}',
   'test.no-answer': '失败：模型没有给出答案。{detail}',

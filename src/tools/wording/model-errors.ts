@@ -27,6 +27,7 @@ const OUTAGES: Record<Outage, [what: string, next: string]> = {
   login: ['has a login problem', "Ask the user to check this provider's key in DSH"],
   credit: ['is out of credit', "Ask the user to check this provider's balance"],
   gone: ["is no longer in DSH's list", `Ask the user to choose another in ${SETTINGS_PAGE}`],
+  'not-served': ['is not on its server', "Ask the user to check the model's name in DSH, or to install it"],
   'thinking-level': ['refuses the thinking level set for it', `Ask the user to change Thinking in ${SETTINGS_PAGE}`],
 }
 
