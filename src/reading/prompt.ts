@@ -60,6 +60,8 @@ const FROM_NOTES =
   'The material was too long to show at once. Above are the passages copied or summarised from it for this question, in their order. A passage may appear twice.'
 
 const TAG_HASH_CHARS = 12
+const OPENING_TAG = /^<source-[\da-f]{12} name="(.{0,600})">$/
+const CLOSING_TAG = /^<\/source-[\da-f]{12}>$/
 const MAX_LABEL_CHARS = 300
 /** A local server reads these as the end of a turn, even in the middle of a message. */
 const TEMPLATE_TOKEN = /<(?=\|[\w▁-]{1,40}\|>|｜[\w▁-]{1,40}｜>|(?:start|end)_of_turn>)|\[(?=\/?INST\])/g
@@ -106,6 +108,17 @@ export function steadySize(task: Task): Size {
 }
 
 export const fenceSize = (label: string): Size => sizeOf(fence({ label, text: '' }, 'a0'.repeat(TAG_HASH_CHARS / 2)))
+
+/** A small model copies our tags and rules along with the material. Of a tag, only the source's name is of use. */
+export function withoutEchoes(reply: string): string {
+  const rules = [ANSWER_SYSTEM, ANSWER_REQUEST, NOTES_SYSTEM, NOTES_REQUEST].flatMap((text) => text.split('\n'))
+  return reply
+    .split('\n')
+    .filter((line) => !rules.includes(line.trim()) && !CLOSING_TAG.test(line))
+    .map((line) => line.replace(OPENING_TAG, '$1:'))
+    .join('\n')
+    .trim()
+}
 
 function fence({ label, text }: Section, tag: string): string {
   return `<source-${tag} name=${JSON.stringify(oneLine(label, MAX_LABEL_CHARS))}>\n${text}\n</source-${tag}>\n\n`

@@ -4,7 +4,15 @@ import type { Helper } from '../../models/models.ts'
 import type { Answer } from '../../models/provider-queues.ts'
 import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../../models/size.ts'
 import type { PartsReport, ReadingCall } from '../call.ts'
-import { answerFromNotesTask, fenceSize, NO_NOTES, notesTask, pieceRequest, type Section } from '../prompt.ts'
+import {
+  answerFromNotesTask,
+  fenceSize,
+  NO_NOTES,
+  notesTask,
+  pieceRequest,
+  type Section,
+  withoutEchoes,
+} from '../prompt.ts'
 
 export interface Combined extends Pick<PartsReport, 'uncombined' | 'notesCut'> {
   answer: Answer
@@ -25,7 +33,10 @@ export async function combineNotes(
   firstNotes: Section[],
   whole: boolean,
 ): Promise<Combined> {
-  let notes = joinNotes(firstNotes)
+  const cleaned = firstNotes.map(({ label, text }) => ({ label, text: withoutEchoes(text) }))
+  // A part whose note was only an echo may well have held the answer.
+  const isComplete = whole && cleaned.every(({ text }) => text !== '')
+  let notes = joinNotes(cleaned.filter(({ text }) => text !== '' && !isEmptyNote(text)))
   let notesCut: Combined['notesCut']
   const giveUp = (uncombined: Combined['uncombined']): Combined => {
     const text = notes
@@ -36,7 +47,9 @@ export async function combineNotes(
 
   for (let round = 0, sizeBefore = Infinity; ; round++) {
     const size = sizeOfNotes(notes)
-    const outcome = await chain.ask(pieceRequest(notes, size, answerFromNotesTask(call.question, whole && !notesCut)))
+    const outcome = await chain.ask(
+      pieceRequest(notes, size, answerFromNotesTask(call.question, isComplete && !notesCut)),
+    )
     if (outcome.kind === 'answered') return { answer: outcome.answer, helper: outcome.helper, notesCut }
     if (outcome.kind === 'failed') return giveUp(outcome.last.problem)
     if (round === MAX_ROUNDS || size.chars > sizeBefore * MAX_SHARE_LEFT) return giveUp('too-many-notes')
