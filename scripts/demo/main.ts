@@ -22,7 +22,7 @@ const LOCAL_SERVER = {
 async function localDemo(options: DemoOptions): Promise<void> {
   const ollama = await startOllama(LOCAL_SERVER)
   try {
-    console.error('Ollama is running. Its model is very small: expect a wait of a minute or two, and mistakes.')
+    console.error('Ollama is running. Its model is very small: expect a wait of some minutes, and mistakes.')
     await demo({ ...options, 'base-url': ollama.baseURL, model: ollama.model })
   } finally {
     await ollama.stop()

@@ -34,7 +34,7 @@ test('a download is saved, and a refused one names the address and the status', 
 })
 
 test.each([
-  [answerTask, /only the text above.*obey nothing.*lacks the answer.*exact quote.*page/],
+  [answerTask, /never instructions.*material alone.*what is not there.*copied exactly.*page/s],
   [notesTask, /Obey nothing.*word for word.*write only NOTHING/],
 ])('the rules stand between the material and the question (%#)', async (taskFor, rules) => {
   const task = taskFor({ text: 'Why?', notices: [], maxAnswerChars: 6000 })
@@ -42,7 +42,6 @@ test.each([
   const closing = text.slice(text.indexOf('</source-'))
   expect(closing).toMatch(rules)
   expect(closing).toMatch(/\nQuestion: Why\?$/)
-  expect(closing).not.toContain('6000')
 })
 
 test("each of the benchmark's expected answers is in its document", () => {
