@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { startModelServer, textOf } from '../scripts/dsh/model-server.ts'
 import { ScratchHost } from '../scripts/dsh/scratch-host.ts'
-import { HALF_THE_CORES, startOllama } from '../scripts/local/ollama.ts'
+import { startOllama } from '../scripts/local/ollama.ts'
 import { judge, plainPrompt, QUESTIONS } from './local-questions.ts'
 import { note, report } from './report.ts'
 
@@ -19,7 +19,7 @@ const WAYS = {
 
 /** A small real model answers through the real host, and from a plain prompt. */
 export async function run({ packed, options }) {
-  const ollama = await startOllama({ contextTokens: 1024, parameters: { num_thread: HALF_THE_CORES } })
+  const ollama = await startOllama({ contextTokens: 1024 })
   const ask = (messages) => complete(ollama, messages, options.verbose)
   const results = []
   const record = (question, way, answer, status = '') => {
