@@ -1,8 +1,18 @@
-import type { Element } from 'domhandler'
+import { type Element, isTag } from 'domhandler'
 import { BLOCKS, UNSHOWN } from './tags.ts'
 import { walk } from './tree.ts'
 
 const LINE_NUMBER_NAME = /(?:^|\s)(?:linenos?|line-?number|ln)(?:\s|$)/
+const LINE_NAME = /(?:^|\s)(?:(?:code|token|ec|cm|view|hljs)[-_]{1,2})?line(?:\s|$)/i
+const BLOCK_STYLE = /display ?: ?(?:block|flex|table-row)/i
+
+/** Highlighters often make each line an element, with no line break in the text. */
+export function startsCodeLine({ name, attribs, prev, parent }: Element): boolean {
+  if (name === 'code' && prev && isTag(prev) && prev.name === 'code') return (parent as Element).name === 'pre'
+  return (
+    LINE_NAME.test(attribs.class ?? '') || attribs['data-line'] !== undefined || BLOCK_STYLE.test(attribs.style ?? '')
+  )
+}
 
 /** The lines of a `<pre>`, exactly as indented, between fences. */
 export function fencedCode(pre: Element): string[] {
@@ -12,12 +22,12 @@ export function fencedCode(pre: Element): string[] {
     code += text
     if (text !== '') atLineStart = text.endsWith('\n')
   }
-  // Highlighters often make each line a block, with no line break in the text.
   const endLine = ({ name }: Element): void => add(BLOCKS.has(name) && !atLineStart ? '\n' : '')
   walk(pre, {
     enter(element) {
       const { name, attribs } = element
       if (name === 'br') add('\n')
+      if (!atLineStart && startsCodeLine(element)) add('\n')
       endLine(element)
       return !(
         UNSHOWN.has(name) ||

@@ -1,15 +1,19 @@
 import { type Element, isTag } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
+import type { Look } from './looks.ts'
 import { contentsOf } from './survey.ts'
 import { BLOCKS } from './tags.ts'
-import { textOf } from './tree.ts'
+import { elementsIn, textOf } from './tree.ts'
 
 const STANDS_APART = wordSet('button label option select textarea time text')
 const TYPED_INPUTS = wordSet('text number date email tel url search submit button')
 const MAX_SCRIPT_CHARS = 40
+const MAX_SCRIPT_NODES = 7
+/** A longer list, as of countries, is counted instead of written out. */
+const MAX_OTHER_OPTIONS = 40
 
 /** The text for an element that is written whole, without visiting its children. Undefined for any other. */
-export function replacementFor(element: Element): string | undefined {
+export function replacementFor(element: Element, { script }: Look): string | undefined {
   const { name, attribs } = element
   switch (name) {
     case 'img': {
@@ -21,18 +25,16 @@ export function replacementFor(element: Element): string | undefined {
       if (type === 'checkbox' || type === 'radio') return attribs.checked === undefined ? '' : ' [x] '
       return TYPED_INPUTS.has(type) ? ` ${attribs.value ?? ''} ` : ''
     }
-    case 'math':
-      return attribs.alttext ?? texOf(element)
+    case 'select':
+      return choiceOf(element)
     case 'svg':
       // In a table, a tick or a cross is often an icon.
       return contentsOf(element).chars === 0 ? iconName(element) : undefined
-    case 'sup':
-    case 'sub':
-      return contentsOf(element).chars <= MAX_SCRIPT_CHARS && element.children.length < 8
-        ? scriptOf(element)
-        : undefined
-    default:
-      return undefined
+    default: {
+      const { chars } = contentsOf(element)
+      const isShort = chars > 0 && chars <= MAX_SCRIPT_CHARS && element.children.length <= MAX_SCRIPT_NODES
+      return script && isShort ? scriptOf(element, script) : undefined
+    }
   }
 }
 
@@ -51,20 +53,30 @@ export function needsSpaceBefore(element: Element): boolean {
 }
 
 /** 10<sup>6</sup> must not read as 106. Footnote marks, ordinals and signs such as ® need no caret. */
-function scriptOf(element: Element): string {
+function scriptOf(element: Element, script: Look['script']): string {
   const raw = textOf(element)
   const text = raw.trim()
   const after = /\s$/.test(raw) ? ' ' : ''
-  if (!/^[-−+]?[\p{L}\p{N}]/u.test(text) || /^(?:st|nd|rd|th|er|re|e|TM)$/.test(text)) return raw
-  if (element.name === 'sub' && /^\d+$/.test(text))
+  if (!/^[-−–+]?[\p{L}\p{N}]/u.test(text) || /^(?:st|nd|rd|th|er|re|e|TM)$/.test(text)) return raw
+  if (script === 'sub' && /^\d+$/.test(text))
     return text.replace(/\d/g, (digit) => '₀₁₂₃₄₅₆₇₈₉'.charAt(Number(digit))) + after
-  return `${element.name === 'sup' ? '^' : '_'}${/^[-−+]?[\p{L}\p{N}.]+$/u.test(text) ? text : `(${text})`}${after}`
+  return `${script === 'sup' ? '^' : '_'}${/^[-−+]?[\p{L}\p{N}.]+$/u.test(text) ? text : `(${text})`}${after}`
 }
 
-function texOf(math: Element): string | undefined {
-  const semantics = math.children.find(isTag)
-  const annotation = semantics?.children.filter(isTag).find(({ name }) => name === 'annotation')
-  return annotation && textOf(annotation)
+function choiceOf(select: Element): string | undefined {
+  const inside = elementsIn(select)
+  // One that was never closed holds the rest of the page.
+  if (inside.some(({ name }) => name !== 'hr' && BLOCKS.has(name))) return undefined
+  const options = inside.filter(({ name }) => name === 'option')
+  const labels = (isChosen: boolean): string[] =>
+    options
+      .filter(({ attribs }) => (attribs.selected !== undefined) === isChosen)
+      .map((option) => textOf(option).trim() || (option.attribs.label ?? ''))
+      .filter(Boolean)
+  const [chosen, others] = [labels(true), labels(false)]
+  if (chosen.length === 0) return others.length === 0 ? '' : ` [options: ${others.join('; ')}] `
+  const rest = others.length > MAX_OTHER_OPTIONS ? `${others.length} other options` : `not chosen: ${others.join('; ')}`
+  return ` [chosen: ${chosen.join('; ')}]${others.length === 0 ? '' : ` [${rest}]`} `
 }
 
 function iconName(svg: Element): string {

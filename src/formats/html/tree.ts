@@ -37,3 +37,12 @@ export function textOf(element: Element): string {
   })
   return all
 }
+
+/** Every element below `root`, in document order. */
+export function elementsIn(root: ParentNode): Element[] {
+  const all: Element[] = []
+  walk(root, { enter: (element) => all.push(element) > 0, text() {}, leave() {} })
+  return all
+}
+
+export const classesOf = ({ attribs }: Element): string[] => attribs.class?.split(/\s+/) ?? []

@@ -18,6 +18,8 @@ export class Writer {
   #space = false
   #marker = ''
   #opening = ''
+  /** White space that is kept as written, if text follows on its line. */
+  #keptSpace = ''
 
   get text(): string {
     return this.#pieces.join('')
@@ -33,18 +35,31 @@ export class Writer {
     this.#space = text.endsWith(' ')
   }
 
+  /** Text whose line breaks and indentation a browser keeps. */
+  writeKept(raw: string): void {
+    for (const [index, line] of raw.replace(INVISIBLE, '').replaceAll('\u00a0', ' ').split(/\r?\n/).entries()) {
+      if (index > 0) this.breakLine(this.#breaks > 0 ? 2 : 1)
+      const words = line.trim()
+      this.#keptSpace += line.slice(0, line.length - line.trimStart().length)
+      if (words === '') continue
+      this.writeExact(words)
+      this.#keptSpace = line.slice(line.trimEnd().length)
+    }
+  }
+
   writeExact(text: string): void {
     if (this.#breaks > 0 || this.#pieces.length === 0) {
       const prefix = this.#prefixes.at(-1) as string
-      const lineStart = /^(?:-|\d+\.) /.test(this.#marker) ? prefix.slice(0, -2) : prefix
+      const lineStart = /^(?:-|-?\w+\.) /.test(this.#marker) ? prefix.slice(0, -2) : prefix
       const start = this.#startLine(this.#breaks)
       this.#push(lineStart + this.#marker)
       if (this.#marksHeading) {
         this.headings.push({ start, title: '' })
         this.#heading = this.headings.at(-1)
       }
-    } else if (this.#space) this.#push(' ')
-    this.#push(this.#opening + text)
+    } else if (this.#space && !this.#keptSpace) this.#push(' ')
+    this.#push(this.#keptSpace + this.#opening + text)
+    this.#keptSpace = ''
     this.#breaks = 0
     this.#space = false
     this.dropMarker()
@@ -67,6 +82,7 @@ export class Writer {
 
   /** One starts a new line, and two leave an empty one. */
   breakLine(count: number): void {
+    this.#keptSpace = ''
     if (!this.#marker) this.#breaks = Math.max(this.#breaks, count)
   }
 

@@ -1,0 +1,110 @@
+import { compile as compileSelector } from 'css-select'
+import { parse as parseSelector, type Selector } from 'css-what'
+import type { Element } from 'domhandler'
+import { compile as parseCss, type Element as Statement } from 'stylis'
+import { classesOf } from './tree.ts'
+
+export type Declarations = Record<string, string>
+
+interface Rule {
+  matches: (element: Element) => boolean
+  /** Of two rules, the higher wins: by specificity, then by order. */
+  rank: number
+  declarations: Declarations
+}
+
+/** Only a rule with one of these can change what text means. */
+const TELLING_PROPERTY = /text-decoration|vertical-align|white-space|list-style|font-variant-position|[;{\s]top ?:/i
+const ALWAYS_APPLIES = /^@(?:layer|media (?:screen|all)$)/
+const SIMPLE_PARTS = new Set(['tag', 'attribute', 'descendant', 'child', 'adjacent'])
+const MAX_SELECTOR_PARTS = 12
+/** Bounds the work for each element. */
+const MAX_RULES_PER_NAME = 100
+const RANKS_PER_SPECIFICITY = 1e7
+
+/** The rules in a page's own `<style>` elements that hold on every screen and in every state. */
+export class StyleRules {
+  /** By the class, id or tag that the selector ends with. */
+  readonly #rules = new Map<string, Rule[]>()
+  #count = 0
+
+  add(css: string): void {
+    if (TELLING_PROPERTY.test(css)) this.#addAll(statementsOf(css.replace(/<!--|-->/g, ' ')))
+  }
+
+  /** Undefined for an element that nothing styles. */
+  declarationsFor(element: Element): Declarations | undefined {
+    const { id, style } = element.attribs
+    const matched: Rule[] = []
+    if (this.#rules.size > 0) {
+      const names = [element.name, `id=${id}`, ...classesOf(element).map((name) => `class=${name}`)]
+      for (const name of names)
+        for (const rule of this.#rules.get(name) ?? []) if (rule.matches(element)) matched.push(rule)
+    }
+    const layers = matched.sort((a, b) => a.rank - b.rank).map((rule) => rule.declarations)
+    if (style && TELLING_PROPERTY.test(` ${style}`)) layers.push(declarationsOf(statementsOf(`${style};`)))
+    return layers.length === 0 ? undefined : layers.reduce((all, layer) => Object.assign(all, layer), {})
+  }
+
+  #addAll(statements: Statement[]): void {
+    for (const { type, value, props, children } of statements) {
+      if (typeof children === 'string') continue
+      if (ALWAYS_APPLIES.test(value)) this.#addAll(children)
+      if (type !== 'rule' || !children.some((child) => TELLING_PROPERTY.test(` ${child.value}`))) continue
+      const declarations = declarationsOf(children)
+      for (const selector of props) this.#addRule(selector, declarations)
+    }
+  }
+
+  #addRule(selector: string, declarations: Declarations): void {
+    const parts = simplePartsOf(selector)
+    const last = parts.at(-1)
+    if (last?.type !== 'tag' && last?.type !== 'attribute') return
+    const name = last.type === 'tag' ? last.name.toLowerCase() : `${last.name}=${last.value}`
+    const rules = this.#rules.get(name) ?? []
+    if (rules.length >= MAX_RULES_PER_NAME) return
+    const specificity = parts.reduce((sum, part) => sum + weightOf(part), 0)
+    let compiled: Rule['matches'] | undefined
+    const matches = (element: Element): boolean => {
+      compiled ??= compileSelector<Element, Element>([parts])
+      return compiled(element)
+    }
+    rules.push({ matches, rank: specificity * RANKS_PER_SPECIFICITY + this.#count++, declarations })
+    this.#rules.set(name, rules)
+  }
+}
+
+/** As in a browser, style that cannot be read has no effect. */
+function statementsOf(css: string): Statement[] {
+  try {
+    return parseCss(css)
+  } catch {
+    return []
+  }
+}
+
+function simplePartsOf(selector: string): Selector[] {
+  try {
+    const parts = parseSelector(selector)[0] ?? []
+    const isSimple = (part: Selector): boolean =>
+      SIMPLE_PARTS.has(part.type) && !('namespace' in part && part.namespace)
+    return parts.length <= MAX_SELECTOR_PARTS && parts.every(isSimple) ? parts : []
+  } catch {
+    return []
+  }
+}
+
+function weightOf(part: Selector): number {
+  if (part.type === 'attribute') return part.name === 'id' ? MAX_SELECTOR_PARTS ** 2 : MAX_SELECTOR_PARTS
+  return Number(part.type === 'tag')
+}
+
+function declarationsOf(statements: Statement[]): Declarations {
+  const declarations: Declarations = {}
+  for (const { type, props, children } of statements) {
+    if (type !== 'decl') continue
+    const property = String(props).toLowerCase().replace('decoration-line', 'decoration').replace('style-type', 'style')
+    declarations[property] = String(children).toLowerCase().replace('!important', '').trim()
+  }
+  return declarations
+}
