@@ -125,13 +125,13 @@ test.each([12, 900_000])('gives the rows of an xlsx the numbers that Excel shows
   ])
 })
 
-test('numbers rows past a value that a merged cell covers, or not at all where that is unsure', async () => {
+test('numbers rows past a value that a merged cell covers', async () => {
   const withLast = async (last) => {
     const rows = [xlsxRow(2, ['a', 'b']), xlsxRow(3, ['m', 'x']), xlsxRow(4, ['covered']), xlsxRow(last, ['y', 'z'])]
     return numbered(await convert(xlsxOf(rows, '<mergeCells><mergeCell ref="A3:A4"/></mergeCells>'), 'a.xlsx'))
   }
   expect(await withLast(7)).toEqual(['3 | m | x |', '4 | m | |', '7 | y | z |'])
-  expect(await withLast(900_000)).toBeUndefined()
+  expect(await withLast(900_000)).toEqual(['3 | m | x |', '4 | m | |', '900000 | y | z |'])
 })
 
 test('gives the rows of an ods the numbers that Calc shows', async () => {

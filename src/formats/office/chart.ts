@@ -25,7 +25,7 @@ export function readChart(root: XmlElement | undefined): Chart {
   const categoryFormat = dateAxis ?? (isTrue(axis?.sourceLinked) ? undefined : axis?.formatCode)
   const groups = new Map<string, { categories: Points; corner: string; columns: [string, Points][] }>()
   let categories: Points = new Map()
-  for (const [index, series] of descendants(plot, 'ser').entries()) {
+  for (const [index, series] of seriesOf(root).entries()) {
     const isScatter = child(series, 'yVal') !== undefined
     const own = pointsOf(child(series, isScatter ? 'xVal' : 'cat'), isFrom1904, categoryFormat)
     if (own.size > 0 || isScatter) categories = own
@@ -56,12 +56,26 @@ export function readChart(root: XmlElement | undefined): Chart {
 
 export function chartBlocks(root: XmlElement | undefined): Block[] {
   const { title, axisTitles, tables } = readChart(root)
+  const ranges = descendants(root, 'f')
+    .map(({ text }) => text)
+    .join(', ')
   const caption = [title && `Chart: ${title}`, axisTitles.length > 0 && `Axes: ${axisTitles.join('; ')}`]
   return [
     textBlock(caption.filter(Boolean).join('\n')),
-    ...(tables.length === 0 ? [textBlock('[chart whose values could not be read]')] : []),
+    ...(tables.length === 0 ? [textBlock(`[chart with no saved values${ranges && `, drawn from ${ranges}`}]`)] : []),
     ...tables.map((rows) => tableBlock(rows.map((row) => row.map((text) => cellSlot([textBlock(text)]))))),
   ]
+}
+
+/** Newer kinds of chart, such as waterfalls, keep their data apart. Their series are given the usual shape. */
+function seriesOf(root: XmlElement | undefined): XmlElement[] {
+  const data = new Map(childrenNamed(child(root, 'chartData'), 'data').map((one) => [one.attributes.id, one]))
+  const newer = descendants(root, 'series').map((series) => {
+    const dimensions = data.get(child(series, 'dataId')?.attributes.val)?.children ?? []
+    const named = dimensions.map((one) => ({ ...one, name: one.attributes.type === 'cat' ? 'cat' : 'val' }))
+    return { ...series, children: [...series.children, ...named] }
+  })
+  return [...descendants(root, 'ser'), ...newer]
 }
 
 function titleOf(owner: XmlElement | undefined): string {
@@ -94,7 +108,8 @@ function pointsOf(source: XmlElement | undefined, isFrom1904: boolean, axisForma
 /** The innermost level comes first, and an outer label holds until the next one. */
 function nestedCategories(levels: XmlElement[]): Points {
   const labels = levels.map(
-    (level) => new Map(childrenNamed(level, 'pt').map((pt) => [Number(pt.attributes.idx), child(pt, 'v')?.text ?? ''])),
+    (level) =>
+      new Map(childrenNamed(level, 'pt').map((pt) => [Number(pt.attributes.idx), child(pt, 'v')?.text ?? pt.text])),
   )
   const indexes = [...new Set(labels.flatMap((level) => [...level.keys()]))].sort((a, b) => a - b)
   let current: string[] = []

@@ -1,12 +1,18 @@
 import { readFile } from 'node:fs/promises'
-import { type ConvertErrorCode, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm'
-import { type Document, documentOf } from '../../documents/document.ts'
+import { type ConvertErrorCode, type Format, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm'
+import { type Document, documentOf, type Range } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import { asBuffer, type Input, type Options } from '../format.ts'
+import type { LinkOptions } from '../links.ts'
 import { pageNumbers } from '../sections.ts'
+import { readWorkbook } from './excel/read-workbook.ts'
+import { withStandardDates } from './excel/xls-dates.ts'
 import { revealContent } from './office-package.ts'
 import { dividePages, type Part } from './office-pages.ts'
 import { writeOfficeText } from './office-text.ts'
+import { type Prepared, prepareOpenDocument } from './open-document.ts'
+import { OfficePackage, targetsOf } from './open-xml.ts'
+import { readDeck } from './slides/read-deck.ts'
 
 const FORMATS: [names: RegExp, format: string][] = [
   [/^doc[xm]?$/, 'Word'],
@@ -38,7 +44,9 @@ export async function convertOffice(
     return undefined
   }
   try {
-    const revealed = revealContent(bytes, kind)
+    const direct = readDirectly(bytes, kind, format, pages, { links, baseUrl })
+    if (direct) return unlessEmpty(direct)
+    const revealed = prepare(bytes, kind)
     const { blocks, notes } = toDocument(revealed.bytes)
     const { parts, paging } = dividePages(blocks, revealed.listing)
     const wanted =
@@ -46,9 +54,7 @@ export async function convertOffice(
         ? [...pageNumbers(pages, paging.count, paging.unit)].map((number) => parts[number - 1] as Part)
         : parts
     const { text, ...structure } = writeOfficeText(wanted, notes, { links, baseUrl }, revealed.usedRows)
-    const markChars = structure.marks.reduce((total, { start, end }) => total + end + 1 - start, 0)
-    if (paging && text.length === markChars) throw new DocumentFailure({ code: 'empty' })
-    return documentOf(format, text, { ...structure, paging })
+    return unlessEmpty(documentOf(format, text, { ...structure, paging }))
   } catch (error) {
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error
@@ -57,4 +63,33 @@ export async function convertOffice(
       code === 'resourceLimit' ? { code: 'inflates-too-far', format } : { code: 'damaged', format, detail: message },
     )
   }
+}
+
+/** The converter calls xls and xlsb files xlsx too. Those are left to it. */
+function readDirectly(
+  bytes: Uint8Array,
+  kind: Format,
+  format: string,
+  pages: Range[] | undefined,
+  links: LinkOptions,
+): Document | undefined {
+  if ((kind !== 'xlsx' && kind !== 'pptx') || bytes[0] === OLE_FIRST_BYTE) return undefined
+  const file = new OfficePackage(bytes, format)
+  const main =
+    targetsOf(file.relationships(''), 'officeDocument')[0] ??
+    (kind === 'xlsx' ? 'xl/workbook.xml' : 'ppt/presentation.xml')
+  if (main.endsWith('.bin') || !file.has(main)) return undefined
+  return (kind === 'xlsx' ? readWorkbook : readDeck)(file, main, pages, links)
+}
+
+function prepare(bytes: Uint8Array, kind: Format): Prepared {
+  if (kind === 'ods' || kind === 'odp') return prepareOpenDocument(bytes, kind)
+  if (kind === 'xlsx' && bytes[0] === OLE_FIRST_BYTE) return { bytes: withStandardDates(bytes) }
+  return { bytes: kind === 'docx' ? revealContent(bytes) : bytes }
+}
+
+function unlessEmpty(document: Document): Document {
+  const markChars = document.marks.reduce((total, { start, end }) => total + end + 1 - start, 0)
+  if (document.paging && document.text.length === markChars) throw new DocumentFailure({ code: 'empty' })
+  return document
 }

@@ -25,15 +25,14 @@ const BUILT_IN: Record<number, string> = {
   48: '##0.0E+0',
 }
 type IdRanges = [first: number, last: number][]
-/** Ids from 27 up are East Asian and Thai. Some are a date in one country and a time in the next, so the value decides. */
-const DATES_AND_TIMES: IdRanges = [
-  [14, 21],
+/** East Asian and Thai. Some are a date in one country and a time in the next, so the value decides. */
+const REGIONAL: IdRanges = [
   [27, 36],
-  [45, 45],
-  [47, 47],
   [50, 58],
   [71, 81],
 ]
+const DATES_AND_TIMES: IdRanges = [[14, 21], [45, 45], [47, 47], ...REGIONAL]
+const [STANDARD_TIME_ID, STANDARD_DATE_AND_TIME_ID] = [21, 22]
 const TIMES: IdRanges = [
   [18, 21],
   [32, 33],
@@ -60,7 +59,7 @@ export function numberWriter(code = 'General', isFrom1904 = false): (value: numb
   const hasDate = !hasTime || /[yd]/i.test(letters)
   return (value) => {
     if (value < 0) return plain(value)
-    if (value < 1 || !hasDate) return write(code === DATE || hasDate ? TIME : code, value)
+    if (value < 1 || !hasDate) return write(hasDate ? TIME : code, value)
     const showsTime = hasTime && Math.round(value * SECONDS_A_DAY) % SECONDS_A_DAY !== 0
     return write(showsTime ? `${DATE} ${TIME}` : DATE, value + (isFrom1904 ? DAYS_FROM_1900_TO_1904 : 0))
   }
@@ -72,4 +71,10 @@ function isDateCode(code: string): boolean {
   } catch {
     return false
   }
+}
+
+/** The id that every country's Excel has for a regional date or time format. */
+export function standardDateId(id: number): number | undefined {
+  if (!isIn(REGIONAL, id)) return undefined
+  return isIn(TIMES, id) ? STANDARD_TIME_ID : STANDARD_DATE_AND_TIME_ID
 }

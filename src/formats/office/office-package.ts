@@ -1,8 +1,4 @@
-import type { Format } from '@firecrawl/anydoc-wasm'
 import { unzipSync, zipSync } from 'fflate'
-import { type Listing, listPages } from './office-pages.ts'
-import { closeOdsGaps, closeXlsxGaps } from './sheet-gaps.ts'
-import { type UsedRows, usedRowsIn } from './sheet-rows.ts'
 
 type Parts = Record<string, Uint8Array>
 
@@ -11,50 +7,22 @@ const PICTURE = /\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|mp4)$/i
 /** What raises a run, a run's start or end, and the opening of a text that is a number. */
 const RUN_PART =
   /(vertAlign (?:w:)?val="superscript"|baseline="[1-9])|<\/?(?:[wa]:)?r[ >]|(<(?:[wa]:)?t(?: xml:space="preserve")?>)(?=(?:-|\xe2\x88\x92)?\d)/g
-const SHEET = /^xl\/worksheets\/[^/]+\.xml$/
 
-const EDITS: [part: RegExp, change: (xml: string) => string][] = [
-  // Excel saves the rows that a filter leaves out as hidden, and the converter skips what an xlsx hides.
-  [SHEET, (xml) => xml.replace(/<(?:\w+:)?(?:row|col) [^<>]*/g, (tag) => tag.replace(/\shidden="(?:1|true)"/, ''))],
-  [SHEET, closeXlsxGaps],
-  [/^content\.xml$/, closeOdsGaps],
-  [/^xl\/workbook\.xml$/, (xml) => xml.replace(/<(?:\w+:)?sheet [^<>]*/g, showSheet)],
-  [/^(?:word\/document|xl\/sharedStrings|ppt\/slides\/[^/]+)\.xml$/, markPowers],
-]
 const WORD_MARGINS: [part: RegExp, label: string][] = [
   [/^word\/header\d*\.xml$/, 'Page header'],
   [/^word\/footer\d*\.xml$/, 'Page footer'],
   [/^word\/comments\.xml$/, 'Comment'],
 ]
 
-/** Edits a zipped Office file so that the converter passes nothing over. Anything else is returned as it is. */
-export function revealContent(
-  bytes: Uint8Array,
-  format: Format,
-): { bytes: Uint8Array; listing?: Listing; usedRows?: UsedRows } {
+/** Edits a docx so that the converter passes nothing over. */
+export function revealContent(bytes: Uint8Array): Uint8Array {
   const parts = unpack(bytes)
-  // From the parts as they were saved, since closing gaps renumbers rows.
-  const usedRows = format === 'xlsx' || format === 'ods' ? usedRowsIn({ ...parts }, format) : undefined
-  let changed = false
-  const edit = (name: string, change: (xml: string) => string): void => {
-    // Latin-1 keeps every byte as it is, and what we add is ASCII or comes from the same file.
-    const xml = latin1(parts[name])
-    const edited = change(xml)
-    if (edited === xml) return
-    parts[name] = Buffer.from(edited, 'latin1')
-    changed = true
-  }
-  for (const [part, change] of EDITS) {
-    for (const name of Object.keys(parts)) if (part.test(name)) edit(name, change)
-  }
-  edit('word/document.xml', (xml) => xml.replace('</w:body>', (end) => marginParagraphs(parts) + end))
-  const { listing, rewritten } = listPages(parts, format)
-  return { bytes: changed || rewritten ? zipSync({ ...parts, ...rewritten }, { level: 0 }) : bytes, listing, usedRows }
-}
-
-function showSheet(tag: string): string {
-  const shown = tag.replace(/\sstate="(?:veryH|h)idden"/, '')
-  return shown === tag ? tag : shown.replace(/\sname="[^"]*/, '$& (hidden)')
+  if (!parts['word/document.xml']) return bytes
+  const xml = markPowers(latin1(parts['word/document.xml'])).replace(
+    '</w:body>',
+    (end) => marginParagraphs(parts) + end,
+  )
+  return zipSync({ ...parts, 'word/document.xml': Buffer.from(xml, 'latin1') }, { level: 0 })
 }
 
 /** The converter runs a power into its base, so that 10 with a raised 6 would read as 106. */

@@ -1,31 +1,12 @@
-/** The converter drops the empty rows above a sheet's cells, so the numbers of its rows are read from the file. */
-import { posix } from 'node:path'
+/** The converter drops the empty rows above an ods sheet's cells, so the numbers of its rows are read from the file. */
 import type { Cell, Table } from '@firecrawl/anydoc-wasm'
 import { Parser } from 'htmlparser2'
-import { asBuffer } from '../format.ts'
-import { childrenOf, type Files, localName } from './office-pages.ts'
 
 /** For each sheet, the numbers of the rows that may show something. None that does is missing. */
 export type UsedRows = (sheetIndex: number) => number[] | undefined
 
 const MAX_SHEET_ROWS = 2 ** 20
 const ODS_CONTENT = /^(?:text|draw):/
-
-const xmlOf = (files: Files, name: string): string => asBuffer(files[name] ?? new Uint8Array()).toString()
-
-/** Nothing is parsed until a sheet is asked for. */
-export function usedRowsIn(files: Files, format: 'xlsx' | 'ods'): UsedRows {
-  let sheets: number[][] | undefined
-  let paths: string[] | undefined
-  return (index) => {
-    if (format === 'ods') {
-      sheets ??= odsRows(xmlOf(files, 'content.xml'))
-      return sheets[index]
-    }
-    paths ??= sheetPaths(files)
-    return xlsxRows(xmlOf(files, paths[index] ?? ''))
-  }
-}
 
 /** The sheet's number for each row of the converter's grid, or undefined where the two cannot be lined up for sure. */
 export function numberRows({ grid }: Table, used: number[] = []): number[] | undefined {
@@ -52,39 +33,7 @@ const hasCheckbox = ({ blocks }: Cell): boolean =>
 const showsSomething = ({ blocks }: Cell): boolean =>
   blocks.some(({ content }) => content?.some(({ text }) => text !== '') ?? true)
 
-function sheetPaths(files: Files): string[] {
-  const relations = childrenOf(xmlOf(files, 'xl/_rels/workbook.xml.rels'), 'Relationships', 'Relationship')
-  const targets = new Map(relations.map(({ attributes }) => [attributes.Id, attributes.Target]))
-  return childrenOf(xmlOf(files, 'xl/workbook.xml'), 'sheets', 'sheet').map(({ attributes }) => {
-    const id = Object.entries(attributes).find(([name]) => localName(name) === 'id')?.[1]
-    return posix.resolve('/xl', targets.get(id) ?? '').slice(1)
-  })
-}
-
-function xlsxRows(xml: string): number[] {
-  const used = new Set<number>()
-  let [row, cellRow, inValue] = [0, 0, false]
-  new Parser(
-    {
-      onopentag(name, { r }) {
-        const local = localName(name)
-        if (local === 'row') row = r ? Number(r) : row + 1
-        if (local === 'c') cellRow = r ? Number(r.replace(/^\D+/, '')) : row
-        inValue = local === 'v' || local === 't'
-      },
-      ontext() {
-        if (inValue) used.add(cellRow)
-      },
-      onclosetag() {
-        inValue = false
-      },
-    },
-    { xmlMode: true, decodeEntities: false },
-  ).end(xml)
-  return [...used].every((number) => Number.isInteger(number) && number > 0) ? [...used].sort((a, b) => a - b) : []
-}
-
-function odsRows(xml: string): number[][] {
+export function odsRows(xml: string): number[][] {
   const sheets: number[][] = []
   let [depth, row, repeats, isUsed, inSheets] = [0, 1, 1, false, false]
   new Parser(

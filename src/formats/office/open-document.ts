@@ -1,0 +1,141 @@
+/** Prepares an OpenDocument spreadsheet or presentation for the converter, and notes what that will not tell. */
+import { randomUUID } from 'node:crypto'
+import { escapeUTF8 } from 'entities'
+import { zipSync } from 'fflate'
+import { Parser } from 'htmlparser2'
+import { asBuffer } from '../format.ts'
+import { commentLine } from './comments.ts'
+import type { Listing } from './office-pages.ts'
+import { type Attributes, localName, OfficePackage } from './open-xml.ts'
+import { odsRows, type UsedRows } from './sheet-rows.ts'
+
+export interface Prepared {
+  bytes: Uint8Array
+  listing?: Listing
+  usedRows?: UsedRows
+}
+
+interface Edit {
+  start: number
+  end: number
+  text: string
+}
+
+interface OpenElement {
+  name: string
+  attributes: Attributes
+  start: number
+  /** Just past its opening tag. */
+  inside: number
+}
+
+const CONTENT = 'content.xml'
+const PICTURE = /\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|mp4)$/i
+/** The converter builds every empty row, so a run of this many becomes one. */
+const MIN_LONG_GAP_ROWS = 100
+const FILLS_A_ROW = /^(?:text:|draw:|table:covered-table-cell$)/
+
+const frameOf = (text: string): string =>
+  `<draw:frame><draw:text-box><text:p>${escapeUTF8(text)}</text:p></draw:text-box></draw:frame>`
+
+export function prepareOpenDocument(bytes: Uint8Array, kind: 'ods' | 'odp'): Prepared {
+  const file = new OfficePackage(bytes, 'OpenDocument')
+  const xml = asBuffer(file.read(CONTENT) ?? new Uint8Array()).toString()
+  const divider = `d${randomUUID()}`
+  const { edits, titles } = findEdits(xml, divider)
+  const listing: Listing = kind === 'ods' ? { unit: 'sheet', titles } : { unit: 'slide', count: titles.length, divider }
+  let rows: number[][] | undefined
+  const usedRows: UsedRows = (index) => {
+    rows ??= odsRows(xml)
+    return rows[index]
+  }
+  const known = { listing: titles.length > 0 ? listing : undefined, usedRows: kind === 'ods' ? usedRows : undefined }
+  if (edits.length === 0) return { bytes, ...known }
+  edits.sort((a, b) => a.start - b.start)
+  const pieces = edits.map(({ start, text }, index) => xml.slice(edits[index - 1]?.end ?? 0, start) + text)
+  const others = file.names.filter((name) => name !== CONTENT && !PICTURE.test(name))
+  const parts = Object.fromEntries(others.map((name) => [name, file.read(name) ?? new Uint8Array()]))
+  parts[CONTENT] = Buffer.from(pieces.join('') + xml.slice(edits.at(-1)?.end))
+  return { bytes: zipSync(parts, { level: 0 }), ...known }
+}
+
+/** `titles` has an entry for each sheet or slide. */
+function findEdits(xml: string, divider: string): { edits: Edit[]; titles: string[] } {
+  const edits: Edit[] = []
+  const titles: string[] = []
+  const open: OpenElement[] = []
+  const raisedStyles = new Set<string | undefined>()
+  const hiddenStyles = new Set<string | undefined>()
+  let comment: { text: string; author: string } | undefined
+  let cellComments: string[] = []
+  let [isRowFilled, wasRaised] = [false, false]
+  const insert = (at: number, text: string): void => void edits.push({ start: at, end: at, text })
+
+  const parser = new Parser(
+    {
+      onopentag(name, attributes) {
+        const parent = open.at(-1)
+        const element = { name, attributes, start: parser.startIndex, inside: parser.endIndex + 1 }
+        open.push(element)
+        const position = attributes['style:text-position'] ?? ''
+        if (position.startsWith('super') || Number.parseFloat(position) > 0)
+          raisedStyles.add(parent?.attributes['style:name'])
+        if (attributes['presentation:visibility'] === 'hidden') hiddenStyles.add(parent?.attributes['style:name'])
+        if (name === 'table:table' && parent?.name === 'office:spreadsheet') titles.push(attributes['table:name'] ?? '')
+        if (name === 'draw:page' && parent?.name === 'office:presentation') {
+          titles.push('')
+          const style = attributes['draw:style-name']
+          const label = style && hiddenStyles.has(style) ? frameOf('(hidden slide)') : ''
+          insert(element.start, `<draw:page>${frameOf(divider)}${label}</draw:page>`)
+        }
+        if (localName(name) === 'annotation' && name.startsWith('office')) comment = { text: '', author: '' }
+        if (name === 'text:p') wasRaised = false
+        if (comment && (name === 'text:p' || name === 'text:s')) comment.text += ' '
+        isRowFilled =
+          name !== 'table:table-row' && (isRowFilled || FILLS_A_ROW.test(name) || 'office:value-type' in attributes)
+      },
+      ontext(text) {
+        const parent = open.at(-1)
+        if (comment) {
+          if (parent?.name === 'dc:creator') comment.author += text
+          else if (parent?.name.startsWith('text:')) comment.text += text
+          return
+        }
+        const isRaised = parent?.name === 'text:span' && raisedStyles.has(parent.attributes['text:style-name'])
+        if (isRaised && !wasRaised && /^[-−–+]?\d|^[-−–]$/.test(text)) insert(parent.inside, '^')
+        wasRaised = isRaised
+      },
+      onclosetag(name) {
+        const { start, inside, attributes } = open.pop() as OpenElement
+        const end = parser.endIndex + 1
+        if (comment && localName(name) === 'annotation') {
+          const line = commentLine(comment.text, comment.author)
+          const isOnSlide = open.at(-1)?.name === 'draw:page'
+          if (!isOnSlide) cellComments.push(line)
+          edits.push({ start, end, text: isOnSlide ? frameOf(line) : '' })
+          comment = undefined
+        }
+        if (name === 'table:table-cell' && cellComments.length > 0) {
+          insert(
+            xml.lastIndexOf('<', end - 1),
+            cellComments.map((line) => `<text:p>[${escapeUTF8(line)}]</text:p>`).join(''),
+          )
+          cellComments = []
+        }
+        const isLongGap =
+          name === 'table:table-row' &&
+          !isRowFilled &&
+          Number(attributes['table:number-rows-repeated']) >= MIN_LONG_GAP_ROWS
+        if (isLongGap)
+          edits.push({
+            start,
+            end: Math.max(inside, end),
+            text: '<table:table-row><table:table-cell/></table:table-row>',
+          })
+      },
+    },
+    { xmlMode: true },
+  )
+  parser.end(xml)
+  return { edits, titles }
+}
