@@ -1,6 +1,7 @@
 import CFB from 'cfb'
 import { strFromU8, unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
+import { writeCompoundFile } from '../../src/formats/office/compound-file.ts'
 import { convert, problemOf, textOf } from '../support/convert.ts'
 import { makeOds, makeXlsx, makeZip, relationships } from '../support/make-office.ts'
 import { makeOdp, makePptx } from '../support/make-slides.ts'
@@ -80,7 +81,7 @@ test('reads an East Asian date in an xls', async () => {
   const cell = record(0x203, words(0, 0, 0), Buffer.from(new Float64Array([45000]).buffer))
   const container = CFB.utils.cfb_new()
   CFB.utils.cfb_add(container, 'Workbook', Buffer.concat([globals(globals(0).length), begin(0x10), cell, record(0x0a)]))
-  expect(await textOf(CFB.write(container, { type: 'buffer' }), 'a.xls')).toBe('2023-03-15\n')
+  expect(await textOf(writeCompoundFile(container), 'a.xls')).toBe('2023-03-15\n')
 })
 
 test('tells a result that awaits calculation from a real zero', async () => {

@@ -1,5 +1,5 @@
 import CFB from 'cfb'
-import { asBuffer } from '../../format.ts'
+import { writeCompoundFile } from '../compound-file.ts'
 import { standardDateId } from '../number-format.ts'
 
 const RECORD = { end: 0x0a, password: 0x2f, cellStyle: 0xe0, numberFormat: 0x41e }
@@ -32,5 +32,5 @@ export function withStandardDates(bytes: Uint8Array): Uint8Array {
   }
   if (!isChanged) return bytes
   entry.content = records
-  return asBuffer(CFB.write(container, { type: 'buffer' }))
+  return writeCompoundFile(container)
 }
