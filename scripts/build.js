@@ -3,6 +3,7 @@ import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
+import enginePatches from '../src/formats/pdf/engine-patches.json' with { type: 'json' }
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const common = { absWorkingDir: root, bundle: true, minify: true, metafile: true, legalComments: 'none' }
@@ -12,16 +13,24 @@ const PATCHES = [
   { file: /undici[\\/]lib[\\/]global\.js$/, from: 'Symbol.for(', to: 'Symbol(' },
   // pdf.js loads a native canvas wherever it finds one. Reading text needs none.
   { file: /legacy[\\/]build[\\/]pdf\.mjs$/, from: 'require("@napi-rs/canvas")', to: 'undefined' },
+  ...enginePatches.map(({ from, to }) => ({ file: /legacy[\\/]build[\\/]pdf\.worker\.mjs$/, from, to })),
 ]
 
 const patching = (patches) => ({
   name: 'patches',
   setup(bundler) {
-    for (const { file, from, to } of patches) {
+    // The source patches the worker of pdf.js as it loads. The bundle holds it ready patched.
+    bundler.onLoad({ filter: /pdf[\\/]load-engine\.ts$/ }, () => ({
+      contents: "import 'pdfjs-dist/legacy/build/pdf.worker.mjs'",
+    }))
+    for (const { file } of patches) {
       bundler.onLoad({ filter: file }, async ({ path }) => {
-        const source = await readFile(path, 'utf8')
-        if (!source.includes(from)) throw new Error(`${path} no longer contains ${from}. Review the patch.`)
-        return { contents: source.replaceAll(from, to) }
+        let contents = await readFile(path, 'utf8')
+        for (const { from, to } of patches.filter((patch) => patch.file.test(path))) {
+          if (!contents.includes(from)) throw new Error(`${path} no longer contains ${from}. Review the patch.`)
+          contents = contents.replaceAll(from, to)
+        }
+        return { contents }
       })
     }
   },

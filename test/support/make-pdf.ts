@@ -42,7 +42,7 @@ export const makeScannedPdf = () => drawPdf(addScannedPage)
 export const makePasswordPdf = (pages = ['Locked away']) => makePdf(pages, { userPassword: 'secret' })
 
 /** A PDF written by hand, for what pdfkit cannot make. Objects are numbered from 1, and the first is the catalog. */
-function assemblePdf(objects: string[]): Buffer {
+export function assemblePdf(objects: string[]): Buffer {
   let file = '%PDF-1.7\n'
   let table = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`
   for (const [index, object] of objects.entries()) {

@@ -1,22 +1,28 @@
-// With its worker loaded here, pdf.js runs in this thread and looks for no file of its own.
-import 'pdfjs-dist/legacy/build/pdf.worker.mjs'
 import { getDocument, type PDFDocumentProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { type Document, documentOf, type Section } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import type { Converted, Input, Options } from '../format.ts'
 import { headingSections, pageNumbers } from '../sections.ts'
 import { type AttachedFiles, attachmentsOf } from './attachments.ts'
+import type { Column } from './cells.ts'
 import { HEADING_SIGNS, type Line, layOut } from './layout.ts'
 import { type Annotation, piecesOf } from './pieces.ts'
 import { isScanned } from './scans.ts'
+import { type TextReader, textReaderFor } from './seen-text.ts'
 import { tablesIn } from './tables.ts'
+import { formLines, isUnreadForm } from './xfa.ts'
 
 /** How pdf.js says that it gave up on a page's content. It says so only in its log. */
 const LOST_CONTENT = /ignoring errors during|ignoring sub-stream|Invalid stream|Empty \S+ stream|ignoring XObject/i
 /** What comes out of a font that does not say which letters it draws. Only OCR can read such a page. */
 const UNMAPPED = /(?![\t\n])[\p{Cc}\p{Co}\ufffd]/gu
 const END_MARK_BYTES = 4096
-const NOTES = { picture: '(This page is a picture with no text layer.)', damaged: '(This page is damaged.)' }
+const NOTES = {
+  picture: '(This page is a picture with no text layer.)',
+  damaged: '(This page is damaged.)',
+  unseen: '(Text that is painted over or in a hidden layer is left out.)',
+  form: '(This is an XFA form whose fields could not be read. Print it to a new PDF from Adobe Reader.)',
+}
 
 export async function convertPdf({ bytes }: Input, options: Options): Promise<Converted> {
   const warnings: string[] = []
@@ -28,6 +34,7 @@ export async function convertPdf({ bytes }: Input, options: Options): Promise<Co
     cMapUrl: options.assets.cMapDirectory,
     maxImageSize: 1,
     disableFontFace: true,
+    enableXfa: true,
     verbosity: VerbosityLevel.WARNINGS,
   })
   try {
@@ -57,20 +64,25 @@ async function readPages(
   const isCutShort = !Buffer.from(bytes.subarray(-END_MARK_BYTES)).includes('%%EOF')
   const headings: Pick<Section, 'start' | 'title'>[] = []
   const pinned: AttachedFiles = new Map()
+  const readText = await textReaderFor(pdf)
+  const formNotes = (await isUnreadForm(pdf)) ? [NOTES.form] : []
   let hasText = false
+  let carried: Column[] = []
   for (const number of pageNumbers(pages, count)) {
     lostContent()
-    const page = await readPage(pdf, number, links).catch(() => undefined)
+    const page = await readPage(pdf, number, { links, readText, carried }).catch(() => undefined)
     const { lines = [], annotations = [] } = page ?? {}
     const content = textOf(lines)
+    carried = lines.findLast(({ columns }) => columns)?.columns ?? []
+    const notes = [...(page?.notes ?? []), ...formNotes.splice(0)].map((note) => `${note}\n`).join('')
     for (const { fileId, file } of annotations) if (fileId && file) pinned.set(fileId, file)
     const damaged = !page || lostContent() || (isCutShort && (content === '' || number === count) && !page.scanned)
     const why = damaged ? 'damaged' : page.scanned && 'picture'
     if (why) document.gaps.push({ page: number, why })
-    hasText ||= content !== ''
+    hasText ||= content !== '' || (!why && notes !== '')
     const start = document.text.length
     const mark = `[page ${number}]${why && !content ? `\n${NOTES[why]}` : ''}`
-    document.text += `${mark}\n${content && `${content}\n`}`
+    document.text += `${mark}\n${content && `${content}\n`}${notes}`
     document.marks.push({ start, end: start + mark.length })
     document.sections.push({ unit: 'page', number, start, end: document.text.length })
     let end = start + mark.length + 1
@@ -91,20 +103,26 @@ async function readPages(
 
 const textOf = (lines: Line[]): string => lines.map(({ text }) => text).join('\n')
 
+/** A line of the document must not pass for one of our page marks. */
+const withoutPageMark = (line: Line): Line => ({ ...line, text: line.text.replace(/^\[(page \d+)\]$/gm, '[ $1 ]') })
+
 async function readPage(
   pdf: PDFDocumentProxy,
   number: number,
-  links: boolean,
-): Promise<{ lines: Line[]; scanned: boolean; annotations: Annotation[] }> {
+  { links, readText, carried }: { links: boolean; readText: TextReader; carried: Column[] },
+): Promise<{ lines: Line[]; notes?: string[]; scanned: boolean; annotations: Annotation[] }> {
   const page = await pdf.getPage(number)
   try {
+    if (pdf.isPureXfa) return { lines: (await formLines(page)).map(withoutPageMark), scanned: false, annotations: [] }
     const annotations: Annotation[] = await page.getAnnotations()
-    const lines = (await piecesOf(page, annotations, links)).flatMap(layOut)
+    const { items, stamps, hasUnseenText } = await readText(page, annotations)
+    const lines = piecesOf(items, annotations, links)
+      .flatMap((pieces) => layOut(pieces, carried))
+      .map(withoutPageMark)
     const content = textOf(lines)
     if ((content.match(UNMAPPED)?.length ?? 0) > content.length / 2) return { lines: [], scanned: true, annotations }
-    // A line of the document must not pass for one of our page marks.
-    for (const line of lines) line.text = line.text.replace(/^\[(page \d+)\]$/gm, '[ $1 ]')
-    return { lines, scanned: await isScanned(page, content), annotations }
+    const notes = [...stamps.map((stamp) => `[stamp: ${stamp}]`), ...(hasUnseenText ? [NOTES.unseen] : [])]
+    return { lines, notes, scanned: await isScanned(page, content), annotations }
   } finally {
     page.cleanup()
   }

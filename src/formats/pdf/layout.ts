@@ -1,3 +1,4 @@
+import { type Column, cellsOf, columnsOf, widened } from './cells.ts'
 import { splitColumns } from './columns.ts'
 import { groupRows, isRightToLeft, joinCells, joinDrawnTogether, type Piece, type Row } from './rows.ts'
 import { joinWrappedCells } from './wrapped-cells.ts'
@@ -5,24 +6,25 @@ import { joinWrappedCells } from './wrapped-cells.ts'
 export interface Line {
   text: string
   isHeading: boolean
+  /** Those of the table in which it is a row. */
+  columns?: Column[]
 }
 
 export const HEADING_SIGNS = '## '
 const HEADING_SIZE = 1.17
 const MAX_HEADING_CHARS = 120
-const MAX_ALIGNED_COLUMNS = 64
 const DOT_LEADER = /\.(?: {0,2}\.){4,}/g
 /** pdf.js turns this ligature's letters round. After the article's own alef, the result is no Arabic at all. */
 const REVERSED_LAM_ALEF = /ا([اأإآ])ل/g
 
-/** Text in reading order, with a table's row on one line and tabs between its cells. */
-export function layOut(pieces: Piece[]): Line[] {
+/** Text in reading order, with a table's row on one line and tabs between its cells. A table may go on in the `carried` columns of the page before. */
+export function layOut(pieces: Piece[], carried: Column[] = []): Line[] {
   const bodySize = commonSize(pieces)
   const blocks = splitColumns(joinDrawnTogether(pieces))
   return blocks
     .flatMap((block) => {
       const cells = groupRows(block).flatMap(joinCells)
-      return writeRows(groupRows(joinWrappedCells(cells)), bodySize)
+      return writeRows(groupRows(joinWrappedCells(cells)), bodySize, carried)
     })
     .map((line) => ({ ...line, text: line.text.replace(DOT_LEADER, '...').replace(REVERSED_LAM_ALEF, 'ال$1') }))
 }
@@ -34,7 +36,8 @@ function commonSize(pieces: Piece[]): number {
   return [...charsBySize].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0
 }
 
-function writeRows(rows: Row[], bodySize: number): Line[] {
+function writeRows(rows: Row[], bodySize: number, carried: Column[]): Line[] {
+  let open = carried
   const lines: Line[] = []
   const isHeading = (row: Row | undefined): boolean => {
     const { size = 0, text = '' } = row?.at(-1) ?? {}
@@ -52,7 +55,13 @@ function writeRows(rows: Row[], bodySize: number): Line[] {
     if (isHeading(row) && !isHeading(rows[start - 1])) {
       lines.push({ text: HEADING_SIGNS + row.map(({ text }) => text).join(' '), isHeading: true })
       end = start + 1
-    } else for (const text of writeTable(rows.slice(start, end))) lines.push({ text, isHeading: false })
+    } else {
+      const table = rows.slice(start, end)
+      const columns = columnsOf(table, open)
+      const known = columns.length > 0 && { columns: widened(columns, table) }
+      for (const row of table) lines.push({ text: writeRow(row, columns), isHeading: false, ...known })
+      if (known && columns !== open) open = []
+    }
     start = end
   }
   return lines
@@ -65,27 +74,7 @@ function tableEnd(rows: Row[], start: number): number {
   return end
 }
 
-/** An empty cell keeps its tab, so that the figures after it stay under their headings. */
-function writeTable(rows: Row[]): string[] {
-  const columns = rows.reduce((fullest, row) => (row.length >= fullest.length ? row : fullest))
-  const isRegular = columns.length <= MAX_ALIGNED_COLUMNS && rows.length > 2 && columns.length > 2
-  return rows.map((row) => {
-    const cells =
-      (isRegular && row.length > 1 && row.length < columns.length && alignCells(row, columns)) ||
-      row.map(({ text }) => text)
-    return (isRightToLeft(row) ? cells.reverse() : cells).join('\t').trimEnd()
-  })
-}
-
-function alignCells(row: Row, columns: Row): string[] | undefined {
-  const cells = columns.map(() => '')
-  let previous = -1
-  for (const { text, left, right } of row) {
-    const distances = columns.map((column) => Math.max(column.left, left) - Math.min(column.right, right))
-    const index = left < (columns[0] as Piece).right ? 0 : distances.indexOf(Math.min(...distances))
-    if (index <= previous) return undefined
-    cells[index] = text
-    previous = index
-  }
-  return cells
+function writeRow(row: Row, columns: Column[]): string {
+  const cells = cellsOf(row, columns)
+  return (isRightToLeft(row) ? cells.reverse() : cells).join('\t').trimEnd()
 }

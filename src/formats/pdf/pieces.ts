@@ -1,9 +1,7 @@
-import type { PDFPageProxy } from 'pdfjs-dist'
+import type { Box, Matrix } from './engine.ts'
 import type { Piece } from './rows.ts'
 
-type Matrix = [number, number, number, number, number, number]
-
-interface Drawn {
+export interface Drawn {
   str: string
   dir: string
   transform: Matrix
@@ -13,7 +11,8 @@ interface Drawn {
 
 export interface Annotation {
   subtype: string
-  rect: [number, number, number, number]
+  rect: Box
+  quadPoints?: Float32Array | null
   fileId?: string
   file?: { filename: string }
   hidden?: boolean
@@ -33,9 +32,8 @@ const ANGLE_STEP = Math.PI / 36
 const FIELD_TEXT_SIZE = 10
 
 /** A page's text, grouped by the direction in which it runs, the commonest first. Each group is turned upright. */
-export async function piecesOf(page: PDFPageProxy, annotations: Annotation[], links: boolean): Promise<Piece[][]> {
-  const { items } = await page.getTextContent()
-  const drawn = [...(items as unknown as Drawn[]), ...annotations.flatMap((annotation) => drawnFor(annotation, links))]
+export function piecesOf(items: Drawn[], annotations: Annotation[], links: boolean): Piece[][] {
+  const drawn = [...items, ...annotations.flatMap((annotation) => drawnFor(annotation, links))]
   const byAngle = new Map<number, Piece[]>()
   for (const [order, { str, dir, transform, width, height }] of drawn.entries()) {
     const text = str.trim()

@@ -17,7 +17,7 @@ const WORD_GAP = 0.12
 const CELL_GAP = 0.8
 const SAME_LINE = 0.53
 
-const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/
+export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/
 const UNSPACED_SCRIPT = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/
 
 export function groupRows(pieces: Piece[]): Row[] {

@@ -1,0 +1,135 @@
+import { OPS } from 'pdfjs-dist/legacy/build/pdf.mjs'
+import { legible } from './characters.ts'
+import { type Dictionary, dictionaryOf, type Glyph, type Helpers, nameOf, readAs, type Watcher } from './engine.ts'
+import { type Paint, type PaintedState, Painter, paintOf } from './painter.ts'
+
+/** A glyph in the frame where it stands upright, with y growing upwards. */
+export interface Letter {
+  /** Its place among all of the page's glyphs, spaces included. */
+  index: number
+  /** The operator that drew it. */
+  run: number
+  text: string
+  degrees: number
+  left: number
+  right: number
+  baseline: number
+  size: number
+  paint: Paint
+  isHidden: boolean
+  isWatermark: boolean
+}
+
+/** What the page says that its glyphs from `start` up to `end` stand for. */
+export interface ActualText {
+  start: number
+  end: number
+  text: string
+}
+
+/** By a glyph's index: what to read instead, or null to leave it out. */
+export type Corrections = Map<number, string | null>
+
+interface Marked {
+  start: number
+  isHidden: boolean
+  isWatermark: boolean
+  actual?: string
+}
+
+const UNMARKED: Marked = { start: 0, isHidden: false, isWatermark: false }
+
+/** Notes what a page draws during the text pass, and applies what an earlier pass over the page has found. */
+export class Drawing implements Watcher {
+  count = 0
+  readonly letters: Letter[] = []
+  readonly actualTexts: ActualText[] = []
+  readonly painter = new Painter()
+  private run = 0
+  private readonly marked: Marked[] = []
+  private readonly legibles = new Map<Glyph, Glyph>()
+  private readonly helpers: Helpers
+  private readonly isVisible: (layer: unknown) => boolean
+  private readonly corrections: Corrections | undefined
+
+  constructor(helpers: Helpers, isVisible: (layer: unknown) => boolean, corrections?: Corrections) {
+    this.helpers = helpers
+    this.isVisible = isVisible
+    this.corrections = corrections
+  }
+
+  operator(operator: number, args: unknown[], state: PaintedState, resources: Dictionary): void {
+    if (this.corrections) return
+    this.run++
+    if (operator === OPS.beginMarkedContent || operator === OPS.beginMarkedContentProps) this.open(args, resources)
+    else if (operator === OPS.endMarkedContent) {
+      const { start, actual } = this.marked.pop() ?? UNMARKED
+      if (actual !== undefined) this.actualTexts.push({ start, end: this.count, text: actual })
+    } else {
+      const { shapes } = this.painter
+      const before = shapes.length
+      this.painter.operator(operator, args, state, resources, this.count)
+      if (shapes.length > before && this.marked.at(-1)?.isHidden) shapes.length = before
+    }
+  }
+
+  form(form: Dictionary, state: PaintedState, resources: Dictionary): void {
+    this.painter.form(form, state, this.isOff(form.get('OC'), resources))
+  }
+
+  glyph(drawn: Glyph, state: PaintedState): Glyph {
+    const index = this.count++
+    let glyph = this.legibles.get(drawn)
+    if (!glyph) {
+      glyph = legible(drawn, state.font, this.helpers)
+      this.legibles.set(drawn, glyph)
+    }
+    const { isWhitespace, isInvisibleFormatMark } = glyph.category
+    if (!this.corrections && !isWhitespace && !isInvisibleFormatMark) this.note(index, glyph, state)
+    const text = this.corrections?.get(index)
+    if (text === undefined) return glyph
+    return text === null ? { ...readAs(glyph, ''), isLeftOut: true } : readAs(glyph, text)
+  }
+
+  private note(index: number, glyph: Glyph, state: PaintedState): void {
+    const { ctm: page, textMatrix: text, fontSize, textRise } = state
+    const [a, b] = [page[0] * text[0] + page[2] * text[1], page[1] * text[0] + page[3] * text[1]]
+    const [c, d] = [page[0] * text[2] + page[2] * text[3], page[1] * text[2] + page[3] * text[3]]
+    const x = page[0] * text[4] + page[2] * text[5] + page[4] + c * textRise
+    const y = page[1] * text[4] + page[3] * text[5] + page[5] + d * textRise
+    const scale = Math.sqrt(a * a + b * b) || 1
+    const left = (x * a + y * b) / scale
+    const paint = paintOf(state)
+    const { isHidden, isWatermark } = this.marked.at(-1) ?? UNMARKED
+    this.letters.push({
+      index,
+      run: this.run,
+      text: glyph.unicode,
+      degrees: b === 0 && a > 0 ? 0 : Math.round((Math.atan2(b, a) * 180) / Math.PI),
+      left,
+      right: left + glyph.width * state.fontMatrix[0] * fontSize * state.textHScale * scale,
+      baseline: (y * a - x * b) / scale,
+      size: Math.abs((fontSize * (a * d - b * c)) / scale),
+      paint,
+      isHidden: isHidden || paint.isHidden,
+      isWatermark,
+    })
+  }
+
+  private open([tag, given]: unknown[], resources: Dictionary): void {
+    const outer = this.marked.at(-1) ?? UNMARKED
+    const name = nameOf(given)
+    const properties = dictionaryOf(name ? dictionaryOf(resources.get('Properties'))?.get(name) : given)
+    const actual = properties?.get('ActualText')
+    this.marked.push({
+      start: this.count,
+      isHidden: outer.isHidden || (nameOf(tag) === 'OC' && this.isOff(properties, resources)),
+      isWatermark: outer.isWatermark || nameOf(properties?.get('Subtype')) === 'Watermark',
+      ...(typeof actual === 'string' && { actual: this.helpers.decode(actual) }),
+    })
+  }
+
+  private isOff(properties: unknown, resources: Dictionary): boolean {
+    return dictionaryOf(properties) !== undefined && !this.isVisible(this.helpers.layerOf(properties, resources))
+  }
+}

@@ -1,0 +1,43 @@
+import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist'
+import { type Appearance, appearanceOf } from './appearance.ts'
+import { type Corrections, Drawing } from './drawing.ts'
+import { type Box, type Helpers, watching } from './engine.ts'
+import { boxOf } from './painter.ts'
+import type { Annotation, Drawn } from './pieces.ts'
+
+export type SeenText = Omit<Appearance, 'corrections'> & { items: Drawn[] }
+export type TextReader = (page: PDFPageProxy, annotations: Annotation[]) => Promise<SeenText>
+
+const QUAD_NUMBERS = 8
+
+/** Reads pages as a person sees them. Only a page whose drawing changes its text is extracted a second time. */
+export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> {
+  const layers = await pdf.getOptionalContentConfig().catch(() => undefined)
+  const isVisible = (layer: unknown): boolean => layers?.isVisible(layer) ?? true
+
+  async function extract(page: PDFPageProxy, corrections?: Corrections): Promise<[Drawn[], Drawing]> {
+    let drawing: Drawing | undefined
+    const start = (helpers: Helpers): Drawing => {
+      drawing = new Drawing(helpers, isVisible, corrections)
+      return drawing
+    }
+    const { items } = await watching(pdf.loadingTask.docId, start, () => page.getTextContent())
+    if (!drawing) throw new Error('pdf.js extracted a page without its watcher.')
+    return [items as unknown as Drawn[], drawing]
+  }
+
+  return async (page, annotations) => {
+    const [items, drawing] = await extract(page)
+    const { corrections, ...appearance } = appearanceOf(drawing, annotations.flatMap(struckAreas))
+    return { ...appearance, items: corrections.size > 0 ? (await extract(page, corrections))[0] : items }
+  }
+}
+
+function struckAreas({ subtype, hidden, rect, quadPoints }: Annotation): Box[] {
+  if (subtype !== 'StrikeOut' || hidden) return []
+  if (!quadPoints) return [rect]
+  return Array.from({ length: quadPoints.length / QUAD_NUMBERS }, (_, quad) => {
+    const corner = (at: number) => [...quadPoints.subarray(at, at + 2)] as [number, number]
+    return boxOf([0, 2, 4, 6].map((offset) => corner(quad * QUAD_NUMBERS + offset)))
+  })
+}

@@ -1,0 +1,37 @@
+import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist'
+import type { Line } from './layout.ts'
+
+/** The HTML into which pdf.js lays out an XFA form. */
+interface XfaNode {
+  name?: string
+  value?: string
+  attributes?: { class?: string[]; style?: Record<string, string> } & Record<string, unknown>
+  children?: (XfaNode | null)[]
+}
+
+/** A dynamic form that pdf.js cannot lay out has only the page that asks for another viewer. */
+export async function isUnreadForm(pdf: PDFDocumentProxy): Promise<boolean> {
+  if (pdf.isPureXfa) return false
+  const metadata = await pdf.getMetadata().catch(() => undefined)
+  const { IsXFAPresent, IsAcroFormPresent } = (metadata?.info ?? {}) as Record<string, boolean>
+  return Boolean(IsXFAPresent && !IsAcroFormPresent)
+}
+
+/** A line for each label, field or table row of a dynamic form's page. */
+export async function formLines(page: PDFPageProxy): Promise<Line[]> {
+  return linesIn((await page.getXfa()) as XfaNode | null).map((text) => ({ text, isHeading: false }))
+}
+
+function linesIn(node: XfaNode | null): string[] {
+  if (!node) return []
+  const { name, value, attributes = {}, children = [] } = node
+  const { class: classes = [], style, type } = attributes
+  if (style?.display === 'none' || style?.visibility === 'hidden' || name === 'button' || type === 'password') return []
+  if (type === 'checkbox' || type === 'radio') return [attributes.checked ? '[x]' : '[ ]']
+  if (name === 'option' && !attributes.selected) return []
+  if (classes.includes('xfaRow')) return [children.map((cell) => linesIn(cell).join(' ')).join('\t')]
+  const own = String(value ?? attributes.textContent ?? attributes.value ?? '').replace(/\s+/g, ' ')
+  const lines = [own.trim(), ...children.flatMap(linesIn)].filter(Boolean)
+  const isOneLine = name !== 'div' || classes.includes('xfaField')
+  return isOneLine && lines.length > 0 ? [lines.join(' ')] : lines
+}
