@@ -58,6 +58,7 @@ test.each([
   ['a shaded row', `0.9 g 90 495 300 16 re f 0 g ${RENT}`],
   ['a see-through highlight', `${RENT} /Half gs 90 495 300 16 re f`],
   ['a blended highlight', `${RENT} /Ink gs 90 495 300 16 re f`],
+  ['a cell border across a letter', `${RENT} 102.5 490 1 30 re f`],
   ['a frame', `${RENT} 90 490 300 30 re 91 491 298 28 re f*`],
   ['paint that is clipped away', `${RENT} 0 0 50 50 re W n 0 0 612 792 re f`],
   ['paint in a layer that is off', `${RENT} /OC /Off BDC 90 495 300 16 re f EMC`],
@@ -110,6 +111,10 @@ test('reads ActualText in place of its glyphs', async () => {
   expect(await read(content)).toEqual(['4.5 kg net each'])
 })
 
+test('keeps the glyphs where ActualText means nothing', async () => {
+  expect(await read(`/Span << /ActualText <FEFFFFFD> >> BDC ${put('1.5', 100, 500)} EMC`)).toEqual(['1.5'])
+})
+
 const HEADER = ['Day', 'Out', 'In', 'Left']
 const [CREDIT, DEBIT] = [
   ['2 May', '', '7.00', '9.00'],
@@ -126,7 +131,7 @@ test.each([
 })
 
 test('reads the fields of a dynamic XFA form, or says that it is one', async () => {
-  const catalog = '/NeedsRendering true /AcroForm << /Fields [] /XFA 4 0 R >>'
+  const catalog = '/NeedsRendering true /AcroForm << /Fields [] /DR << /Font << >> >> /XFA 4 0 R >>'
   const form = `<xdp:xdp xmlns:xdp="http://ns.adobe.com/xdp/"><template xmlns="http://www.xfa.org/schema/xfa-template/3.3/">
     <subform name="claim" layout="tb"><pageSet><pageArea><contentArea w="500pt" h="700pt"/><medium short="612pt" long="792pt"/></pageArea></pageSet>
     <field name="sum" w="200pt" h="20pt"><ui><numericEdit/></ui><caption><value><text>Sum claimed</text></value></caption></field></subform></template>

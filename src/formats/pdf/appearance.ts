@@ -12,10 +12,11 @@ export interface Appearance {
   hasUnseenText: boolean
 }
 
+const MEANINGLESS = /[\p{Co}\ufffd]/u
 const STRUCK = '~~'
 /** All in ems, and heights are above the baseline. */
 const STRIKE = { lowest: 0.17, highest: 0.52, maxThickness: 0.25, maxOverhang: 1 }
-const COVER = { bottom: 0.08, top: 0.6 }
+const COVER = { bottom: 0.08, top: 0.6, side: 0.12 }
 const MAX_DOUBLE_SHIFT = 0.15
 const CAP_HEIGHT = 0.7
 const WORD_GAP = 0.15
@@ -71,8 +72,9 @@ const textOf = (letters: Letter[]): string =>
 function coveredBy({ isOpaque, after }: Shape, [left, bottom, right, top]: Box, lines: LetterLine[]): Letter[] {
   if (!isOpaque || after === 0) return []
   return lettersIn(lines, [left, bottom - 2, right, top]).filter(
-    ({ index, baseline, size, paint }) =>
+    ({ index, baseline, size, paint, left: start, right: end }) =>
       index < after &&
+      Math.max(left - start, end - right) <= COVER.side * size &&
       !paint.isInvisible &&
       bottom <= baseline + COVER.bottom * size &&
       top >= baseline + COVER.top * size,
@@ -197,7 +199,7 @@ function replaceByActual(actualTexts: ActualText[], letters: Letter[], correctio
     const glyphs = indexes.map((index) => drawn.get(index) ?? '').join('')
     // pdf.js expects right-to-left text in the order in which it is drawn, and orders it well enough itself.
     const isOrdered = RIGHT_TO_LEFT.test(text) && RIGHT_TO_LEFT.test(glyphs)
-    if (isLeftOut || isOrdered || bare(text) === bare(glyphs)) continue
+    if (isLeftOut || isOrdered || MEANINGLESS.test(text) || bare(text) === bare(glyphs)) continue
     const plain = withoutRadicals(text)
       .replace(/\p{Cc}/gu, ' ')
       .replaceAll('\u00ad', '')

@@ -6,6 +6,7 @@ const MIN_COLUMNS = 3
 const MAX_COLUMNS = 64
 /** In ems: how far a figure stands from every known column before it is in one of its own. */
 const OWN_COLUMN_GAP = 1.5
+const MAX_MISALIGNMENT = 1
 /** The share of a table's rows that must fit the columns of the page before. */
 const MIN_FITTING_ROWS = 0.7
 const YEAR = /^(?:19|20)\d\d$/
@@ -18,18 +19,25 @@ export function columnsOf(table: Row[], carried: Column[]): Column[] {
   const rows = table.filter((row) => row.length > 1)
   const fullest = rows.reduce((best, row) => (row.length >= best.length ? row : best), [])
   if (fullest.length > MAX_COLUMNS) return []
-  const fitting = rows.filter((row) => row.some(isFigure) && fits(row, carried))
-  if (fullest.length < carried.length && fitting.length > 0 && fitting.length >= rows.length * MIN_FITTING_ROWS)
-    return carried
+  if (fullest.length < carried.length && goesOnIn(carried, rows)) return carried
   const columns = withUnfilled(fullest, rows)
   return rows.length > 1 && columns.length >= MIN_COLUMNS ? columns : []
+}
+
+/** A table with a header of its own, or whose figures are set otherwise, is a new one. */
+function goesOnIn(carried: Column[], rows: Row[]): boolean {
+  if (rows.some((row) => row.length >= MIN_COLUMNS && !row.some(isFigure))) return false
+  const fitting = rows.filter((row) => row.length >= carried.length / 2 && row.some(isFigure) && fits(row, carried))
+  return fitting.length > 0 && fitting.length >= rows.length * MIN_FITTING_ROWS
 }
 
 function fits(row: Row, columns: Column[]): boolean {
   const indexes = indexesOf(row, columns)
   return row.every((cell, at) => {
     const column = columns[indexes?.[at] ?? -1]
-    return column !== undefined && gapBetween(cell, column) < cell.size
+    if (!column) return false
+    const [left, right] = [cell.left - column.left, cell.right - column.right]
+    return Math.min(Math.abs(left), Math.abs(right), Math.abs(left + right) / 2) < MAX_MISALIGNMENT * cell.size
   })
 }
 
@@ -37,7 +45,8 @@ function fits(row: Row, columns: Column[]): boolean {
 function withUnfilled(fullest: Row, rows: Row[]): Column[] {
   const columns = [...fullest]
   const peers = rows.filter((row) => row.length === fullest.length)
-  if (!peers.every((row) => row.slice(1).some(isFigure))) return columns
+  const isHeader = (row: Row): boolean => !row.slice(1).some(isFigure)
+  if (peers.some(isHeader)) return columns
   for (const cell of peers.flatMap((row) => row.slice(1)).filter(isFigure)) {
     const isApart = columns.every((column) => gapBetween(cell, column) > OWN_COLUMN_GAP * cell.size)
     if (isApart && columns.length < MAX_COLUMNS) columns.push(cell)

@@ -33,7 +33,7 @@ function characterOf({ unicode, originalCharCode, width, category }: Glyph, font
     const isRaw = family && (/symbol/i.test(family) ? /^[a-z]$/i : /^[!-\u00ff]$/).test(unicode)
     return (isRaw && fromSymbolFont(family, code)) || withoutRadicals(unicode)
   }
-  const named = helpers.codeOf(font.differences?.[originalCharCode] ?? '')
+  const named = helpers.codeOf(font.differences?.get(originalCharCode) ?? '')
   if (named > 0 && !UNMAPPED.test(String.fromCodePoint(named))) return String.fromCodePoint(named)
   const isOnSymbolPage = code >= SYMBOL_PAGE && code <= SYMBOL_PAGE + 0xff
   const symbolCode = isOnSymbolPage ? code - SYMBOL_PAGE : font.composite ? undefined : originalCharCode

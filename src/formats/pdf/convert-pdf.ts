@@ -1,4 +1,9 @@
-import { getDocument, type PDFDocumentProxy, VerbosityLevel } from 'pdfjs-dist/legacy/build/pdf.mjs'
+import {
+  getDocument,
+  type PDFDocumentLoadingTask,
+  type PDFDocumentProxy,
+  VerbosityLevel,
+} from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { type Document, documentOf, type Section } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import type { Converted, Input, Options } from '../format.ts'
@@ -28,19 +33,26 @@ export async function convertPdf({ bytes }: Input, options: Options): Promise<Co
   const warnings: string[] = []
   const { warn } = console
   console.warn = (message: unknown) => warnings.push(String(message))
-  const task = getDocument({
-    // pdf.js takes over the buffer that it is given, and refuses Node's own kind.
-    data: new Uint8Array(bytes),
-    cMapUrl: options.assets.cMapDirectory,
-    maxImageSize: 1,
-    disableFontFace: true,
-    enableXfa: true,
-    verbosity: VerbosityLevel.WARNINGS,
-  })
+  const tasks: PDFDocumentLoadingTask[] = []
+  const open = (enableXfa: boolean): Promise<PDFDocumentProxy> => {
+    const task = getDocument({
+      // pdf.js takes over the buffer that it is given, and refuses Node's own kind.
+      data: new Uint8Array(bytes),
+      cMapUrl: options.assets.cMapDirectory,
+      maxImageSize: 1,
+      disableFontFace: true,
+      enableXfa,
+      verbosity: VerbosityLevel.WARNINGS,
+    })
+    tasks.push(task)
+    return task.promise
+  }
   try {
-    const pdf = await task.promise.catch(({ name }: Error) => {
+    const plain = await open(false).catch(({ name }: Error) => {
       throw new DocumentFailure({ code: name === 'PasswordException' ? 'password' : 'damaged', format: 'PDF' })
     })
+    // pdf.js refuses the whole file if it is asked for a form that it cannot lay out.
+    const pdf = (await isUnreadForm(plain)) ? await open(true).catch(() => plain) : plain
     const lostContent = (): boolean => warnings.splice(0).some((warning) => LOST_CONTENT.test(warning))
     const { document, hasText, pinned } = await readPages(pdf, bytes, options, lostContent)
     const members = options.pages ? [] : await attachmentsOf(pdf, pinned)
@@ -48,7 +60,7 @@ export async function convertPdf({ bytes }: Input, options: Options): Promise<Co
     if (document.gaps.some(({ why }) => why === 'picture')) throw new DocumentFailure({ code: 'scan' })
     throw new DocumentFailure(document.gaps.length > 0 ? { code: 'damaged', format: 'PDF' } : { code: 'empty' })
   } finally {
-    await task.destroy()
+    for (const task of tasks) await task.destroy()
     console.warn = warn
   }
 }

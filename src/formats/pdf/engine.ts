@@ -14,7 +14,7 @@ export interface Font {
   name?: string
   vertical?: boolean
   composite?: boolean
-  differences?: (string | undefined)[]
+  differences?: Map<number, string>
 }
 
 export interface Glyph {

@@ -9,7 +9,7 @@ interface XfaNode {
   children?: (XfaNode | null)[]
 }
 
-/** A dynamic form that pdf.js cannot lay out has only the page that asks for another viewer. */
+/** Unless pdf.js lays it out, a dynamic form has only the page that asks for another viewer. */
 export async function isUnreadForm(pdf: PDFDocumentProxy): Promise<boolean> {
   if (pdf.isPureXfa) return false
   const metadata = await pdf.getMetadata().catch(() => undefined)
