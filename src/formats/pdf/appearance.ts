@@ -191,12 +191,13 @@ const bare = (text: string): string => text.normalize('NFKC').replace(/[\s\p{Cc}
 
 function replaceByActual(actualTexts: ActualText[], letters: Letter[], corrections: Corrections): void {
   if (actualTexts.length === 0) return
-  const drawn = new Map(letters.map(({ index, text }) => [index, text]))
+  const drawn: string[] = []
+  for (const { index, text } of letters) drawn[index] = text
   for (const { start, end, text } of actualTexts) {
     const indexes = Array.from({ length: end - start }, (_, offset) => start + offset)
     const shown = indexes.filter((index) => corrections.get(index) !== null)
-    const isLeftOut = shown.length < indexes.length && !shown.some((index) => drawn.has(index))
-    const glyphs = indexes.map((index) => drawn.get(index) ?? '').join('')
+    const isLeftOut = shown.length < indexes.length && !shown.some((index) => index in drawn)
+    const glyphs = indexes.map((index) => drawn[index] ?? '').join('')
     // pdf.js expects right-to-left text in the order in which it is drawn, and orders it well enough itself.
     const isOrdered = RIGHT_TO_LEFT.test(text) && RIGHT_TO_LEFT.test(glyphs)
     if (isLeftOut || isOrdered || MEANINGLESS.test(text) || bare(text) === bare(glyphs)) continue

@@ -1,6 +1,15 @@
 import { OPS } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { legible } from './characters.ts'
-import { type Dictionary, dictionaryOf, type Glyph, type Helpers, nameOf, readAs, type Watcher } from './engine.ts'
+import {
+  type Dictionary,
+  dictionaryOf,
+  type Glyph,
+  type Helpers,
+  type Matrix,
+  nameOf,
+  readAs,
+  type Watcher,
+} from './engine.ts'
 import { type Paint, type PaintedState, Painter, paintOf } from './painter.ts'
 
 /** A glyph in the frame where it stands upright, with y growing upwards. */
@@ -39,6 +48,38 @@ interface Marked {
 
 const UNMARKED: Marked = { start: 0, isHidden: false, isWatermark: false }
 
+/** What holds for all the glyphs of one operator. */
+interface Pen extends Pick<Letter, 'degrees' | 'size' | 'paint'> {
+  /** pdf.js moves its origin from glyph to glyph. */
+  matrix: Matrix
+  /** The factors and offset that turn that origin into a letter's left side, and into its baseline. */
+  along: [number, number, number]
+  across: [number, number, number]
+  advance: number
+}
+
+function penOf(state: PaintedState): Pen {
+  const { ctm: page, textMatrix: text, fontSize, textRise } = state
+  const a = page[0] * text[0] + page[2] * text[1]
+  const b = page[1] * text[0] + page[3] * text[1]
+  const c = page[0] * text[2] + page[2] * text[3]
+  const d = page[1] * text[2] + page[3] * text[3]
+  const scale = Math.sqrt(a * a + b * b) || 1
+  const cos = a / scale
+  const sin = b / scale
+  const x = page[4] + c * textRise
+  const y = page[5] + d * textRise
+  return {
+    matrix: text,
+    along: [page[0] * cos + page[1] * sin, page[2] * cos + page[3] * sin, x * cos + y * sin],
+    across: [page[1] * cos - page[0] * sin, page[3] * cos - page[2] * sin, y * cos - x * sin],
+    degrees: b === 0 && a > 0 ? 0 : Math.round((Math.atan2(b, a) * 180) / Math.PI),
+    advance: state.fontMatrix[0] * fontSize * state.textHScale * scale,
+    size: Math.abs(fontSize * (d * cos - c * sin)),
+    paint: paintOf(state),
+  }
+}
+
 /** Notes what a page draws during the text pass, and applies what an earlier pass over the page has found. */
 export class Drawing implements Watcher {
   count = 0
@@ -46,6 +87,7 @@ export class Drawing implements Watcher {
   readonly actualTexts: ActualText[] = []
   readonly painter = new Painter()
   private run = 0
+  private pen: Pen | undefined
   private readonly marked: Marked[] = []
   private readonly legibles = new Map<Glyph, Glyph>()
   private readonly helpers: Helpers
@@ -61,6 +103,7 @@ export class Drawing implements Watcher {
   operator(operator: number, args: unknown[], state: PaintedState, resources: Dictionary): void {
     if (this.corrections) return
     this.run++
+    this.pen = undefined
     if (operator === OPS.beginMarkedContent || operator === OPS.beginMarkedContentProps) this.open(args, resources)
     else if (operator === OPS.endMarkedContent) {
       const { start, actual } = this.marked.pop() ?? UNMARKED
@@ -92,24 +135,19 @@ export class Drawing implements Watcher {
   }
 
   private note(index: number, glyph: Glyph, state: PaintedState): void {
-    const { ctm: page, textMatrix: text, fontSize, textRise } = state
-    const [a, b] = [page[0] * text[0] + page[2] * text[1], page[1] * text[0] + page[3] * text[1]]
-    const [c, d] = [page[0] * text[2] + page[2] * text[3], page[1] * text[2] + page[3] * text[3]]
-    const x = page[0] * text[4] + page[2] * text[5] + page[4] + c * textRise
-    const y = page[1] * text[4] + page[3] * text[5] + page[5] + d * textRise
-    const scale = Math.sqrt(a * a + b * b) || 1
-    const left = (x * a + y * b) / scale
-    const paint = paintOf(state)
-    const { isHidden, isWatermark } = this.marked.at(-1) ?? UNMARKED
+    this.pen ??= penOf(state)
+    const { matrix, along, across, degrees, advance, size, paint } = this.pen
+    const left = along[0] * matrix[4] + along[1] * matrix[5] + along[2]
+    const { isHidden, isWatermark } = this.marked[this.marked.length - 1] ?? UNMARKED
     this.letters.push({
       index,
       run: this.run,
       text: glyph.unicode,
-      degrees: b === 0 && a > 0 ? 0 : Math.round((Math.atan2(b, a) * 180) / Math.PI),
+      degrees,
       left,
-      right: left + glyph.width * state.fontMatrix[0] * fontSize * state.textHScale * scale,
-      baseline: (y * a - x * b) / scale,
-      size: Math.abs((fontSize * (a * d - b * c)) / scale),
+      right: left + glyph.width * advance,
+      baseline: across[0] * matrix[4] + across[1] * matrix[5] + across[2],
+      size,
       paint,
       isHidden: isHidden || paint.isHidden,
       isWatermark,
