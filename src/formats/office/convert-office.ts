@@ -5,14 +5,16 @@ import { DocumentFailure } from '../../documents/problems.ts'
 import { asBuffer, type Input, type Options } from '../format.ts'
 import type { LinkOptions } from '../links.ts'
 import { pageNumbers } from '../sections.ts'
+import { convertEpub } from './epub.ts'
 import { readWorkbook } from './excel/read-workbook.ts'
 import { withStandardDates } from './excel/xls-dates.ts'
-import { revealContent } from './office-package.ts'
 import { dividePages, type Part } from './office-pages.ts'
 import { writeOfficeText } from './office-text.ts'
 import { type Prepared, prepareOpenDocument } from './open-document.ts'
 import { OfficePackage, targetsOf } from './open-xml.ts'
+import { revise } from './revise/revise.ts'
 import { readDeck } from './slides/read-deck.ts'
+import { convertWord } from './word/read-word.ts'
 
 const FORMATS: [names: RegExp, format: string][] = [
   [/^doc[xm]?$/, 'Word'],
@@ -44,6 +46,8 @@ export async function convertOffice(
     return undefined
   }
   try {
+    if (kind === 'docx') return await convertWord(bytes, { links, baseUrl })
+    if (kind === 'epub') return convertEpub(bytes, { links })
     const direct = readDirectly(bytes, kind, format, pages, { links, baseUrl })
     if (direct) return unlessEmpty(direct)
     const revealed = prepare(bytes, kind)
@@ -85,7 +89,7 @@ function readDirectly(
 function prepare(bytes: Uint8Array, kind: Format): Prepared {
   if (kind === 'ods' || kind === 'odp') return prepareOpenDocument(bytes, kind)
   if (kind === 'xlsx' && bytes[0] === OLE_FIRST_BYTE) return { bytes: withStandardDates(bytes) }
-  return { bytes: kind === 'docx' ? revealContent(bytes) : bytes }
+  return { bytes: revise(bytes, kind) }
 }
 
 function unlessEmpty(document: Document): Document {

@@ -4,6 +4,7 @@ import { Grid, type GridCell } from '../grid.ts'
 import { absoluteAddress, type LinkOptions } from '../links.ts'
 import { headingSections } from '../sections.ts'
 import type { Part } from './office-pages.ts'
+import { spellShifted } from './raised-text.ts'
 import { numberRows, type UsedRows } from './sheet-rows.ts'
 
 /** A wider gap between a table's columns is narrowed to this, in every row alike. */
@@ -22,7 +23,7 @@ export function writeOfficeText(
 ): Structure & { text: string } {
   const noteNumbers = new Map(notes.map(({ id }, index) => [id, index + 1]))
 
-  const writeInlines = (inlines: Inline[] = []): string => inlines.map(writeInline).join('')
+  const writeInlines = (inlines: Inline[] = []): string => spellShifted(inlines.map(writeInline).join(''))
   function writeInline(inline: Inline): string {
     const { text = '' } = inline
     switch (inline.kind) {
@@ -64,7 +65,7 @@ export function writeOfficeText(
       case 'blockQuote':
         return writeBlocks(block.blocks).replace(/^(?=.)/gm, '> ')
       case 'codeBlock':
-        return `\`\`\`${block.lang ?? ''}\n${block.text ?? ''}\n\`\`\``
+        return `\`\`\`${block.lang ?? ''}\n${spellShifted(block.text ?? '')}\n\`\`\``
       case 'math':
         return `$$${block.text ?? ''}$$`
       default:

@@ -1,0 +1,140 @@
+import CFB from 'cfb'
+import { DocumentFailure } from '../../../documents/problems.ts'
+import { asBuffer } from '../../format.ts'
+import { writeCompoundFile } from '../compound-file.ts'
+import { shift } from '../raised-text.ts'
+import { drawnIn, insertedSign } from '../word/symbol-text.ts'
+import { type Look, POINTERS, type Run, readRuns, structureAt } from './doc-runs.ts'
+
+/** A stretch of the text, whose characters lie from `offset` on in the WordDocument stream. */
+interface Piece {
+  length: number
+  offset: number
+  /** Bytes for each character. */
+  width: 1 | 2
+  modifier: number
+}
+
+const FLAGS_OFFSET = 0x0a
+const FLAGS = { encrypted: 0x100, secondTable: 0x200 }
+const WORD_97_VERSION = 0xc1
+const ONE_BYTE_FLAG = 0x40000000
+const PIECE_TABLE = 2
+const NON_BREAKING_HYPHEN = '\x1e'
+/** Shows nothing, and so can hold the place of a character that is taken out. */
+const OPTIONAL_HYPHEN = '\x1f'
+
+/**
+ * Takes out what is deleted or hidden, and spells out raised text and symbols, all of which the converter runs together.
+ * Notes and fields are tied to positions in the text, so each character is replaced by exactly one, in a piece of its own.
+ */
+export function reviseDoc(bytes: Uint8Array): Uint8Array {
+  try {
+    return withNewPieces(CFB.parse(asBuffer(bytes))) ?? bytes
+  } catch (error) {
+    throw new DocumentFailure({ code: 'damaged', format: 'Word', detail: (error as Error).message })
+  }
+}
+
+function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
+  const streamOf = (name: string): Buffer => Buffer.from(CFB.find(file, `/${name}`)?.content ?? [])
+  const main = streamOf('WordDocument')
+  const flags = main.readUInt16LE(FLAGS_OFFSET)
+  if (flags & FLAGS.encrypted || main.readUInt16LE(2) < WORD_97_VERSION - 1) return undefined
+  const tableName = flags & FLAGS.secondTable ? '1Table' : '0Table'
+  const table = streamOf(tableName)
+  const { opening, pieces } = readPieces(structureAt(main, table, POINTERS.pieces))
+  if (pieces.reduce((total, { length }) => total + length, 0) > main.length) throw new Error('overlapping text')
+  const runs = readRuns(main, table)
+
+  let added = ''
+  const revised = pieces.flatMap(({ length, offset, width, modifier }) => {
+    const parts: Piece[] = []
+    const end = offset + length * width
+    let keptFrom = offset
+    const keepUntil = (place: number): void => {
+      if (place > keptFrom) parts.push({ length: (place - keptFrom) / width, offset: keptFrom, width, modifier })
+    }
+    for (let index = firstRunPast(runs, offset); (runs[index]?.start ?? end) < end; index++) {
+      const run = runs[index] as Run
+      for (let at = Math.max(run.start, keptFrom); at < Math.min(run.end, end); at += width) {
+        const character = String.fromCharCode(main.readUIntLE(at, width))
+        const shown = shownFor(character, run.look, width)
+        if (shown === character) continue
+        keepUntil(at)
+        const last = at === keptFrom && parts.at(-1)
+        if (last) last.length++
+        else parts.push({ length: 1, offset: main.length + 2 * added.length, width: 2, modifier })
+        added += shown
+        keptFrom = at + width
+      }
+    }
+    keepUntil(end)
+    return parts
+  })
+  if (added === '') return undefined
+
+  const list = Buffer.concat([opening, writePieces(revised)])
+  main.writeUInt32LE(table.length, POINTERS.pieces)
+  main.writeUInt32LE(list.length, POINTERS.pieces + 4)
+  CFB.utils.cfb_add(file, '/WordDocument', Buffer.concat([main, Buffer.from(added, 'utf16le')]))
+  CFB.utils.cfb_add(file, `/${tableName}`, Buffer.concat([table, list]))
+  return writeCompoundFile(file)
+}
+
+function shownFor(character: string, look: Look, width: number): string {
+  const isControl = character < ' ' && character !== NON_BREAKING_HYPHEN
+  // Without its mark, a deleted paragraph takes no number.
+  if (isControl) return look.isDeleted && '\r\t\v'.includes(character) ? OPTIONAL_HYPHEN : character
+  if (look.isDeleted || look.isHidden) return OPTIONAL_HYPHEN
+  const typed = character === NON_BREAKING_HYPHEN ? '-' : drawnIn(look.font, character)
+  const sign = look.symbol ? insertedSign(look.symbol.font, look.symbol.code) : typed
+  // A sign past the basic plane would take two places.
+  const shown = sign.length > 1 ? '\ufffd' : sign
+  const position = look.position ?? (look.isLifted ? 'raised' : undefined)
+  // One-byte text is in Windows-1252, where this is the dash that people type for a minus.
+  return shift(position && width === 1 && shown === '\x96' ? '-' : shown, position)
+}
+
+function firstRunPast(runs: Run[], offset: number): number {
+  let [low, high] = [0, runs.length]
+  while (low < high) {
+    const middle = (low + high) >> 1
+    if ((runs[middle] as Run).end <= offset) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+function readPieces(list: Buffer): { opening: Buffer; pieces: Piece[] } {
+  if (list.length === 0) return { opening: list, pieces: [] }
+  let start = 0
+  while (list.readUInt8(start) !== PIECE_TABLE) start += 3 + list.readUInt16LE(start + 1)
+  const data = list.subarray(start + 5, start + 5 + list.readUInt32LE(start + 1))
+  const count = Math.floor((data.length - 4) / 12)
+  const pieces = Array.from({ length: count }, (_, index): Piece => {
+    const at = 4 * (count + 1) + 8 * index
+    const place = data.readUInt32LE(at + 2)
+    const length = Math.max(data.readUInt32LE(4 * index + 4) - data.readUInt32LE(4 * index), 0)
+    const modifier = data.readUInt16LE(at + 6)
+    return place & ONE_BYTE_FLAG
+      ? { length, modifier, width: 1, offset: (place - ONE_BYTE_FLAG) / 2 }
+      : { length, modifier, width: 2, offset: place }
+  })
+  return { opening: list.subarray(0, start), pieces }
+}
+
+function writePieces(pieces: Piece[]): Buffer {
+  const list = Buffer.alloc(9 + 12 * pieces.length)
+  list.writeUInt8(PIECE_TABLE)
+  list.writeUInt32LE(list.length - 5, 1)
+  let position = 0
+  for (const [index, { length, offset, width, modifier }] of pieces.entries()) {
+    position += length
+    list.writeUInt32LE(position, 9 + 4 * index)
+    const at = 9 + 4 * pieces.length + 8 * index
+    list.writeUInt32LE(width === 1 ? 2 * offset + ONE_BYTE_FLAG : offset, at + 2)
+    list.writeUInt16LE(modifier, at + 6)
+  }
+  return list
+}

@@ -1,0 +1,113 @@
+import { escapeUTF8 } from 'entities'
+import { zipSync } from 'fflate'
+import { Parser } from 'htmlparser2'
+import { asBuffer } from '../../format.ts'
+import { type Attributes, child, descendants, localName, OfficePackage, type XmlElement } from '../open-xml.ts'
+import { type Position, shift } from '../raised-text.ts'
+import { drawnIn } from '../word/symbol-text.ts'
+
+interface Look {
+  position?: Position
+  isHidden?: boolean
+  font?: string
+}
+
+const CONTENT = 'content.xml'
+const PICTURE = /\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|mp4)$/i
+/** Text moved up by less than this share of the line is only adjusted. */
+const MIN_LIFT_PERCENT = 15
+const MAX_BASE_STYLES = 32
+
+/** Takes out hidden text, and spells out raised text, symbols, comments and charts, which the converter passes over. */
+export function reviseOdt(bytes: Uint8Array): Uint8Array {
+  const parts = new OfficePackage(bytes, 'OpenDocument')
+  if (descendants(parts.tree('META-INF/manifest.xml'), 'encryption-data').length > 0) return bytes
+  const styles = new Map<string, XmlElement>()
+  for (const part of ['styles.xml', CONTENT])
+    parts.each(
+      part,
+      (name) => name === 'style',
+      (style) => styles.set(`${style.attributes.family} ${style.attributes.name}`, style),
+    )
+
+  function lookOf(family: string, name: string | undefined, outer: Look, depth = 0): Look {
+    const style = styles.get(`${family} ${name}`)
+    if (!style || depth > MAX_BASE_STYLES) return outer
+    const base = lookOf(family, style.attributes['parent-style-name'], outer, depth + 1)
+    return { ...base, ...lookFrom(child(style, 'text-properties')?.attributes ?? {}) }
+  }
+
+  const xml = asBuffer(parts.read(CONTENT) ?? new Uint8Array()).toString()
+  const written: string[] = []
+  const looks: Look[] = []
+  /** Paragraphs and tables for the end of the text. */
+  const additions: string[] = []
+  let copied = 0
+  const replace = (start: number, end: number, text: string): void => {
+    written.push(xml.slice(copied, start), text)
+    copied = end
+  }
+  let comment: string[] | undefined
+  const parser = new Parser(
+    {
+      onopentag(tag, attributes) {
+        const [name, style] = [localName(tag), attributes['text:style-name']]
+        if (name === 'annotation') comment = []
+        if (name === 'p') comment?.push(' ')
+        const outer = looks.at(-1) ?? {}
+        if (name === 'p' || name === 'h') looks.push(lookOf('paragraph', style, {}))
+        else looks.push(name === 'span' ? lookOf('text', style, outer) : outer)
+      },
+      ontext(text) {
+        const { isHidden, font, position } = looks.at(-1) ?? {}
+        const shown = isHidden ? '' : shift(drawnIn(font, text), position)
+        if (comment?.length) comment.push(shown)
+        if (comment || shown !== text) replace(parser.startIndex, parser.endIndex + 1, comment ? '' : escapeUTF8(shown))
+      },
+      onclosetag(tag) {
+        looks.pop()
+        if (tag === 'office:annotation') {
+          additions.push(paragraphOf(`Comment: ${comment?.join('').trim()}`))
+          comment = undefined
+        }
+        if (tag === 'office:text' && additions.length > 0)
+          replace(parser.startIndex, parser.startIndex, additions.join(''))
+      },
+    },
+    { xmlMode: true },
+  )
+  for (const name of parts.names.filter((one) => one.endsWith(`/${CONTENT}`))) {
+    const chart = child(parts.tree(name), 'body', 'chart', 'chart')
+    if (chart) additions.push(chartOf(chart))
+  }
+  parser.end(xml)
+  if (written.length === 0) return bytes
+  const others = parts.names.filter((name) => name !== CONTENT && !PICTURE.test(name))
+  const files = Object.fromEntries(others.map((name) => [name, parts.read(name) ?? new Uint8Array()]))
+  return zipSync({ ...files, [CONTENT]: Buffer.from(written.join('') + xml.slice(copied)) }, { level: 0 })
+}
+
+function lookFrom({ display, 'text-position': place, 'font-name': font }: Attributes): Look {
+  const lift = place?.startsWith('super') ? 100 : place?.startsWith('sub') ? -100 : Number.parseFloat(place ?? '')
+  const position = lift >= MIN_LIFT_PERCENT ? 'raised' : lift <= -MIN_LIFT_PERCENT ? 'lowered' : undefined
+  return { ...(display && { isHidden: display === 'none' }), ...(place && { position }), ...(font && { font }) }
+}
+
+const paragraphOf = (text: string): string => `<text:p>${escapeUTF8(text)}</text:p>`
+
+/** A chart keeps its values in a table of its own, where a blank point is NaN. */
+function chartOf(chart: XmlElement): string {
+  const textIn = (owner: XmlElement | undefined): string =>
+    descendants(owner, 'p')
+      .map(({ text }) => text)
+      .join(' ')
+  const rows = descendants(chart, 'table-row').map(({ children }) => {
+    const cells = children.map((cell) => {
+      const repeats = escapeUTF8(cell.attributes['number-columns-repeated'] ?? '1')
+      const text = cell.attributes.value === 'NaN' ? '' : textIn(cell) || (cell.attributes.value ?? '')
+      return `<table:table-cell table:number-columns-repeated="${repeats}">${paragraphOf(text)}</table:table-cell>`
+    })
+    return `<table:table-row>${cells.join('')}</table:table-row>`
+  })
+  return `${paragraphOf(`Chart: ${textIn(child(chart, 'title'))}`)}<table:table>${rows.join('')}</table:table>`
+}

@@ -1,0 +1,115 @@
+import { asBuffer } from '../../format.ts'
+import { isSymbolFont } from '../../symbols.ts'
+import { MIN_LIFT_HALF_POINTS, type Position, shift } from '../raised-text.ts'
+import { drawnIn } from '../word/symbol-text.ts'
+
+interface Group {
+  isDeleted?: boolean
+  isHidden?: boolean
+  isLifted?: boolean
+  position?: Position
+  font?: number
+  /** Set where the characters are data or instructions, which must stay as they are. */
+  destination?: string
+  /** How many characters follow each `\u` for readers that know no Unicode. */
+  fallbackLength: number
+}
+
+const DESTINATIONS = new Set(
+  'fonttbl colortbl stylesheet listtable listoverridetable revtbl info pict objdata fldinst sp listtext pntext'.split(
+    ' ',
+  ),
+)
+const CHARACTER_WORDS = new Set(
+  'par line tab emdash endash bullet lquote rquote ldblquote rdblquote emspace enspace chftn'.split(' '),
+)
+/** Stands where something was taken out, so that a control word does not run into what follows. */
+const NOTHING = '{}'
+
+const escaped = (text: string): string =>
+  `{\\uc1${text
+    .split('')
+    .map((unit) => `\\u${(unit.charCodeAt(0) << 16) >> 16}?`)
+    .join('')}}`
+
+/** Takes out what is deleted or hidden, and spells out raised text and symbols, all of which the converter runs together. */
+export function reviseRtf(bytes: Uint8Array): Uint8Array {
+  const source = asBuffer(bytes).toString('latin1')
+  const tokens = /\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([\da-fA-F]{2})|\\[\s\S]|[{}\r\n]|[^\\{}\r\n]+/y
+  const fontNames = new Map<number | undefined, string>()
+  const outer: Group[] = []
+  const written: string[] = []
+  let group: Group = { fallbackLength: 1 }
+  let fallbackToDrop = 0
+  let fallbackToKeep = 0
+  /** A font's name stands beside its number. Groups further in hold other facts about it. */
+  let fontDepth = 0
+
+  const isGone = (): boolean => Boolean(group.isDeleted || group.isHidden)
+  const symbolFont = (): string | undefined => {
+    const name = fontNames.get(group.font)?.split(';')[0]
+    return name && isSymbolFont(name) ? name : undefined
+  }
+  /** Undefined where the characters can stay as they are written. */
+  function revise(text: string, isUnicode: boolean): string | undefined {
+    if (isGone()) return NOTHING
+    const font = symbolFont()
+    if (!font && !isUnicode && /[\x80-\xff]/.test(text)) return undefined
+    const shown = shift(drawnIn(font, text), group.position ?? (group.isLifted ? 'raised' : undefined))
+    return shown === text ? undefined : escaped(shown)
+  }
+
+  function writeText(token: string, text: string): string {
+    if (group.destination === 'fonttbl' && outer.length <= fontDepth)
+      fontNames.set(group.font, (fontNames.get(group.font) ?? '') + text)
+    if (group.destination) return token
+    const skipped = Math.min(fallbackToDrop + fallbackToKeep, text.length)
+    const split = skipped === text.length ? token.length : skipped
+    const kept = fallbackToKeep > 0 ? token.slice(0, split) : ''
+    fallbackToDrop = Math.max(fallbackToDrop - skipped, 0)
+    fallbackToKeep = Math.max(fallbackToKeep - skipped, 0)
+    return skipped === text.length ? kept : kept + (revise(text.slice(skipped), false) ?? token.slice(split))
+  }
+
+  function writeWord(token: string, word: string, value: number | undefined): string {
+    const isOn = value !== 0
+    if (DESTINATIONS.has(word)) group.destination ??= word
+    else if (word === 'deleted' || word === 'mvf') group.isDeleted = isOn
+    else if (word === 'v') group.isHidden = isOn
+    else if (word === 'super') group.position = isOn ? 'raised' : undefined
+    else if (word === 'up') group.isLifted = (value ?? MIN_LIFT_HALF_POINTS) >= MIN_LIFT_HALF_POINTS
+    else if (word === 'sub') group.position = isOn ? 'lowered' : undefined
+    else if (word === 'nosupersub' || word === 'footnote') group.position = undefined
+    else if (word === 'plain') group = { destination: group.destination, fallbackLength: group.fallbackLength }
+    else if (word === 'uc') group.fallbackLength = value ?? 1
+    else if (word === 'f') {
+      group.font = value
+      fontDepth = outer.length
+    }
+    if (group.destination) return token
+    if (word === 'endash') return revise('–', true) ?? token
+    if (word !== 'u') return isGone() && CHARACTER_WORDS.has(word) ? NOTHING : token
+    const revised = revise(String.fromCharCode(value ?? 0), true)
+    fallbackToDrop = revised ? group.fallbackLength : 0
+    fallbackToKeep = revised ? 0 : group.fallbackLength
+    return revised ?? token
+  }
+
+  for (let match = tokens.exec(source); match; match = tokens.exec(source)) {
+    const [token, word, digits, hex] = match
+    if (word === 'bin') {
+      tokens.lastIndex += Math.max(Number(digits ?? 0), 0)
+      written.push(source.slice(match.index, tokens.lastIndex))
+    } else if (word) written.push(writeWord(token, word, digits ? Number(digits) : undefined))
+    else if (hex) written.push(writeText(token, String.fromCharCode(Number.parseInt(hex, 16))))
+    else if (token === '{' || token === '}') {
+      if (token === '{') outer.push({ ...group })
+      else group = outer.pop() ?? group
+      fallbackToDrop = fallbackToKeep = 0
+      written.push(token)
+    } else if (token === '\\_') written.push(writeText('-', '-'))
+    else if (/^\\[\\{}~]/.test(token)) written.push(writeText(token, token === '\\~' ? ' ' : token.slice(1)))
+    else written.push(/^[\\\r\n]/.test(token) ? token : writeText(token, token))
+  }
+  return Buffer.from(written.join(''), 'latin1')
+}

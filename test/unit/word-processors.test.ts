@@ -1,0 +1,120 @@
+import CFB from 'cfb'
+import { expect, test } from 'vitest'
+import { writeCompoundFile } from '../../src/formats/office/compound-file.ts'
+import { convert, problemOf, textOf } from '../support/convert.ts'
+import { makeZip } from '../support/make-office.ts'
+
+test.each([
+  ['a deletion', String.raw`{\deleted 4\'30\u8364?}55`, '55'],
+  ['a deletion that is switched off', String.raw`\deleted 40\deleted0 55`, '55'],
+  ['hidden text', String.raw`\v 1\plain 20`, '20'],
+  ['a split power', String.raw`10{\super\u8722?1}{\super\b 2} m`, '10^-12 m'],
+  ['a symbol', String.raw`5 {\f1 m}g {\f1\'a3} caf\u233\'e9`, '5 μg ≤ café'],
+  ['a non-breaking hyphen', String.raw`7\_9`, '7-9'],
+])('reads %s in RTF', async (_, body, shown) => {
+  const fonts = String.raw`{\fonttbl{\f0 Arial;}{\f1\fcharset2{\*\panose 0505}Symbol;}}`
+  expect(await textOf(`{\\rtf1\\ansi${fonts}${body}\\par}`, 'a.rtf')).toBe(`${shown}\n`)
+})
+
+/** A Word 97 file of one paragraph. Each run is its text and the bytes of its format. */
+function makeDoc(runs, encoding) {
+  const [TEXT, PAGE] = [1024, 1536]
+  const all = [...runs, ['\r', '']]
+  const length = all.reduce((total, [text]) => total + text.length, 0)
+  const [main, table] = [Buffer.alloc(4096), Buffer.alloc(64)]
+  for (const [at, value] of [
+    [0, 0xa5ec],
+    [2, 0xc1],
+    [0x20, 14],
+    [0x3e, 22],
+    [0x4c, length],
+    [0x98, 93],
+    [0xfe, 12],
+    [0x1a2, 12],
+    [0x1a6, 21],
+  ])
+    main.writeUInt16LE(value, at)
+  let end = TEXT
+  main.writeUInt32LE(end, PAGE)
+  for (const [index, [text, format]] of all.entries()) {
+    end += main.write(text, end, encoding)
+    main.writeUInt32LE(end, PAGE + 4 * index + 4)
+    main[PAGE + 4 * (all.length + 1) + index] = 100 + 8 * index
+    main[PAGE + 200 + 16 * index] = main.write(format, PAGE + 201 + 16 * index, 'hex')
+  }
+  main[PAGE + 511] = all.length
+  const place = encoding === 'latin1' ? 0x40000000 + 2 * TEXT : TEXT
+  for (const [at, value] of [
+    [0, TEXT],
+    [4, end],
+    [8, PAGE / 512],
+    [12, 2],
+    [13, 16],
+    [21, length],
+    [27, place],
+  ])
+    table.writeUInt32LE(value, at)
+  const file = CFB.utils.cfb_new()
+  CFB.utils.cfb_add(file, '/WordDocument', main)
+  CFB.utils.cfb_add(file, '/0Table', table)
+  return writeCompoundFile(file)
+}
+
+test.each(['latin1', 'utf16le'])('reads deleted, hidden and raised text in a doc stored as %s', async (encoding) => {
+  const runs = [
+    ['40', '000801'],
+    ['55 or ', ''],
+    ['9', '3c0881'],
+    ['10', ''],
+    ['1', '482a01'],
+    ['2', '482a01'],
+    [' in 7\x1e9', ''],
+  ]
+  expect(await textOf(makeDoc(runs, encoding), 'a.doc')).toBe('55 or 10^12 in 7-9\n')
+})
+
+test('reads raised and hidden text, comments and charts in an odt', async () => {
+  const spaces = ['office', 'text', 'style', 'table'].map(
+    (name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`,
+  )
+  const style = (name, format) =>
+    `<style:style style:name="${name}" style:family="text"><style:text-properties ${format}/></style:style>`
+  const row = (...cells) =>
+    `<table-row>${cells.map((text) => `<table-cell value="${text}"><p>${text}</p></table-cell>`).join('')}</table-row>`
+  const odt = makeZip({
+    mimetype: 'application/vnd.oasis.opendocument.text',
+    'content.xml': `<office:document-content ${spaces.join(' ')}><office:automatic-styles>${style('U', 'style:text-position="super 58%"')}${style('H', 'text:display="none"')}</office:automatic-styles>
+      <office:body><office:text><text:p><text:span text:style-name="H">4 &amp; 3</text:span>10<text:span text:style-name="U">&#54;1</text:span><office:annotation><text:p>Sure?</text:p></office:annotation></text:p></office:text></office:body></office:document-content>`,
+    'Object 1/content.xml': `<c><body><chart><chart><title><p>Rain</p></title>${row('When', 'mm')}${row('May', 'NaN')}${row('June', '8')}</chart></chart></body></c>`,
+  })
+  expect(await textOf(odt, 'a.odt')).toBe(
+    '10^61\n\nChart: Rain\n\n| When | mm |\n|---|---|\n| May |\n| June | 8 |\n\nComment: Sure?\n',
+  )
+})
+
+const makeEpub = (more = {}) =>
+  makeZip({
+    mimetype: 'application/epub+zip',
+    'META-INF/container.xml': '<container><rootfiles><rootfile full-path="b/book.opf"/></rootfiles></container>',
+    'b/book.opf':
+      '<package><manifest><item id="b" href="two.xhtml"/><item id="a" href="part%201.xhtml"/></manifest><spine><itemref idref="a"/><itemref idref="b"/></spine></package>',
+    'b/part 1.xhtml': '<html><head><title>x</title></head><body><h1>One</h1><p>10<sup>4</sup></p></body></html>',
+    'b/two.xhtml':
+      '<html><head><link rel="stylesheet" href="s.css"/></head><body><p>2<span class="c7">8</span></p></body></html>',
+    'b/s.css': '.c7 { vertical-align: super }',
+    ...more,
+  })
+
+test('reads the chapters of an EPUB in order, with powers raised by tag or style sheet', async () => {
+  expect(await convert(makeEpub(), 'a.epub')).toMatchObject({
+    text: '# One\n\n10^4\n\n2^8\n',
+    sections: [{ title: 'One' }],
+  })
+})
+
+test('refuses an EPUB whose chapters are encrypted', async () => {
+  const locked = makeEpub({
+    'META-INF/encryption.xml': '<encryption><CipherReference URI="b/two.xhtml"/></encryption>',
+  })
+  expect(await problemOf(convert(locked, 'a.epub'))).toEqual({ code: 'password', format: 'EPUB' })
+})
