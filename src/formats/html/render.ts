@@ -84,6 +84,8 @@ class Renderer implements Visitor {
       if (isBlock) this.#writer.breakLine(1)
       return false
     }
+    const tab = this.#tabOf.get(element)
+    if (tab) this.#writeTab(tab)
     const look = lookOf(element, this.#styles)
     if (formula !== undefined) this.#writeFormula(formula, isBlock)
     if (formula !== undefined || this.#movedTabs.has(element) || this.#writeWhole(element, look)) {
@@ -91,8 +93,6 @@ class Renderer implements Visitor {
       return false
     }
     const close = isBlock ? this.#openBlock(element, look) : this.#openInline(element, look)
-    const tab = this.#tabOf.get(element)
-    if (tab) this.#writeTab(tab)
     this.#closers.push(this.#applyLook(look, isBlock, close))
     return true
   }

@@ -2,7 +2,17 @@ import type { Element, ParentNode } from 'domhandler'
 import { BLOCKS, PREFORMATTED, UNSHOWN } from './tags.ts'
 import { walk } from './tree.ts'
 
-export const Holds = { title: 1, main: 2, table: 4, code: 8, headerCell: 16, field: 32, download: 64 } as const
+export const Holds = {
+  title: 1,
+  main: 2,
+  table: 4,
+  code: 8,
+  headerCell: 16,
+  field: 32,
+  download: 64,
+  choice: 128,
+  pager: 256,
+} as const
 
 /** What an element contains, itself included. */
 export interface Contents {
@@ -13,6 +23,8 @@ export interface Contents {
   blocks: number
   /** Cells that are not in a table further in. */
   cells: number
+  /** Short texts that name a sum of money. */
+  prices: number
   /** Flags from `Holds`. */
   holds: number
 }
@@ -27,10 +39,16 @@ export interface Survey {
 }
 
 const DOWNLOAD = /\.(?:pdf|docx?|xlsx?|pptx?|csv|zip|gz|xz|exe|msi|dmg|deb|rpm)$/i
+const PRICE =
+  /\p{Sc}|\d ?(?:kr|kč|zł|ft|chf|eur|usd|gbp|sek|руб|元|円|원|[,.:]-)(?![a-z])|(?:^|[\s(])\d{1,4}[.,]\d[05](?:$|[ )])/iu
+const MAX_PRICE_LINE_CHARS = 120
+const PAGER_RELATION = /^(?:next|prev|previous)$/
+/** An anchor that was never closed holds the rest of the page, which does not make that a link. */
+const MAX_BLOCKS_IN_LINK = 11
 
 type Surveyed = Element & { contents?: Contents }
 
-const emptyContents = (): Contents => ({ chars: 0, linkChars: 0, links: 0, blocks: 0, cells: 0, holds: 0 })
+const emptyContents = (): Contents => ({ chars: 0, linkChars: 0, links: 0, blocks: 0, cells: 0, prices: 0, holds: 0 })
 const NOTHING = emptyContents()
 
 /** Kept on the element, because a map of millions of them costs more than the parse. */
@@ -58,15 +76,17 @@ export function surveyPage(root: ParentNode): Survey {
       return true
     },
     text(text) {
-      for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 32) current.chars++
+      let chars = 0
+      for (let index = 0; index < text.length; index++) if (text.charCodeAt(index) > 32) chars++
+      current.chars += chars
+      if (chars > 0 && chars <= MAX_PRICE_LINE_CHARS && PRICE.test(text)) current.prices++
     },
     leave(element) {
       const { name } = element
       const own = open.pop() as Contents
       current = open.at(-1) as Contents
-      // An anchor that was never closed holds the rest of the page, which does not make that a link.
       if (
-        (name === 'a' && element.attribs.href !== undefined && own.blocks < 12) ||
+        (name === 'a' && element.attribs.href !== undefined && own.blocks <= MAX_BLOCKS_IN_LINK) ||
         name === 'button' ||
         name === 'select'
       )
@@ -79,6 +99,8 @@ export function surveyPage(root: ParentNode): Survey {
       current.links += own.links + Number(name === 'a')
       current.blocks += own.blocks + Number(name === 'br' || (BLOCKS.has(name) && !isCell && name !== 'tr'))
       current.cells += name === 'table' ? 0 : own.cells + Number(isCell)
+      // A list of versions, 3.10 and 3.15, is no price list.
+      if (name !== 'select') current.prices += own.prices
       current.holds |= own.holds
     },
   })
@@ -91,7 +113,12 @@ function flagOf(element: Element, contents: Contents): number {
   if (name === 'table') return Holds.table
   if (name === 'th') return Holds.headerCell
   if (name === 'input' || name === 'select') return Holds.field
-  if (name === 'a') return DOWNLOAD.test(element.attribs.href ?? '') ? Holds.download : 0
+  if (name === 'option') return element.attribs.selected === undefined ? 0 : Holds.choice
+  if (name === 'a') {
+    const { href = '', rel = '', accesskey } = element.attribs
+    if (PAGER_RELATION.test(rel) || accesskey === 'n' || accesskey === 'p') return Holds.pager
+    return DOWNLOAD.test(href) ? Holds.download : 0
+  }
   if (PREFORMATTED.has(name) && proseOf(contents) > 0) return Holds.code
   return isMain(element) ? Holds.main : 0
 }

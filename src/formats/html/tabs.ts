@@ -55,7 +55,8 @@ export class TabFinder {
       attribs['data-tab'] ??
       attribs.href
     const id = target?.replace(/^#/, '')
-    if (id) this.#byTarget.set(id, tab)
+    // Tabs may share one panel, which shows the selected tab's content.
+    if (id && (!this.#byTarget.has(id) || attribs['aria-selected'] === 'true')) this.#byTarget.set(id, tab)
     if (attribs.id) this.#byId.set(attribs.id, tab)
     const strip = stripOf(tab)
     this.#latest = this.#strips.get(strip) ?? []

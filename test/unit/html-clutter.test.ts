@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest'
+import { ClutterFilter } from '../../src/formats/html/clutter.ts'
+import { CLUTTER_RULES } from '../../src/formats/html/clutter-rules.ts'
+import { parseHtml } from '../../src/formats/html/parse.ts'
+import { renderPage } from '../../src/formats/html/render.ts'
+import { surveyPage } from '../../src/formats/html/survey.ts'
+
+const prose = (count) => 'Some plain words. '.repeat(count)
+const links = (count, text = 'Probe') => `<ul>${`<li><a href="/x">${text}</a></li>`.repeat(count)}</ul>`
+const TEXT = `<p>${prose(200)}</p>`
+const before = (html) => `<body>${html}<h1>Title</h1>${TEXT}</body>`
+const within = (html) => `<body><div><h1>Title</h1>${TEXT}${html}${TEXT}</div></body>`
+const inMain = (html) => `<body><main><h1>Title</h1>${TEXT}${html}</main></body>`
+
+/** For each rule, a page whose probe that rule alone decides. */
+const PAGES = {
+  'main text or code': within('<nav><pre>Probe</pre></nav>'),
+  'plea for scripts': within('<noscript>Probe</noscript>'),
+  'unused template': within('<template>Probe</template>'),
+  'text served without scripts': within('<template shadowrootmode=open hidden>Probe</template>'),
+  'hidden label': within('<span hidden>Probe</span>'),
+  'title, cell or picture': `<nav><h1>Probe</h1></nav>${TEXT}`,
+  'sign-up form': within('<div class=newsletter>Probe <input></div>'),
+  'cookie notice': within('<div id=consent>Probe cookies <button>OK</button></div>'),
+  'links were asked for': within(`<nav>${links(3)}</nav>`),
+  'price list': before(`<div>${links(3, 'Probe €4')}</div>`),
+  'bill of fare': before('<div class="lunch-menu"><p>Probe 85</p><a href="/order">Order</a></div>'),
+  'declared navigation': within('<nav>Probe</nav>'),
+  'permalink or skip link': within('<a class=skip-link href=#a>Probe</a>'),
+  'list with nothing chosen': within('<select><option>Probe</select>'),
+  'running text': before(`<span>${'<a href=/x>Probe</a><br>'.repeat(3)}</span>`),
+  'card or byline': inMain(`<div class=promo>${links(3)}</div>`.repeat(3)),
+  'site header or footer': within('<footer><a href=/x>Probe</a></footer>'),
+  index: `<div class=menu>${links(100)}</div><p>Few words</p>`,
+  'long prose': within(`<div class=sidebar>Probe ${prose(45)}<a href=/x>${prose(90)}</a></div>`),
+  'previous and next': inMain('<p>Next: <a rel=next href=/b>Probe</a></p>'),
+  'stock control': inMain('<p><a href=/x>Read more »</a></p>'),
+  'sharing buttons': inMain('<div class=share>Probe <a href=/x><img></a></div>'),
+  'search or sorting form': inMain('<form class=sort-by>Probe <input></form>'),
+  'headed teasers': inMain(`<div><h2>Most read</h2>${links(4)}</div>`),
+  'named link block': within(`<div class=sidebar>${links(3)}</div>`),
+  'site strip': before('<div class=topbar>Probe and welcome <a href=/x>Go</a></div>'),
+  'named block with prose': `<main>${TEXT}</main><article><aside>Probe it${links(3, 'Page')}</aside></article>`,
+  'links in the main text, or downloads': inMain(links(3)),
+  'links after the text': `<h1>Title</h1>${TEXT}${links(5)}`,
+  'links outside the main text': `<main>${TEXT}</main>${links(3)}`,
+  'links before the title': before(links(3)),
+}
+
+function render(html, rules = CLUTTER_RULES, keepsLinks = false) {
+  const root = parseHtml(html)
+  return renderPage(root, { links: false }, new ClutterFilter(surveyPage(root), keepsLinks, rules)).text
+}
+
+test.each(CLUTTER_RULES)('$verdict: $name', (rule) => {
+  const others = CLUTTER_RULES.filter((each) => each !== rule)
+  const shows = (rules) => /Probe|Read more/.test(render(PAGES[rule.name], rules, rule.name === 'links were asked for'))
+  expect([shows(CLUTTER_RULES), shows(others)]).toEqual([rule.verdict === 'keep', rule.verdict === 'drop'])
+})
+
+test.each([
+  '<div class="lunch-menu"><p><a href="/soup">Probe soup of the day</a> 4.50</p><p><a href="/pie">Fisherman’s pie</a> 9.00</p></div>',
+  '<div id="menu"><a href="/a">Probe with dumplings 129 Kč</a></div>',
+  '<p>Press <a href="/in">Sign in</a>, then Probe.</p>',
+  '<div class="share-price">Probe 412 <a href="/c">Chart</a></div>',
+  '<label>Size <select><option>Small<option selected>Probe</select></label>',
+  '<div role=tabpanel hidden>Probe</div>',
+])('keeps %s', (html) => {
+  expect(render(within(html))).toContain('Probe')
+})
