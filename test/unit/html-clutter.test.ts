@@ -40,7 +40,7 @@ const PAGES = {
   'headed teasers': inMain(`<div><h2>Most read</h2>${links(4)}</div>`),
   'named link block': within(`<div class=sidebar>${links(3)}</div>`),
   'site strip': before('<div class=topbar>Probe and welcome <a href=/x>Go</a></div>'),
-  'named block with prose': `<main>${TEXT}</main><article><aside>Probe it${links(3, 'Page')}</aside></article>`,
+  'named block with prose': `<main>${TEXT}</main><article>${prose(2)}<aside>Probe it${links(3, 'Page')}</aside></article>`,
   'links in the main text, or downloads': inMain(links(3)),
   'links after the text': `<h1>Title</h1>${TEXT}${links(5)}`,
   'links outside the main text': `<main>${TEXT}</main>${links(3)}`,
@@ -64,6 +64,7 @@ test.each([
   '<p>Press <a href="/in">Sign in</a>, then Probe.</p>',
   '<div class="share-price">Probe 412 <a href="/c">Chart</a></div>',
   '<label>Size <select><option>Small<option selected>Probe</select></label>',
+  '<p>Probe 1 of 3 <a rel=next href=/b>Next page</a></p>',
   '<div role=tabpanel hidden>Probe</div>',
 ])('keeps %s', (html) => {
   expect(render(within(html))).toContain('Probe')

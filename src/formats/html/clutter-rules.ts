@@ -62,6 +62,8 @@ const ITEM_WORDS = wordSet('header footer promo popular trending banner')
 const MEAL_WORDS = wordSet('lunch dinner breakfast brunch food drink drinks wine dessert dish dishes restaurant')
 const SHARING_WORDS = wordSet('share sharing sharebar sharedaddy addthis bshare bdsharebuttonbox qrcode ewm')
 const VIEW_WORDS = wordSet('search searchform searchbox sort sorting display jump language lang theme')
+/** "Page 1 of 3" tells the reader that there is more. */
+const PAGE_COUNT = /\d(?: \S{1,4} |\/)\d/
 const PERMALINK_SIGN = /[¶#§]/
 const CONSENT_NAME = /cookie|consent|gdpr|onetrust/
 const SIGN_UP_NAME = /newsletter|subscri|sign-?up|log-?in|modal|popup/
@@ -168,6 +170,7 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
     (it) =>
       (it.holds & Holds.pager) !== 0 &&
       it.chars < CHARS.paragraph &&
+      !PAGE_COUNT.test(wordsOf(it)) &&
       (/^nav(?:header|footer)? /.test(it.label)
         ? it.prose < CHARS.sentences
         : it.prose < CHARS.control && it.linkShare > LINKS.some),
