@@ -183,3 +183,14 @@ test('reads the comments of an odp', async () => {
   })
   expect(await textOf(odp, 'a')).toBe('[slide 1]\nPlan\n\nComment: Check & send\n')
 })
+
+test('reads a chart in an odp', async () => {
+  const frame =
+    '<draw:frame xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><draw:object xlink:href="./Object 1" xmlns:xlink="http://www.w3.org/1999/xlink"/></draw:frame>'
+  const row = '<table-row><table-cell><p>May</p></table-cell><table-cell value="42"/></table-row>'
+  const odp = changed(makeOdp(['Plan']), {
+    'content.xml': (xml) => xml.replace('</draw:page>', `${frame}$&`),
+    'Object 1/content.xml': `<content><body><chart><chart>${row}</chart></chart></body></content>`,
+  })
+  expect(await textOf(odp, 'a')).toContain('| May | 42 |')
+})

@@ -1,13 +1,12 @@
 /** Makes the converter's kind of blocks, so that one writer serves the files that we read ourselves too. */
 import type { Block, CellSlot, Inline } from '@firecrawl/anydoc-wasm'
+import { shift, spellShifted } from './raised-text.ts'
 
 export interface Run {
   text: string
   isRaised?: boolean
   isStruck?: boolean
 }
-
-const STARTS_AS_NUMBER = /^[-−–+]?\d/
 
 export const textBlock = (text: string): Block => ({ kind: 'paragraph', content: [{ kind: 'text', text }] })
 
@@ -32,10 +31,9 @@ export function writeRuns(runs: Run[]): string {
     if (last && !last.isRaised === !run.isRaised && !last.isStruck === !run.isStruck) last.text += run.text
     else if (run.text) joined.push({ ...run })
   }
-  return joined
-    .map(({ text, isRaised, isStruck }) => {
-      const shown = isRaised && STARTS_AS_NUMBER.test(text) ? `^${text}` : text
-      return isStruck && text.trim() ? `~~${shown}~~` : shown
-    })
-    .join('')
+  const written = joined.map(({ text, isRaised, isStruck }) => {
+    const shown = shift(text, isRaised ? 'raised' : undefined)
+    return isStruck && text.trim() ? `~~${shown}~~` : shown
+  })
+  return spellShifted(written.join(''))
 }

@@ -1,12 +1,15 @@
 /** Prepares an OpenDocument spreadsheet or presentation for the converter, and notes what that will not tell. */
 import { randomUUID } from 'node:crypto'
+import { posix } from 'node:path'
 import { escapeUTF8 } from 'entities'
 import { zipSync } from 'fflate'
 import { Parser } from 'htmlparser2'
 import { asBuffer } from '../format.ts'
 import { commentLine } from './comments.ts'
 import type { Listing } from './office-pages.ts'
-import { type Attributes, localName, OfficePackage } from './open-xml.ts'
+import { type Attributes, child, localName, OfficePackage } from './open-xml.ts'
+import { shift } from './raised-text.ts'
+import { chartOf } from './revise/odt.ts'
 import { odsRows, type UsedRows } from './sheet-rows.ts'
 
 export interface Prepared {
@@ -25,8 +28,6 @@ interface OpenElement {
   name: string
   attributes: Attributes
   start: number
-  /** Just past its opening tag. */
-  inside: number
 }
 
 const CONTENT = 'content.xml'
@@ -42,7 +43,7 @@ export function prepareOpenDocument(bytes: Uint8Array, kind: 'ods' | 'odp'): Pre
   const file = new OfficePackage(bytes, 'OpenDocument')
   const xml = asBuffer(file.read(CONTENT) ?? new Uint8Array()).toString()
   const divider = `d${randomUUID()}`
-  const { edits, titles } = findEdits(xml, divider)
+  const { edits, titles } = findEdits(file, xml, divider)
   const listing: Listing = kind === 'ods' ? { unit: 'sheet', titles } : { unit: 'slide', count: titles.length, divider }
   let rows: number[][] | undefined
   const usedRows: UsedRows = (index) => {
@@ -60,7 +61,7 @@ export function prepareOpenDocument(bytes: Uint8Array, kind: 'ods' | 'odp'): Pre
 }
 
 /** `titles` has an entry for each sheet or slide. */
-function findEdits(xml: string, divider: string): { edits: Edit[]; titles: string[] } {
+function findEdits(file: OfficePackage, xml: string, divider: string): { edits: Edit[]; titles: string[] } {
   const edits: Edit[] = []
   const titles: string[] = []
   const open: OpenElement[] = []
@@ -68,14 +69,14 @@ function findEdits(xml: string, divider: string): { edits: Edit[]; titles: strin
   const hiddenStyles = new Set<string | undefined>()
   let comment: { text: string; author: string } | undefined
   let cellComments: string[] = []
-  let [isRowFilled, wasRaised] = [false, false]
+  let isRowFilled = false
   const insert = (at: number, text: string): void => void edits.push({ start: at, end: at, text })
 
   const parser = new Parser(
     {
       onopentag(name, attributes) {
         const parent = open.at(-1)
-        const element = { name, attributes, start: parser.startIndex, inside: parser.endIndex + 1 }
+        const element = { name, attributes, start: parser.startIndex }
         open.push(element)
         const position = attributes['style:text-position'] ?? ''
         if (position.startsWith('super') || Number.parseFloat(position) > 0)
@@ -89,7 +90,6 @@ function findEdits(xml: string, divider: string): { edits: Edit[]; titles: strin
           insert(element.start, `<draw:page>${frameOf(divider)}${label}</draw:page>`)
         }
         if (localName(name) === 'annotation' && name.startsWith('office')) comment = { text: '', author: '' }
-        if (name === 'text:p') wasRaised = false
         if (comment && (name === 'text:p' || name === 'text:s')) comment.text += ' '
         isRowFilled =
           name !== 'table:table-row' && (isRowFilled || FILLS_A_ROW.test(name) || 'office:value-type' in attributes)
@@ -102,11 +102,11 @@ function findEdits(xml: string, divider: string): { edits: Edit[]; titles: strin
           return
         }
         const isRaised = parent?.name === 'text:span' && raisedStyles.has(parent.attributes['text:style-name'])
-        if (isRaised && !wasRaised && /^[-−–+]?\d|^[-−–]$/.test(text)) insert(parent.inside, '^')
-        wasRaised = isRaised
+        if (isRaised)
+          edits.push({ start: parser.startIndex, end: parser.endIndex + 1, text: escapeUTF8(shift(text, 'raised')) })
       },
       onclosetag(name) {
-        const { start, inside, attributes } = open.pop() as OpenElement
+        const { start, attributes } = open.pop() as OpenElement
         const end = parser.endIndex + 1
         if (comment && localName(name) === 'annotation') {
           const line = commentLine(comment.text, comment.author)
@@ -114,6 +114,10 @@ function findEdits(xml: string, divider: string): { edits: Edit[]; titles: strin
           if (!isOnSlide) cellComments.push(line)
           edits.push({ start, end, text: isOnSlide ? frameOf(line) : '' })
           comment = undefined
+        }
+        if (name === 'draw:object' && attributes['xlink:href'] && open.some((one) => one.name === 'draw:page')) {
+          const chart = child(file.tree(posix.join(attributes['xlink:href'], CONTENT)), 'body', 'chart', 'chart')
+          if (chart) edits.push({ start, end, text: `<draw:text-box>${chartOf(chart)}</draw:text-box>` })
         }
         if (name === 'table:table-cell' && cellComments.length > 0) {
           insert(
@@ -129,7 +133,7 @@ function findEdits(xml: string, divider: string): { edits: Edit[]; titles: strin
         if (isLongGap)
           edits.push({
             start,
-            end: Math.max(inside, end),
+            end,
             text: '<table:table-row><table:table-cell/></table:table-row>',
           })
       },

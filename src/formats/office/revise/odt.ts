@@ -96,7 +96,7 @@ function lookFrom({ display, 'text-position': place, 'font-name': font }: Attrib
 const paragraphOf = (text: string): string => `<text:p>${escapeUTF8(text)}</text:p>`
 
 /** A chart keeps its values in a table of its own, where a blank point is NaN. */
-function chartOf(chart: XmlElement): string {
+export function chartOf(chart: XmlElement): string {
   const textIn = (owner: XmlElement | undefined): string =>
     descendants(owner, 'p')
       .map(({ text }) => text)
