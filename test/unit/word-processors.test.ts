@@ -10,6 +10,11 @@ test.each([
   ['hidden text', String.raw`\v 1\plain 20`, '20'],
   ['a split power', String.raw`10{\super\u8722?1}{\super\b 2} m`, '10^-12 m'],
   ['a symbol', String.raw`5 {\f1 m}g {\f1\'a3} caf\u233\'e9`, '5 μg ≤ café'],
+  ['a comment', String.raw`a\chatn{\*\annotation\pard\plain Sure?} b`, 'a b\n\nComment: Sure?'],
+  ['a deleted note', String.raw`a{\deleted\chftn{\footnote\pard\plain gone}}`, 'a'],
+  ['a tick box', String.raw`{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\ffres25\ffdefres1}}}{\fldrslt}}`, '☒'],
+  ['a list', String.raw`{\field{\*\fldinst FORMDROPDOWN {\*\formfield{\ffres1{\*\ffl A}{\*\ffl B}}}}{\fldrslt}}`, 'B'],
+  ['a symbol field', String.raw`5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}g`, '5 μg'],
   ['a non-breaking hyphen', String.raw`7\_9`, '7-9'],
 ])('reads %s in RTF', async (_, body, shown) => {
   const fonts = String.raw`{\fonttbl{\f0 Arial;}{\f1\fcharset2{\*\panose 0505}Symbol;}}`
@@ -17,7 +22,7 @@ test.each([
 })
 
 /** A Word 97 file of one paragraph. Each run is its text and the bytes of its format. */
-function makeDoc(runs, encoding) {
+function makeDoc(runs, encoding, data = Buffer.alloc(1)) {
   const [TEXT, PAGE] = [1024, 1536]
   const all = [...runs, ['\r', '']]
   const length = all.reduce((total, [text]) => total + text.length, 0)
@@ -57,6 +62,7 @@ function makeDoc(runs, encoding) {
   const file = CFB.utils.cfb_new()
   CFB.utils.cfb_add(file, '/WordDocument', main)
   CFB.utils.cfb_add(file, '/0Table', table)
+  CFB.utils.cfb_add(file, '/Data', data)
   return writeCompoundFile(file)
 }
 
@@ -71,6 +77,17 @@ test.each(['latin1', 'utf16le'])('reads deleted, hidden and raised text in a doc
     [' in 7\x1e9', ''],
   ]
   expect(await textOf(makeDoc(runs, encoding), 'a.doc')).toBe('55 or 10^12 in 7-9\n')
+})
+
+test('reads a tick box and a symbol field in a doc', async () => {
+  const form = Buffer.alloc(100)
+  form.writeUInt16LE(0b101, 0x48)
+  const runs = [
+    ['\x13 FORMCHECKBOX ', ''],
+    ['\x01', '036a00000000'],
+    ['\x15 5 \x13SYMBOL 109 \\f "Symbol"\x15g', ''],
+  ]
+  expect(await textOf(makeDoc(runs, 'latin1', form), 'a.doc')).toBe('☒ 5 μg\n')
 })
 
 test('reads raised and hidden text, comments and charts in an odt', async () => {

@@ -7,6 +7,8 @@ export interface Look {
   isLifted?: boolean
   position?: Position
   font?: string
+  /** Where the Data stream holds the state of a form field. */
+  dataOffset?: number
   /** Insert Symbol stores a placeholder, and the sign in its format. */
   symbol?: { font: string; code: number }
 }
@@ -27,6 +29,7 @@ const SPRM = {
   lift: 0x4845,
   style: 0x4a30,
   font: 0x4a4f,
+  data: 0x6a03,
   symbol: 0x6a09,
 }
 /** By a property's top three bits. Zero where the operand gives its own length. */
@@ -65,6 +68,7 @@ export function readRuns(main: Buffer, table: Buffer): Run[] {
       if (sprm === SPRM.hidden) look.isHidden = toggled(look.isHidden)
       if (sprm === SPRM.script) look.position = POSITIONS[byte]
       if (sprm === SPRM.lift) look.isLifted = operand.readInt16LE() >= MIN_LIFT_HALF_POINTS
+      if (sprm === SPRM.data) look.dataOffset = operand.readUInt32LE()
       if (sprm === SPRM.font) look.font = fonts[operand.readUInt16LE()]
       if (sprm === SPRM.symbol)
         look.symbol = { font: fonts[operand.readUInt16LE()] ?? '', code: operand.readUInt16LE(2) }

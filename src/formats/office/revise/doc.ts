@@ -4,6 +4,7 @@ import { asBuffer } from '../../format.ts'
 import { writeCompoundFile } from '../compound-file.ts'
 import { shift } from '../raised-text.ts'
 import { drawnIn, insertedSign } from '../word/symbol-text.ts'
+import { drawnFields } from './doc-fields.ts'
 import { type Look, POINTERS, type Run, readRuns, structureAt } from './doc-runs.ts'
 
 /** A stretch of the text, whose characters lie from `offset` on in the WordDocument stream. */
@@ -20,6 +21,7 @@ const FLAGS = { encrypted: 0x100, secondTable: 0x200 }
 const WORD_97_VERSION = 0xc1
 const ONE_BYTE_FLAG = 0x40000000
 const PIECE_TABLE = 2
+const FIELD_START = '\x13'
 const NON_BREAKING_HYPHEN = '\x1e'
 /** Shows nothing, and so can hold the place of a character that is taken out. */
 const OPTIONAL_HYPHEN = '\x1f'
@@ -47,6 +49,7 @@ function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
   if (pieces.reduce((total, { length }) => total + length, 0) > main.length) throw new Error('overlapping text')
   const runs = readRuns(main, table)
 
+  const fields = fieldCharacters(main, streamOf('Data'), pieces, runs)
   let added = ''
   const revised = pieces.flatMap(({ length, offset, width, modifier }) => {
     const parts: Piece[] = []
@@ -59,7 +62,7 @@ function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
       const run = runs[index] as Run
       for (let at = Math.max(run.start, keptFrom); at < Math.min(run.end, end); at += width) {
         const character = String.fromCharCode(main.readUIntLE(at, width))
-        const shown = shownFor(character, run.look, width)
+        const shown = fields.get(at) ?? shownFor(character, run.look, width)
         if (shown === character) continue
         keepUntil(at)
         const last = at === keptFrom && parts.at(-1)
@@ -80,6 +83,29 @@ function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
   CFB.utils.cfb_add(file, '/WordDocument', Buffer.concat([main, Buffer.from(added, 'utf16le')]))
   CFB.utils.cfb_add(file, `/${tableName}`, Buffer.concat([table, list]))
   return writeCompoundFile(file)
+}
+
+/** By their offsets, the characters that take the place of fields which the converter would pass over. */
+function fieldCharacters(main: Buffer, data: Buffer, pieces: Piece[], runs: Run[]): Map<number, string> {
+  const characters = new Map<number, string>()
+  const text = pieces
+    .map(({ length, offset, width }) =>
+      main.toString(width === 1 ? 'latin1' : 'utf16le', offset, offset + length * width),
+    )
+    .join('')
+  if (!text.includes(FIELD_START)) return characters
+  const offsets = pieces.flatMap(({ length, offset, width }) =>
+    Array.from({ length }, (_, index) => offset + index * width),
+  )
+  const lookAt = (position: number): Look => runs[firstRunPast(runs, offsets[position] ?? 0)]?.look ?? {}
+  const formAt = (position: number): Buffer => data.subarray(lookAt(position).dataOffset ?? data.length)
+  for (const { start, length, drawn } of drawnFields(text, formAt)) {
+    const { isDeleted, isHidden } = lookAt(start)
+    if (isDeleted || isHidden) continue
+    for (let index = 0; index < length; index++)
+      characters.set(offsets[start + index] ?? 0, drawn[index] ?? OPTIONAL_HYPHEN)
+  }
+  return characters
 }
 
 function shownFor(character: string, look: Look, width: number): string {

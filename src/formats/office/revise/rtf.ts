@@ -1,9 +1,21 @@
 import { asBuffer } from '../../format.ts'
 import { isSymbolFont } from '../../symbols.ts'
 import { MIN_LIFT_HALF_POINTS, type Position, shift } from '../raised-text.ts'
+import { boxFor, drawnFor } from '../word/fields.ts'
 import { drawnIn } from '../word/symbol-text.ts'
 
+interface Field {
+  instruction: string
+  hasResult: boolean
+  entries: string[]
+  answer?: number
+  defaultAnswer?: number
+}
+
 interface Group {
+  field?: Field
+  /** Set in the group that opens a comment or a note: how much was written before its content. */
+  aside?: { kind: string; start: number }
   isDeleted?: boolean
   isHidden?: boolean
   isLifted?: boolean
@@ -25,12 +37,20 @@ const CHARACTER_WORDS = new Set(
 )
 /** Stands where something was taken out, so that a control word does not run into what follows. */
 const NOTHING = '{}'
+const PLAIN = { isDeleted: false, isHidden: false, isLifted: false, position: undefined, font: undefined }
+const UNANSWERED = 25
 
 const escaped = (text: string): string =>
   `{\\uc1${text
     .split('')
     .map((unit) => `\\u${(unit.charCodeAt(0) << 16) >> 16}?`)
     .join('')}}`
+
+function drawnForField({ instruction, entries, answer = UNANSWERED, defaultAnswer = 0 }: Field): string {
+  const chosen = answer === UNANSWERED ? defaultAnswer : answer
+  if (instruction.includes('FORMCHECKBOX')) return boxFor(chosen === 1)
+  return entries[chosen] ?? drawnFor({ instruction })
+}
 
 /** Takes out what is deleted or hidden, and spells out raised text and symbols, all of which the converter runs together. */
 export function reviseRtf(bytes: Uint8Array): Uint8Array {
@@ -59,10 +79,37 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
     return shown === text ? undefined : escaped(shown)
   }
 
+  const comments: string[] = []
+
+  function noteInField(text: string): void {
+    const { field, destination } = group
+    if (!field) return
+    if (!destination) field.hasResult = true
+    else if (field.entries.length > 0) field.entries.push(`${field.entries.pop()}${text}`)
+    else field.instruction += text
+  }
+
+  /** Returns what follows the group. */
+  function closeGroup(): string {
+    const { aside, field } = group
+    const wasGone = isGone()
+    group = outer.pop() ?? group
+    if (aside?.kind === 'annotation')
+      comments.push(`\\par\\pard\\plain Comment: {${written.slice(aside.start).join('')}}`)
+    if (aside?.kind === 'footnote' && isGone()) written.length = aside.start - 1
+    const isDrawn = field && field !== group.field && !field.hasResult && !wasGone && !group.destination
+    return isDrawn ? escaped(drawnForField(field)) : ''
+  }
+
   function writeText(token: string, text: string): string {
     if (group.destination === 'fonttbl' && outer.length <= fontDepth)
       fontNames.set(group.font, (fontNames.get(group.font) ?? '') + text)
-    if (group.destination) return token
+    // Bytes of a code page that is not decoded here must not pass for Latin letters.
+    noteInField(text.slice(fallbackToKeep).replace(/[\x80-\xff]/g, '\ufffd'))
+    if (group.destination) {
+      fallbackToKeep = Math.max(fallbackToKeep - text.length, 0)
+      return token
+    }
     const skipped = Math.min(fallbackToDrop + fallbackToKeep, text.length)
     const split = skipped === text.length ? token.length : skipped
     const kept = fallbackToKeep > 0 ? token.slice(0, split) : ''
@@ -80,11 +127,20 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
     else if (word === 'up') group.isLifted = (value ?? MIN_LIFT_HALF_POINTS) >= MIN_LIFT_HALF_POINTS
     else if (word === 'sub') group.position = isOn ? 'lowered' : undefined
     else if (word === 'nosupersub' || word === 'footnote') group.position = undefined
-    else if (word === 'plain') group = { destination: group.destination, fallbackLength: group.fallbackLength }
+    else if (word === 'plain') Object.assign(group, PLAIN)
+    else if (word === 'field') group.field = { instruction: '', hasResult: false, entries: [] }
+    else if (word === 'ffl') group.field?.entries.push('')
+    else if (word === 'ffres' && group.field) group.field.answer = value
+    else if (word === 'ffdefres' && group.field) group.field.defaultAnswer = value
     else if (word === 'uc') group.fallbackLength = value ?? 1
     else if (word === 'f') {
       group.font = value
       fontDepth = outer.length
+    }
+    if (word === 'annotation' || word === 'footnote') group.aside = { kind: word, start: written.length + 1 }
+    if (word === 'u') {
+      noteInField(String.fromCharCode(value ?? 0))
+      fallbackToKeep = group.fallbackLength
     }
     if (group.destination) return token
     if (word === 'endash') return revise('–', true) ?? token
@@ -103,10 +159,15 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
     } else if (word) written.push(writeWord(token, word, digits ? Number(digits) : undefined))
     else if (hex) written.push(writeText(token, String.fromCharCode(Number.parseInt(hex, 16))))
     else if (token === '{' || token === '}') {
-      if (token === '{') outer.push({ ...group })
-      else group = outer.pop() ?? group
+      if (token === '{') {
+        outer.push(group)
+        group = { ...group, aside: undefined }
+        written.push(token)
+      } else {
+        const after = closeGroup()
+        written.push(outer.length === 0 ? comments.splice(0).join('') : '', token, after)
+      }
       fallbackToDrop = fallbackToKeep = 0
-      written.push(token)
     } else if (token === '\\_') written.push(writeText('-', '-'))
     else if (/^\\[\\{}~]/.test(token)) written.push(writeText(token, token === '\\~' ? ' ' : token.slice(1)))
     else written.push(/^[\\\r\n]/.test(token) ? token : writeText(token, token))
