@@ -47,6 +47,9 @@ export interface Structure {
   marks: Span[]
 }
 
+/** A web page that is not its own content. `data` is a shell whose content was read from the data in its scripts. */
+export type Facade = 'shell' | 'data' | 'bot-check' | 'frames'
+
 interface Facts {
   /** As a person would name it: PDF, Word, text. */
   format: string
@@ -55,6 +58,7 @@ interface Facts {
   gaps: Gap[]
   /** Set when nothing declared the encoding and the bytes are not valid UTF-8, so some characters may be wrong. */
   guessedEncoding?: string
+  facade?: Facade
   /** Its text is a run of records, each a line with the lines that continue it. */
   isLog?: true
 }

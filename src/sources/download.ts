@@ -38,14 +38,16 @@ export async function download(
           redirect: 'manual',
           signal,
         })
-        if (!REDIRECT_STATUSES.has(response.status)) return await readPage(response, url, wire, signal)
+        const page = REDIRECT_STATUSES.has(response.status) ? undefined : await readPage(response, url, wire, signal)
+        const location = page ? await refreshOf(page, url) : response.headers.get('location')
+        if (page && !location) return page
         for (const line of response.headers.getSetCookie()) {
           // Loaded only now: together with undici, it would hold up the host's event loop for too long.
           cookies ??= new (await import('tough-cookie')).CookieJar(undefined, { looseMode: true })
           await cookies.setCookie(line, url.href, { ignoreError: true })
         }
         rules.afterPublic ||= zone === 'public'
-        url = addressToRead(redirectTarget(response, url))
+        url = addressToRead(redirectTarget(location ?? '', url))
       } finally {
         await dispatcher.destroy()
       }
@@ -57,9 +59,17 @@ export async function download(
   throw new SourceFailure({ code: 'redirect-loop', hops: MAX_REDIRECTS })
 }
 
-function redirectTarget(response: Response, from: URL): URL {
+/** A page that only reloads itself sends its reader nowhere. */
+async function refreshOf({ bytes, contentType = '' }: SourceBytes, url: URL): Promise<string | undefined> {
+  if (!/html/i.test(contentType)) return undefined
+  const location = (await import('./refresh.ts')).promptRefreshOf(bytes)
+  const target = location ? URL.parse(location, url.href) : null
+  return target && isWebScheme(target) && target.href.split('#')[0] !== url.href.split('#')[0] ? location : undefined
+}
+
+function redirectTarget(written: string, from: URL): URL {
   // Header values arrive as Latin-1, but servers put raw UTF-8 in this one.
-  const location = (response.headers.get('location') ?? '').replace(/[\x80-\xff]/g, (byte) => {
+  const location = written.replace(/[\x80-\xff]/g, (byte) => {
     return `%${byte.charCodeAt(0).toString(16).toUpperCase()}`
   })
   const target = location ? URL.parse(location, from.href) : null

@@ -84,12 +84,15 @@ export function answeredReport(outcome: Outcome): Report {
 }
 
 function* shortfallsOf({
+  material: { sources, files },
   reading: { answer, parts, limitChars },
   answer: shown,
   request,
   settings,
 }: Outcome): Generator<Shortfall> {
   const cutShort = answer.cutShort ?? parts?.notesCut
+  // In a folder, an app's index.html is just one of its files.
+  if (!files && sources.some(({ document: { facade } }) => facade && facade !== 'data')) yield { kind: 'page-hidden' }
   if (parts && parts.share < 1)
     yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }
   if (answer.dropped) yield { kind: 'input-dropped', ...answer.dropped, limitChars }
@@ -99,7 +102,11 @@ function* shortfallsOf({
     yield { kind: 'answer-cut', chars: answer.text.length, limit: settings.maxAnswerChars }
 }
 
-const warningsOn = ({ gaps, guessedEncoding: encoding }: PackedDocument, source: string | undefined): Warning[] => [
+const warningsOn = (
+  { gaps, facade, guessedEncoding: encoding }: PackedDocument,
+  source: string | undefined,
+): Warning[] => [
   ...(gaps.length > 0 ? [{ kind: 'unseen-pages', source, gaps } as const] : []),
+  ...(facade ? [{ kind: 'facade', source, facade } as const] : []),
   ...(encoding ? [{ kind: 'guessed-encoding', source, encoding } as const] : []),
 ]

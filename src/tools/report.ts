@@ -1,4 +1,4 @@
-import type { Gap } from '../documents/document.ts'
+import type { Facade, Gap } from '../documents/document.ts'
 import type { FileTally } from '../loading/file-tally.ts'
 import type { LeftOut } from '../loading/problems.ts'
 import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
@@ -35,6 +35,7 @@ export type Where = Omit<Evidence, 'source'> & { source?: string }
 
 export type Shortfall =
   | { kind: 'short-page'; minChars: number }
+  | { kind: 'page-hidden' }
   | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean }
   | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number; limitChars?: number }
   | { kind: 'raw-notes'; why: ModelProblem | 'too-many-notes' }
@@ -46,5 +47,6 @@ export type Claim = CheckedClaim<Where>
 export type Warning =
   | { kind: 'unseen-pages'; source?: string; gaps: Gap[] }
   | { kind: 'guessed-encoding'; source?: string; encoding: string }
+  | { kind: 'facade'; source?: string; facade: Facade }
   | { kind: 'no-notes' }
   | { kind: 'check-failed' }

@@ -7,7 +7,7 @@ import { describePlace } from '../../documents/view.ts'
 import type { Material } from '../../loading/material.ts'
 import { labelOf, type SourceName } from '../../sources/source.ts'
 import { describeFiles } from './files.ts'
-import { firstFew, named, unseenPages } from './phrases.ts'
+import { FACADES, firstFew, named, unseenPages } from './phrases.ts'
 
 export interface ExactRead {
   source: SourceName
@@ -29,13 +29,14 @@ export const frameBytes = (asked: ExactRead): number =>
 
 export function renderExcerpt(
   asked: ExactRead,
-  { format, paging, gaps, guessedEncoding }: PackedDocument,
+  { format, paging, gaps, facade, guessedEncoding }: PackedDocument,
   excerpt: Excerpt,
 ): string {
   const { lineCount } = excerpt
   const header = [
     `squeeze_read: ${named(labelOf(asked.source))}`,
     format,
+    ...(facade ? [`the page ${FACADES[facade]}`] : []),
     ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
     ...(paging ? [countOf(paging.count, paging.unit)] : []),
     `${countOf(lineCount, 'line')}${asked.pages ? ' on the pages asked for' : ''}`,

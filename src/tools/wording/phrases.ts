@@ -1,5 +1,5 @@
 import { formatCount, oneLine } from '../../common/text.ts'
-import type { Gap } from '../../documents/document.ts'
+import type { Facade, Gap } from '../../documents/document.ts'
 import { formatRange, mergeRanges } from '../../documents/ranges.ts'
 import { describePlace } from '../../documents/view.ts'
 import type { Where } from '../report.ts'
@@ -75,4 +75,11 @@ export function unseenPages(gaps: Gap[]): string[] {
     ...(scanned.length > 0 ? [`${pageList(scanned)} (scanned, no text without OCR)`] : []),
     ...(damaged.length > 0 ? [`all or part of ${pageList(damaged)} (damaged)`] : []),
   ]
+}
+
+export const FACADES: Record<Facade, string> = {
+  shell: 'seems to be a shell that JavaScript fills, so use a browser tool',
+  data: 'is drawn by JavaScript, so the data in its scripts was read, which may differ from what a browser tool shows',
+  'bot-check': 'seems to be a check for bots, not the content, so use a browser tool',
+  frames: 'keeps its content in frames, so read their addresses, which squeeze_read shows, or use a browser tool',
 }

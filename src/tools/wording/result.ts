@@ -5,7 +5,7 @@ import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines } from './evidence.ts'
 import { describeFiles } from './files.ts'
 import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
-import { describeWhere, firstFew, listed, named, SETTINGS_PAGE, unseenPages } from './phrases.ts'
+import { describeWhere, FACADES, firstFew, listed, named, SETTINGS_PAGE, unseenPages } from './phrases.ts'
 import { leftOutLine } from './source-errors.ts'
 
 export interface Worded {
@@ -51,6 +51,8 @@ function describeShortfall(shortfall: Shortfall): string {
   switch (shortfall.kind) {
     case 'short-page':
       return `SHORT PAGE RETURNED AS-IS (under ${formatCount(shortfall.minChars)} characters, so no model read it)`
+    case 'page-hidden':
+      return 'PARTIAL READ (a page did not show its content; see the warning)'
     case 'parts-unread': {
       const { basis, searched } = shortfall
       const missed = searched && basis !== 'search' ? 'nothing matched `search`, so ' : ''
@@ -132,7 +134,11 @@ function describeWarnings({ warnings }: Report, length: number): string[] {
   const guesses = warnings.flatMap((each) =>
     each.kind === 'guessed-encoding' ? of(each.source, `read as ${each.encoding}`) : [],
   )
+  const facades = warnings.flatMap((each) =>
+    each.kind === 'facade' ? `${each.source ? named(each.source, 120) : 'the page'} ${FACADES[each.facade]}` : [],
+  )
   return [
+    ...(facades.length > 0 ? [firstFew(facades, length)] : []),
     ...(unseen.length > 0 ? [`the helper could not see ${firstFew(unseen, length)}`] : []),
     ...(guesses.length > 0 ? [`the encoding is a guess, so letters may be wrong: ${firstFew(guesses, length)}`] : []),
     ...(warnings.some(({ kind }) => kind === 'no-notes')

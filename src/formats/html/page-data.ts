@@ -1,0 +1,147 @@
+import type { CheerioAPI } from 'cheerio/slim'
+import { wordSet } from '../../common/text.ts'
+
+/** Scripts that are JSON throughout: JSON-LD, and the state of Next, Nuxt, SvelteKit, Angular and others. */
+const JSON_TYPE = /^application\/(?:ld\+)?json\b/i
+/** Scripts that hand a JSON value to a global: Redux, Vuex, Apollo, Remix and Nuxt 2. */
+const STATE_ASSIGNMENT = /\b__[A-Za-z_]{2,40}\s{0,3}=\s{0,3}(?=[{["]|JSON\.parse\(")/g
+/** Next's app router sends its page in pieces of one string. */
+const FLIGHT_PUSH = 'self.__next_f.push('
+const MAX_ASSIGNMENTS = 20
+const MAX_DEPTH = 60
+const MAX_FLIGHT_DEPTH = 200
+/** Nuxt's values refer to one another, so a small table can stand for an endless tree. */
+const VISITS_PER_NUXT_VALUE = 20
+const BUILD_KEYS = wordSet(
+  `@context buildid assetprefix runtimeconfig isfallback isexperimentalcompile dynamicids gssp gsp gip appgip nextexport
+  autoexport scriptloader locales defaultlocale manifest routemodules future chunks serverrendered prerenderedat
+  classname style srcset blurdataurl csrf csrftoken nonce webpack`,
+)
+const BUILD_VALUE = /^(?:data:\w|\/_(?:next|nuxt|app)\/|static\/chunks\/)/
+const BUILD_FILE = /^\S{1,300}\.(?:m?js|css|woff2?)$/
+
+/** The content that a page carries for its scripts to draw, as lines of `key: value`. */
+export function pageDataOf($: CheerioAPI, textOfHtml: (html: string) => string): string[] {
+  const values: unknown[] = []
+  let flight = ''
+  for (const script of $('script')) {
+    const code = $(script).text().trim()
+    const { type = '', id } = script.attribs
+    if (JSON_TYPE.test(type)) {
+      const value = parsed(code)
+      values.push(id === '__NUXT_DATA__' && Array.isArray(value) ? fromNuxtTable(value) : value)
+    } else if (code.startsWith(FLIGHT_PUSH)) {
+      const piece = jsonAt(code, FLIGHT_PUSH.length)
+      if (Array.isArray(piece) && piece[0] === 1) flight += piece[1]
+    } else values.push(...assignedIn(code))
+  }
+  for (const element of $('[data-page]')) values.push(parsed(element.attribs['data-page'] ?? ''))
+  values.push(...flightRows(flight))
+  return values.filter(isObject).flatMap((value) => [...linesOf(value, '', 0, textOfHtml)])
+}
+
+const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
+
+function parsed(json: string): unknown {
+  try {
+    // A long id or a price such as 12.50 stays as it was written.
+    return JSON.parse(json, (_key, value, context?: { source?: string }) =>
+      typeof value === 'number' && context?.source && context.source !== String(value) ? context.source : value,
+    )
+  } catch {
+    return undefined
+  }
+}
+
+function* assignedIn(code: string): Generator<unknown> {
+  let count = 0
+  for (const { index, 0: assignment } of code.matchAll(STATE_ASSIGNMENT)) {
+    if (++count > MAX_ASSIGNMENTS) return
+    const start = index + assignment.length
+    const value = jsonAt(code, code[start] === 'J' ? start + 'JSON.parse('.length : start)
+    yield typeof value === 'string' ? parsed(value) : value
+  }
+}
+
+/** The JSON value that starts at `start` and has code after it. */
+function jsonAt(code: string, start: number): unknown {
+  let depth = 0
+  let inString = false
+  for (let at = start; at < code.length; at++) {
+    const char = code[at]
+    if (char === '"') inString = !inString
+    else if (inString && char === '\\') at++
+    else if (!inString && (char === '{' || char === '[')) depth++
+    else if (!inString && (char === '}' || char === ']')) depth--
+    if (depth === 0 && !inString) return parsed(code.slice(start, at + 1))
+  }
+  return undefined
+}
+
+/** Each row is `id:JSON`, or `id:T<bytes in hex>,text` with no line end. Rows with another letter name code to load. */
+function* flightRows(flight: string): Generator<unknown> {
+  const bytes = Buffer.from(flight)
+  for (let at = bytes.indexOf(':') + 1; at > 0; at = bytes.indexOf(':', at) + 1) {
+    const [opening, length] = /^T([\da-f]{1,8}),/.exec(bytes.toString('latin1', at, at + 10)) ?? []
+    const lineEnd = opening ? at + opening.length + Number.parseInt(length ?? '', 16) : bytes.indexOf('\n', at)
+    const end = lineEnd < 0 ? bytes.length : lineEnd
+    const row = bytes.toString('utf8', at + (opening?.length ?? 0), end)
+    yield opening ? [row] : withoutReferences(parsed(row))
+    at = end
+  }
+}
+
+/** In a flight row, "$" opens a reference to another row, "$$" a real dollar sign, and "$D" a date. */
+function withoutReferences(value: unknown, depth = 0): unknown {
+  if (typeof value === 'string' && value.startsWith('$'))
+    return /^\$[$D]/.test(value) ? value.slice(value[1] === 'D' ? 2 : 1) : undefined
+  if (!isObject(value) || depth > MAX_FLIGHT_DEPTH) return value
+  const inner = (each: unknown): unknown => withoutReferences(each, depth + 1)
+  if (!Array.isArray(value)) return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, inner(each)]))
+  if (value[0] !== '$') return value.map(inner)
+  // A React element is ["$", tag, key, props]. Only a component's props are content.
+  const [, tag, , props] = value
+  const { children, ...rest } = { ...props }
+  if (tag === 'style' || tag === 'script') return undefined
+  return inner(String(tag).startsWith('$') ? { ...rest, children } : children)
+}
+
+/** In Nuxt's table, a number inside an object or a list is the index of the value that belongs there. */
+function fromNuxtTable(table: unknown[]): unknown {
+  let visitsLeft = table.length * VISITS_PER_NUXT_VALUE
+  const resolve = (index: unknown, path: unknown[]): unknown => {
+    const value = typeof index === 'number' ? table[index] : index
+    if (!isObject(value)) return value
+    if (path.includes(index)) return undefined
+    const entries = Object.entries(value)
+    visitsLeft -= entries.length + 1
+    if (visitsLeft < 0 || path.length > MAX_DEPTH) return '…'
+    const inner = (each: unknown): unknown => resolve(each, [...path, index])
+    if (!Array.isArray(value)) return Object.fromEntries(entries.map(([key, each]) => [key, inner(each)]))
+    // A list that opens with a word, such as "Reactive" or "Date", only wraps what follows.
+    if (typeof value[0] !== 'string') return value.map(inner)
+    return value.length === 2 ? inner(value[1]) : value.slice(1).map(inner)
+  }
+  return resolve(0, [])
+}
+
+function* linesOf(value: unknown, key: string, depth: number, textOfHtml: (html: string) => string): Generator<string> {
+  const label = `${'  '.repeat(depth)}${key}`
+  // SvelteKit and others keep a server's reply as JSON inside a string.
+  const inner = typeof value === 'string' && /^[{[]/.test(value) ? (parsed(value) ?? value) : value
+  if (!isObject(inner)) {
+    const text = String(inner ?? '').trim()
+    if (text === '' || BUILD_VALUE.test(text) || BUILD_FILE.test(text)) return
+    const shown = /<\/[a-z]{1,10}\d?>/i.test(text) ? textOfHtml(text) : text
+    yield `${label}${key === '-' ? ' ' : key && ': '}${shown}`
+  } else if (depth > MAX_DEPTH) yield `${label}: …`
+  else {
+    const lines = Object.entries(inner)
+      .filter(([name]) => !name.startsWith('__') && !BUILD_KEYS.has(name.toLowerCase()))
+      .flatMap(([name, each]) => [
+        ...linesOf(each, Array.isArray(inner) ? '-' : name, key ? depth + 1 : depth, textOfHtml),
+      ])
+    if (key && lines.length > 0) yield key === '-' ? label : `${label}:`
+    yield* lines
+  }
+}
