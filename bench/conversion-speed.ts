@@ -33,7 +33,7 @@ async function measurePdfs(pdfs) {
   const medians = []
   for (const each of pdfs) medians.push(await timeSideBySide([() => convertCase(each), () => barePdfJs(each)], 15))
   const totals = [0, 1].map((side) => sum(medians.map((times) => times[side])))
-  reportRatio('PDF against bare pdf.js', totals, 1.3)
+  reportRatio('PDF against bare pdf.js', totals, 1.4)
 }
 
 async function measureLongestPdf(pdfs, { packed, scratch }) {

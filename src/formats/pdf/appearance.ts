@@ -2,8 +2,9 @@ import { withoutRadicals } from './characters.ts'
 import type { ActualText, Corrections, Drawing, Letter } from './drawing.ts'
 import type { Box } from './engine.ts'
 import { type LetterLine, lettersIn, linesByDirection, splitWhere, turned } from './letter-lines.ts'
-import { isSolid, type Shape, WHITE } from './painter.ts'
+import type { Shape } from './painter.ts'
 import { RIGHT_TO_LEFT } from './rows.ts'
+import { COVER, isFaint, MAX_STRIKE_HEIGHT, STAMP, STRIKE } from './thresholds.ts'
 
 export interface Appearance {
   corrections: Corrections
@@ -14,20 +15,13 @@ export interface Appearance {
 
 const MEANINGLESS = /[\p{Co}\ufffd]/u
 const STRUCK = '~~'
-/** All in ems, and heights are above the baseline. */
-const STRIKE = { lowest: 0.17, highest: 0.52, maxThickness: 0.25, maxOverhang: 1 }
-const COVER = { bottom: 0.08, top: 0.6, side: 0.12 }
+/** In ems. */
 const MAX_DOUBLE_SHIFT = 0.15
-const CAP_HEIGHT = 0.7
 const WORD_GAP = 0.15
 const CELL_GAP = 1
-/** In points: how far below a rule the baseline of the largest struck text may be. */
-const MAX_STRIKE_HEIGHT = 24
 /** A rule that goes on past the text strikes it only if it is drawn over at least this many letters. */
 const MIN_STRUCK_ROW = 8
 const MAX_OVERDRAWN = 8
-/** Sizes are multiples of the size of the text beneath. */
-const STAMP = { minLetters: 3, maxLetters: 60, minCrossed: 2, size: 1.4, sizeBetweenCells: 1.7, faint: 0.55 }
 
 /** Where the text that a person sees differs from the glyphs that the page draws. */
 export function appearanceOf({ letters, actualTexts, painter }: Drawing, strikeOuts: Box[]): Appearance {
@@ -140,11 +134,6 @@ function doublesIn(lines: LetterLine[], letters: Letter[], unseen: Set<Letter>):
   )
 }
 
-function isFaint({ paint }: Letter): boolean {
-  const { lightness = 0 } = paint
-  return !isSolid(paint) || (lightness >= STAMP.faint && lightness < WHITE)
-}
-
 function stampsIn(seen: Letter[], directions: Map<number, LetterLine[]>, unseen: Set<Letter>): Letter[][] {
   const stretches = splitWhere(
     seen,
@@ -165,9 +154,9 @@ function stampsIn(seen: Letter[], directions: Map<number, LetterLine[]>, unseen:
     const beneath = (left: number, right: number, ratio: number): Letter[] =>
       lettersIn(directions.get(first.degrees) ?? [], [
         left,
-        baseline - size * 0.15,
+        baseline - size * STAMP.below,
         right,
-        baseline + size * CAP_HEIGHT * 0.85,
+        baseline + size * STAMP.above,
       ]).filter(
         (other) =>
           (other.index < first.index || other.index > last.index) &&

@@ -39,6 +39,9 @@ export interface ActualText {
 /** By a glyph's index: what to read instead, or null to leave it out. */
 export type Corrections = Map<number, string | null>
 
+/** What a pass over the page does: note whole stretches as if each were a letter, note each letter, or correct them. */
+export type Pass = 'stretches' | 'letters' | Corrections
+
 interface Marked {
   start: number
   isHidden: boolean
@@ -86,7 +89,12 @@ export class Drawing implements Watcher {
   readonly letters: Letter[] = []
   readonly actualTexts: ActualText[] = []
   readonly painter = new Painter()
+  readonly items: unknown[] = []
   private run = 0
+  private readonly joinsLetters: boolean
+  /** The stretch that this operator's next letter may continue, and the middle of its last letter. */
+  private stretch: Letter | undefined
+  private lastMiddle = 0
   private pen: Pen | undefined
   private readonly marked: Marked[] = []
   private readonly legibles = new Map<Glyph, Glyph>()
@@ -94,16 +102,17 @@ export class Drawing implements Watcher {
   private readonly isVisible: (layer: unknown) => boolean
   private readonly corrections: Corrections | undefined
 
-  constructor(helpers: Helpers, isVisible: (layer: unknown) => boolean, corrections?: Corrections) {
+  constructor(helpers: Helpers, isVisible: (layer: unknown) => boolean, pass: Pass) {
     this.helpers = helpers
     this.isVisible = isVisible
-    this.corrections = corrections
+    this.corrections = typeof pass === 'string' ? undefined : pass
+    this.joinsLetters = pass === 'stretches'
   }
 
   operator(operator: number, args: unknown[], state: PaintedState, resources: Dictionary): void {
     if (this.corrections) return
     this.run++
-    this.pen = undefined
+    this.pen = this.stretch = undefined
     if (operator === OPS.beginMarkedContent || operator === OPS.beginMarkedContentProps) this.open(args, resources)
     else if (operator === OPS.endMarkedContent) {
       const { start, actual } = this.marked.pop() ?? UNMARKED
@@ -138,6 +147,14 @@ export class Drawing implements Watcher {
     this.pen ??= penOf(state)
     const { matrix, along, across, degrees, advance, size, paint } = this.pen
     const left = along[0] * matrix[4] + along[1] * matrix[5] + along[2]
+    const right = left + glyph.width * advance
+    const baseline = across[0] * matrix[4] + across[1] * matrix[5] + across[2]
+    const { stretch, lastMiddle } = this
+    this.lastMiddle = (left + right) / 2
+    if (stretch?.baseline === baseline && left >= lastMiddle) {
+      stretch.right = right
+      return
+    }
     const { isHidden, isWatermark } = this.marked[this.marked.length - 1] ?? UNMARKED
     this.letters.push({
       index,
@@ -145,13 +162,14 @@ export class Drawing implements Watcher {
       text: glyph.unicode,
       degrees,
       left,
-      right: left + glyph.width * advance,
-      baseline: across[0] * matrix[4] + across[1] * matrix[5] + across[2],
+      right,
+      baseline,
       size,
       paint,
       isHidden: isHidden || paint.isHidden,
       isWatermark,
     })
+    if (this.joinsLetters) this.stretch = this.letters.at(-1)
   }
 
   private open([tag, given]: unknown[], resources: Dictionary): void {

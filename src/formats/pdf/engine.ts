@@ -47,6 +47,8 @@ export interface Helpers {
 export interface Watcher {
   /** Of the glyphs seen so far. */
   count: number
+  /** Where pdf.js puts the page's text. */
+  items: unknown[]
   operator(operator: number, args: unknown[], state: TextState, resources: Dictionary): void
   form(form: Dictionary, state: TextState, resources: Dictionary): void
   glyph(glyph: Glyph, state: TextState): Glyph

@@ -42,13 +42,19 @@ export function splitWhere(letters: Letter[], parts: (before: Letter, after: Let
   return stretches
 }
 
+const heightOf = (line: LetterLine): number => (line[0] as Letter).baseline
+
+export function linesBetween(lines: LetterLine[], bottom: number, top: number): LetterLine[] {
+  const start = firstFrom(lines, heightOf, bottom)
+  let end = start
+  while (end < lines.length && heightOf(lines[end] as LetterLine) <= top) end++
+  return lines.slice(start, end)
+}
+
 /** The letters whose middles lie between a box's sides, and whose lines lie between its bottom and top. */
 export function lettersIn(lines: LetterLine[], [left, bottom, right, top]: Box): Letter[] {
   const found: Letter[] = []
-  const heightOf = (line: LetterLine): number => (line[0] as Letter).baseline
-  for (let row = firstFrom(lines, heightOf, bottom); row < lines.length; row++) {
-    const line = lines[row] as LetterLine
-    if (heightOf(line) > top) break
+  for (const line of linesBetween(lines, bottom, top)) {
     for (let at = firstFrom(line, middleOf, left); at < line.length && middleOf(line[at] as Letter) <= right; at++)
       found.push(line[at] as Letter)
   }

@@ -1,34 +1,37 @@
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist'
 import { type Appearance, appearanceOf } from './appearance.ts'
-import { type Corrections, Drawing } from './drawing.ts'
+import { Drawing, type Pass } from './drawing.ts'
 import { type Box, type Helpers, watching } from './engine.ts'
 import { boxOf } from './painter.ts'
 import type { Annotation, Drawn } from './pieces.ts'
+import { isPlainPage } from './plain-page.ts'
 
 export type SeenText = Omit<Appearance, 'corrections'> & { items: Drawn[] }
 export type TextReader = (page: PDFPageProxy, annotations: Annotation[]) => Promise<SeenText>
 
 const QUAD_NUMBERS = 8
 
-/** Reads pages as a person sees them. Only a page whose drawing changes its text is extracted a second time. */
+/** Reads pages as a person sees them. Only a page whose drawing may change its text is extracted again. */
 export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> {
   const layers = await pdf.getOptionalContentConfig().catch(() => undefined)
   const isVisible = (layer: unknown): boolean => layers?.isVisible(layer) ?? true
 
-  async function extract(page: PDFPageProxy, corrections?: Corrections): Promise<[Drawn[], Drawing]> {
+  async function extract(page: PDFPageProxy, pass: Pass): Promise<[Drawn[], Drawing]> {
     let drawing: Drawing | undefined
     const start = (helpers: Helpers): Drawing => {
-      drawing = new Drawing(helpers, isVisible, corrections)
+      drawing = new Drawing(helpers, isVisible, pass)
       return drawing
     }
-    const { items } = await watching(pdf.loadingTask.docId, start, () => page.getTextContent())
+    await watching(pdf.loadingTask.docId, start, () => page.getTextContent())
     if (!drawing) throw new Error('pdf.js extracted a page without its watcher.')
-    return [items as unknown as Drawn[], drawing]
+    return [drawing.items as Drawn[], drawing]
   }
 
   return async (page, annotations) => {
-    const [items, drawing] = await extract(page)
-    const { corrections, ...appearance } = appearanceOf(drawing, annotations.flatMap(struckAreas))
+    const strikeOuts = annotations.flatMap(struckAreas)
+    const [items, outline] = await extract(page, 'stretches')
+    if (strikeOuts.length === 0 && isPlainPage(outline)) return { items, stamps: [], hasUnseenText: false }
+    const { corrections, ...appearance } = appearanceOf((await extract(page, 'letters'))[1], strikeOuts)
     return { ...appearance, items: corrections.size > 0 ? (await extract(page, corrections))[0] : items }
   }
 }
