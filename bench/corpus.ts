@@ -13,5 +13,5 @@ export async function loadCases(folder) {
 
 export const ofKind = (cases, kind) => cases.filter(({ file }) => file.startsWith(`${kind}/`))
 
-export const convertCase = async ({ bytes, file }, pages) =>
-  (await convert({ bytes, name: file }, { links: false, pages, assets })).document
+export const convertCase = async ({ bytes, file }, options) =>
+  (await convert({ bytes, name: file }, { links: false, assets, ...options })).document
