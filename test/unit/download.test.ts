@@ -43,6 +43,13 @@ test('follows relative, raw UTF-8 and cross-host redirects, with cookies kept to
   expect(site.requests.map(({ headers }) => headers.cookie)).toEqual([undefined, 'who=me', undefined])
 })
 
+test('holds a meta refresh to the address rules of a redirect', async () => {
+  const page = '<meta http-equiv="refresh" content="0;url=http://inner.test/secret">'
+  const site = await pretend({ '/': respond(200, { 'content-type': 'text/html' }, page) }, { 'inner.test': ['10.0.0.7'] })
+  expect(await problemOf(site.get('http://one.test/'))).toMatchObject({ code: 'address-refused' })
+  expect(site.connections).toHaveLength(1)
+})
+
 test('passes a redirect that sets a cookie and points at itself, afresh in each download', async () => {
   const gate = (request, response) =>
     request.headers.cookie ? response.end('In') : redirect('/', { 'set-cookie': 'a=1' })(request, response)
