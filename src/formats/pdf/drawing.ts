@@ -97,7 +97,6 @@ export class Drawing implements Watcher {
   private lastMiddle = 0
   private pen: Pen | undefined
   private readonly marked: Marked[] = []
-  private readonly legibles = new Map<Glyph, Glyph>()
   private readonly helpers: Helpers
   private readonly isVisible: (layer: unknown) => boolean
   private readonly corrections: Corrections | undefined
@@ -131,11 +130,8 @@ export class Drawing implements Watcher {
 
   glyph(drawn: Glyph, state: PaintedState): Glyph {
     const index = this.count++
-    let glyph = this.legibles.get(drawn)
-    if (!glyph) {
-      glyph = legible(drawn, state.font, this.helpers)
-      this.legibles.set(drawn, glyph)
-    }
+    drawn.legible ??= legible(drawn, state.font, this.helpers)
+    const glyph = drawn.legible
     const { isWhitespace, isInvisibleFormatMark } = glyph.category
     if (!this.corrections && !isWhitespace && !isInvisibleFormatMark) this.note(index, glyph, state)
     const text = this.corrections?.get(index)

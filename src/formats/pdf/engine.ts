@@ -25,6 +25,8 @@ export interface Glyph {
   isSpace: boolean
   category: { isWhitespace?: boolean; isZeroWidthDiacritic?: boolean; isInvisibleFormatMark?: boolean }
   isLeftOut?: boolean
+  /** Kept on the glyph, which pdf.js makes once for each font. */
+  legible?: Glyph
 }
 
 export interface TextState {
