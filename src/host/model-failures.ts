@@ -23,7 +23,7 @@ const OUTAGES: [codes: RegExp, outage: Outage][] = [
 const REFUSED_REQUEST = /^(?:INVALID_REQUEST|PI_AI_ERROR|HTTP_4\d\d)$/
 const OVERFLOW_WORDING =
   /\b413\b|context.{0,20}(?:length|window|size|limit)|(?:prompt|input|request|payload|entity|message)s?.{0,30}too (?:long|large|big)|too many (?:input )?tokens|(?:input|prompt).{0,40}exceed|maximum.{0,20}(?:prompt|input|model) len/i
-const NO_SUCH_MODEL_WORDING = /\bmodel\b.{0,200}(?:not found|does not exist)/i
+const NO_SUCH_MODEL_WORDING = [/\bmodel\b/i, /not found|does not exist/i]
 const THINKING_WORDING = /reasoning|thinking|effort/i
 /** As llama.cpp, OpenAI and vLLM, LM Studio, Anthropic and Gemini give the two sizes. */
 const WINDOW_WORDINGS = [
@@ -58,7 +58,7 @@ export function classifyFailure(
   }
   const outage =
     OUTAGES.find(([codes]) => codes.test(code))?.[1] ??
-    (refused && NO_SUCH_MODEL_WORDING.test(message) ? 'not-served' : undefined) ??
+    (refused && NO_SUCH_MODEL_WORDING.every((words) => words.test(message)) ? 'not-served' : undefined) ??
     (refused && thinks && THINKING_WORDING.test(message) && 'thinking-level')
   return outage
     ? { code: 'unavailable', outage, hostCode: code, detail: message, retryAfterMs: providerRetryAfterMs }

@@ -45,7 +45,10 @@ test('follows relative, raw UTF-8 and cross-host redirects, with cookies kept to
 
 test('holds a meta refresh to the address rules of a redirect', async () => {
   const page = '<meta http-equiv="refresh" content="0;url=http://inner.test/secret">'
-  const site = await pretend({ '/': respond(200, { 'content-type': 'text/html' }, page) }, { 'inner.test': ['10.0.0.7'] })
+  const site = await pretend(
+    { '/': respond(200, { 'content-type': 'text/html' }, page) },
+    { 'inner.test': ['10.0.0.7'] },
+  )
   expect(await problemOf(site.get('http://one.test/'))).toMatchObject({ code: 'address-refused' })
   expect(site.connections).toHaveLength(1)
 })

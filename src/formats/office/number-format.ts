@@ -53,8 +53,8 @@ export function numberWriter(code = 'General', isFrom1904 = false): (value: numb
     const text = format(pattern, value, { throws: false, nbsp: false, invalid: '', overflow: '' }).trim()
     return text || plain(value)
   }
-  const letters = code.replace(/"[^"]{0,255}"|\\.|\[[^\]]{3,255}\]|AM\/PM/gi, '')
-  if (/\[[hms]{1,2}\]/i.test(letters) || !isDateCode(code)) return (value) => write(code, value)
+  const letters = code.replace(/"[^"]*"?|\\.|\[[^\]]*\]?|AM\/PM/gi, '')
+  if (/\[[hms]{1,2}\]/i.test(code) || !isDateCode(code)) return (value) => write(code, value)
   const hasTime = /[hs]/i.test(letters)
   const hasDate = !hasTime || /[yd]/i.test(letters)
   return (value) => {
