@@ -20,7 +20,7 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
   const root = parseHtml(html)
   const survey = surveyPage(root)
   const $ = load(root)
-  const options = { links, baseUrl: baseOf($, baseUrl) }
+  const options = { links, baseUrl: links ? baseOf($, baseUrl) : baseUrl }
   const filtered = renderPage(root, options, new ClutterFilter(survey, links))
   const isStripped = filtered.text.length < MIN_FILTERED_CHARS && survey.whole.chars > MIN_FILTERED_CHARS * 2
   const { text: body, headings, tables } = isStripped || filtered.text === '' ? renderPage(root, options) : filtered
@@ -41,10 +41,10 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
     text,
     tables.map((table) => ({ ...table, ...moved(table), header: moved(table.header) })),
   )
-  for (const written of new Set(frameAddresses($))) {
-    const address = URL.parse(written, options.baseUrl)?.href ?? written
-    // Beside an article, a frame is an advertisement or a video, and `links` gives it.
-    if (seems && !body.includes(address)) draft.write(`[frame](${address})`)
+  // Beside an article, a frame is an advertisement or a video, and `links` gives it.
+  for (const written of new Set(seems ? frameAddresses($) : [])) {
+    const address = URL.parse(written, baseOf($, baseUrl))?.href ?? written
+    if (!body.includes(address)) draft.write(`[frame](${address})`)
   }
   if (hasData) {
     draft.mark('the data that the page carries for its scripts')
