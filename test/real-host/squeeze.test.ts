@@ -243,3 +243,18 @@ test('shows the row of a figure, recalculates, and catches a wrong sum', async (
     /\nCALCULATED: 22\.9% = \(1204 − 980\) ÷ 980\nUNVERIFIED: 4,714 is miscalculated: 1,204 \+ 3,410 = 4,614$/,
   )
 })
+
+test('follows a refresh to a shell, and reads the data that it carries', async () => {
+  const html = (markup) => respond(200, { 'content-type': 'text/html' }, markup)
+  const data = JSON.stringify({ props: { fare: '1,250 crowns', terms: 'Valid on the day of issue. '.repeat(15) } })
+  const site = await startSite({
+    '/': html('<meta http-equiv="refresh" content="0;url=/app">'),
+    '/app': html(`<div id="__next"></div><script id="__NEXT_DATA__" type="application/json">${data}</script>`),
+  })
+  const dsh = await startInstalled(
+    { models: [helperOn('one', 'thinker')] },
+    { helper: () => ({ text: 'The fare is 1,250 crowns.' }) },
+  )
+  const [result] = await dsh.turn(squeeze({ url: site.origin }))
+  expect(result).toMatch(/\nCHECKED: 1 of 1 .*\nWARNING: .*the data in its scripts was read/)
+})

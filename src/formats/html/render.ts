@@ -28,6 +28,8 @@ type Closer = (() => void) | undefined
 
 /** Each level parses its text again. */
 const MAX_FRAME_DEPTH = 4
+/** Beside a page's own text, a frame with a longer address is an advertisement with its tracking data. */
+const MAX_FRAME_ADDRESS_CHARS = 300
 
 /** Markdown's structure without its emphasis or escapes, so that a phrase on the page is that phrase in the text. */
 export function renderPage(root: ParentNode, options: LinkOptions, filter?: ClutterFilter): RenderedPage {
@@ -157,7 +159,8 @@ class Renderer implements Visitor {
     }
     const source = attribs['data-src'] ?? attribs.src ?? ''
     const address = links && !source.startsWith('about:') ? absoluteAddress(source, baseUrl) : undefined
-    if (address) writer.write(` [frame${attribs.title ? `: ${attribs.title}` : ''}](${address}) `)
+    if (address && address.length <= MAX_FRAME_ADDRESS_CHARS)
+      writer.write(` [frame${attribs.title ? `: ${attribs.title}` : ''}](${address}) `)
   }
 
   #textApart(root: ParentNode, depth: number): string {
