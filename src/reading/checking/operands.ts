@@ -45,6 +45,15 @@ export function rowsAbout(claim: Claim, evidence: Span[], { corpus, weights, pro
       return starts.length > MAX_NAMED_ROWS ? [] : starts
     })
   const lines = [...evidence.map(({ start }) => start), ...named].map((offset) => corpus.lineAround(offset))
-  const rows = [...new Set(lines.map(({ start, end }) => text.slice(start, end)))].map(knownIn)
+  // In CSV, "1204,980" is two figures, and only a comma in quotation marks is part of one.
+  const rowText = ({ start, end }: Span): string =>
+    corpus.commasPartCells(start)
+      ? text
+          .slice(start, end)
+          .split('"')
+          .map((stretch, index) => (index % 2 ? stretch : stretch.replaceAll(',', '\t')))
+          .join('"')
+      : text.slice(start, end)
+  const rows = [...new Set(lines.map(rowText))].map(knownIn)
   return rows.filter(({ length }) => length >= 2 && length <= MAX_ROW_FIGURES).slice(0, MAX_ROWS)
 }
