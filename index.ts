@@ -12,6 +12,7 @@ import { whileOn } from './src/host/switched.ts'
 import { rewriteToolOutput } from './src/host/tool-output.ts'
 import { DocumentCache } from './src/loading/document-cache.ts'
 import { MemoryBudget } from './src/loading/memory-budget.ts'
+import { ScanReader } from './src/loading/scan-reader.ts'
 import { KnownWindows } from './src/models/known-windows.ts'
 import { ModelList } from './src/models/model-list.ts'
 import { ProviderQueues } from './src/models/provider-queues.ts'
@@ -48,6 +49,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     downloads: new DownloadQueue(),
     workers,
     documents: new DocumentCache(workers),
+    scans: new ScanReader(workers),
     memory: new MemoryBudget(),
     queues: new ProviderQueues(models, windows, (tokens) => ledger.add({}, [tokens])),
     modelList: new ModelList(models, windows, () => defaultChatModel(ctx)),
@@ -59,6 +61,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     unloading.abort(new CancelFailure({ code: 'unloaded' }))
     workers.stopIdle()
     kit.documents.clear()
+    kit.scans.clear()
   })
 
   const refreshModelList = (): void => void kit.modelList.refresh(settings.current(), lifetime)

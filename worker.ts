@@ -7,6 +7,15 @@ import { serveJobs } from './src/workers/serve.ts'
 export type Jobs = LoadingJobs & ReadingJobs & typeof trimmingJobs
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
-const assets = { cMapDirectory: `${beside('cmaps')}/`, officeWasmPath: beside('office.wasm') }
+const assets = {
+  cMapDirectory: `${beside('cmaps')}/`,
+  officeWasmPath: beside('office.wasm'),
+  ocr: {
+    tesseract: beside('ocr/tesseract.wasm'),
+    pdfium: beside('ocr/pdfium.wasm'),
+    english: beside('ocr/eng.gz'),
+    chinese: beside('ocr/chi_sim.gz'),
+  },
+}
 
 serveJobs(import.meta.url, { ...loadingJobs(assets), ...readingJobs, ...trimmingJobs } satisfies Jobs)

@@ -13,8 +13,19 @@ const PATCHES = [
   { file: /undici[\\/]lib[\\/]global\.js$/, from: 'Symbol.for(', to: 'Symbol(' },
   // pdf.js loads a native canvas wherever it finds one. Reading text needs none.
   { file: /legacy[\\/]build[\\/]pdf\.mjs$/, from: 'require("@napi-rs/canvas")', to: 'undefined' },
+  // Tesseract looks for its own folder, which a module does not have. It is handed its files.
+  { file: /tesseract-core-simd-lstm\.js$/, from: '__dirname', to: '""' },
   ...enginePatches.map(({ from, to }) => ({ file: /legacy[\\/]build[\\/]pdf\.worker\.mjs$/, from, to })),
 ]
+
+const ASSETS = {
+  cmaps: 'node_modules/pdfjs-dist/cmaps',
+  'office.wasm': 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm',
+  'ocr/tesseract.wasm': 'node_modules/tesseract.js-core/tesseract-core-simd-lstm.wasm',
+  'ocr/pdfium.wasm': 'node_modules/@hyzyla/pdfium/dist/pdfium.wasm',
+  'ocr/eng.gz': 'node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz',
+  'ocr/chi_sim.gz': 'node_modules/@tesseract.js-data/chi_sim/4.0.0_best_int/chi_sim.traineddata.gz',
+}
 
 const patching = (patches) => ({
   name: 'patches',
@@ -105,9 +116,8 @@ export async function buildInto(outdir, patches = PATCHES) {
   ])
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
   requireApplied(patches, inputs)
-  await cp(join(root, 'node_modules/pdfjs-dist/cmaps'), join(outdir, 'cmaps'), { recursive: true })
-  await cp(join(root, 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'), join(outdir, 'office.wasm'))
-  await writeFile(join(outdir, 'THIRD-PARTY-LICENSES.txt'), await licencesOf(inputs))
+  for (const [name, path] of Object.entries(ASSETS)) await cp(join(root, path), join(outdir, name), { recursive: true })
+  await writeFile(join(outdir, 'THIRD-PARTY-LICENSES.txt'), await licencesOf([...inputs, ...Object.values(ASSETS)]))
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildInto(join(root, 'dist'))

@@ -1,7 +1,7 @@
 /** What a running call is doing now. */
 export type Progress =
   | { stage: 'opening' | 'downloading' | 'converting' | 'checking' }
-  | { stage: 'files'; done: number; total: number }
+  | { stage: 'files' | 'pages' | 'scans'; done: number; total: number }
   | { stage: 'waiting' | 'answering'; model: string; part?: { number: number; count: number } }
 
 export type OnProgress = (progress: Progress) => void

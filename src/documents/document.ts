@@ -36,14 +36,14 @@ export interface Table extends Span {
 /** A page whose content the text lacks, wholly or in part. */
 export interface Gap {
   page: number
-  why: 'picture' | 'damaged'
+  why: 'picture' | 'illegible' | 'damaged'
 }
 
 /** Each list is sorted by its starts. */
 export interface Structure {
   sections: Section[]
   tables: Table[]
-  /** Our own words in the text, such as `[page 3]`, which are no evidence. */
+  /** Our own words in the text, such as `[page 3]`, and figures that OCR doubted. They are no evidence. */
   marks: Span[]
 }
 
@@ -59,6 +59,8 @@ interface Facts {
   /** Set when nothing declared the encoding and the bytes are not valid UTF-8, so some characters may be wrong. */
   guessedEncoding?: string
   facade?: Facade
+  /** The pages that OCR read. */
+  recognised?: number[]
   /** Its text is a run of records, each a line with the lines that continue it. */
   isLog?: true
 }

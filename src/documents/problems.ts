@@ -7,7 +7,8 @@ export type DocumentProblem =
   | { code: 'binary'; mediaType?: string }
   | { code: 'damaged'; format: string; detail?: string }
   | { code: 'password'; format: string }
-  | { code: 'scan' }
+  | { code: 'scan'; unread?: 'illegible' | 'over-limit' }
+  | { code: 'picture-too-large'; width: number; height: number; maxPixels: number; maxSide: number }
   | { code: 'inflates-too-far'; format: string }
   | { code: 'nested-too-deep'; limit: number }
   | { code: 'table-too-sparse' }

@@ -6,13 +6,14 @@ import { asBuffer, type Converted, type Format, type Input, type Options } from 
 import { html } from './html/html.ts'
 import { mail } from './mail/mail.ts'
 import { notebook } from './notebook/notebook.ts'
+import { picture } from './ocr/picture.ts'
 import { office } from './office/office.ts'
 import { pdf } from './pdf/pdf.ts'
 import { subtitles } from './subtitles/subtitles.ts'
 import { text } from './text/text.ts'
 
 /** The first that accepts an input converts it. Those known by their bytes come before those known by their text. */
-const FORMATS: Format[] = [office, zip, gzip, tar, mail, pdf, binary, notebook, subtitles, html, text]
+const FORMATS: Format[] = [office, zip, gzip, tar, mail, pdf, picture, binary, notebook, subtitles, html, text]
 const HEAD_BYTES = 8192
 
 export async function convert(input: Input, options: Options): Promise<Converted> {

@@ -1,4 +1,5 @@
 import type { Document, Range } from '../documents/document.ts'
+import type { Paged } from './paged/paged.ts'
 
 export interface Input {
   bytes: Uint8Array
@@ -20,6 +21,7 @@ export interface Assets {
   /** Ends with a slash. */
   cMapDirectory: string
   officeWasmPath: string
+  ocr: Record<'tesseract' | 'pdfium' | 'english' | 'chinese', string>
 }
 
 export interface Options {
@@ -27,6 +29,8 @@ export interface Options {
   pages?: Range[]
   links: boolean
   assets: Assets
+  /** Given where further jobs can follow: a longer PDF, and any scan, is then left to them as `paged`. */
+  pagesAtOnce?: number
 }
 
 /** An input inside another. It is unpacked only if it is wanted. */
@@ -39,6 +43,7 @@ export interface Member extends Omit<Input, 'bytes'> {
 
 export interface Converted {
   document?: Document
+  paged?: Paged
   /** An archive's files, or a mail's attachments. */
   members?: Member[]
   /** The one input that this one merely wraps, as gzip does, and which takes its place. */

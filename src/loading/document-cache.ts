@@ -1,16 +1,17 @@
 import { basename } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import { hashOf } from '../common/hash.ts'
+import type { OnProgress } from '../common/progress.ts'
 import { inScope } from '../common/scope.ts'
 import { sum } from '../common/text.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import type { ConversionRequest, LoadingJobs } from './jobs.ts'
-import type { Entry } from './unpack.ts'
+import { convertInRanges, type Opened } from './page-ranges.ts'
 
 interface Conversion {
-  entries: Promise<Entry[][]>
+  entries: Promise<Opened[][]>
   unwanted: AbortController
-  waiting: number
+  waiting: Set<{ onProgress?: OnProgress }>
 }
 
 const CACHE_BYTES = 64 * 2 ** 20
@@ -20,7 +21,7 @@ const ENTRY_BYTES = 500
 /** Converts bytes to documents, and remembers the latest by the hash of their bytes, so that none is ever stale. */
 export class DocumentCache {
   readonly #workers: JobRunner<LoadingJobs>
-  readonly #cache = new LRUCache<string, Entry[][]>({
+  readonly #cache = new LRUCache<string, Opened[][]>({
     maxSize: CACHE_BYTES,
     sizeCalculation: (entries) => ENTRY_BYTES + sum(entries.flat().map(bytesOf)),
   })
@@ -32,19 +33,21 @@ export class DocumentCache {
   }
 
   /** Calls that want the same document share one conversion, which goes on while any of them waits. */
-  async open(request: ConversionRequest, signal: AbortSignal): Promise<Entry[][]> {
+  async open(request: ConversionRequest, signal: AbortSignal, onProgress?: OnProgress): Promise<Opened[][]> {
     const key = await keyFor(request)
     const cached = this.#cache.get(key)
     if (cached) return cached
     signal.throwIfAborted()
     const conversion = this.#converting.get(key) ?? this.#convert(key, request)
-    conversion.waiting++
+    const call = { onProgress }
+    conversion.waiting.add(call)
     try {
       const entries = await inScope([signal], () => conversion.entries)
       this.#cache.set(key, entries)
       return entries
     } finally {
-      if (--conversion.waiting === 0) {
+      conversion.waiting.delete(call)
+      if (conversion.waiting.size === 0) {
         this.#converting.delete(key)
         conversion.unwanted.abort()
       }
@@ -53,7 +56,11 @@ export class DocumentCache {
 
   #convert(key: string, request: ConversionRequest): Conversion {
     const unwanted = new AbortController()
-    const conversion = { entries: this.#workers.run('convert', request, unwanted.signal), unwanted, waiting: 0 }
+    const waiting: Conversion['waiting'] = new Set()
+    const entries = convertInRanges(this.#workers, request, unwanted.signal, (progress) => {
+      for (const { onProgress } of waiting) onProgress?.(progress)
+    })
+    const conversion = { entries, unwanted, waiting }
     this.#converting.set(key, conversion)
     return conversion
   }
@@ -63,8 +70,10 @@ export class DocumentCache {
   }
 }
 
-const bytesOf = (entry: Entry): number =>
-  ENTRY_BYTES + ('document' in entry ? entry.document.utf8.length + entry.document.structure.length : 0)
+const bytesOf = (entry: Opened): number =>
+  ENTRY_BYTES +
+  ('document' in entry ? entry.document.utf8.length + entry.document.structure.length : 0) +
+  sum(entry.scan ? [entry.scan.paged.bytes, ...entry.scan.paged.packs].map(({ length }) => length) : [])
 
 function keyFor({ inputs, pages, links }: ConversionRequest): Promise<string> {
   const facts = inputs.map(({ bytes, name, baseUrl, ...rest }) => [

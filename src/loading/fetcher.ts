@@ -7,16 +7,19 @@ import { type FileEntry, MAX_FILE_BYTES, MAX_TEXT_BYTES } from '../sources/sourc
 import type { DocumentCache } from './document-cache.ts'
 import type { MemoryBudget, MemoryShare } from './memory-budget.ts'
 import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
+import type { ScanAllowance, ScanReader } from './scan-reader.ts'
 import type { Wanted } from './unpack.ts'
 
 export interface FetcherParts {
   documents: DocumentCache
   memory: MemoryBudget
+  scans: ScanReader
 }
 
 interface FetchRequest {
   pages?: Range[]
   links: boolean
+  settings: { ocrPages: number }
   signal: AbortSignal
   onProgress: OnProgress
 }
@@ -58,16 +61,20 @@ export function fetchableFile(
 export class Fetcher {
   readonly #documents: DocumentCache
   readonly #memory: MemoryShare
+  readonly #scans: ScanReader
+  readonly #scanAllowance: ScanAllowance
   readonly #request: FetchRequest
   readonly #batches = new PQueue({ concurrency: BATCHES_AT_ONCE })
   readonly #reads = new PQueue({ concurrency: READS_AT_ONCE })
   readonly #files = { done: 0, total: 0 }
   #textBytes = 0
 
-  constructor({ documents, memory }: FetcherParts, request: FetchRequest) {
+  constructor({ documents, memory, scans }: FetcherParts, request: FetchRequest) {
     this.#documents = documents
     this.#memory = memory.shareUntil(request.signal)
     this.#request = request
+    this.#scans = scans
+    this.#scanAllowance = { limit: request.settings.ocrPages, total: 0, done: 0 }
   }
 
   /** What each holds, in order. A member's label is its path under that of its archive. */
@@ -103,16 +110,18 @@ export class Fetcher {
   }
 
   async #convert(files: { label: string; input: Wanted }[]): Promise<Opened[]> {
-    const { pages, links, signal } = this.#request
+    const { pages, links, signal, onProgress } = this.#request
     if (files.length === 0) return []
     try {
-      const entries = await this.#documents.open({ inputs: files.map(({ input }) => input), pages, links }, signal)
-      return files.flatMap(({ label }, index) =>
-        (entries[index] ?? []).map(({ path, ...outcome }) => ({
+      const inputs = files.map(({ input }) => input)
+      const entries = await this.#documents.open({ inputs, pages, links }, signal, onProgress)
+      const opened = files.flatMap(({ label }, index) =>
+        (entries[index] ?? []).map(async ({ path, scan, ...outcome }) => ({
           label: path ? `${label}/${path}` : label,
-          ...outcome,
+          ...((scan && (await this.#scans.read(scan, this.#scanAllowance, signal, onProgress))) ?? outcome),
         })),
       )
+      return await Promise.all(opened)
     } catch (error) {
       const problem = loadProblemOf(error, signal)
       if (files.length === 1) return files.map(({ label }) => ({ label, problem }))

@@ -24,6 +24,7 @@ const REASONS: Record<string, SkipReason> = {
   'worker-memory': 'too-big',
   password: 'password',
   scan: 'scan',
+  'picture-too-large': 'too-big',
   damaged: 'damaged',
 }
 const NAMED: SkipReason[] = ['denied', 'too-big', 'password', 'scan', 'damaged', 'unreadable']

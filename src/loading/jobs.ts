@@ -3,7 +3,11 @@ import { takeExcerpts } from '../documents/excerpts.ts'
 import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
 import { type Measure, measureSource, type Source } from '../documents/source.ts'
 import type { Assets, Options } from '../formats/format.ts'
-import type { Entry, Wanted } from './unpack.ts'
+import type { ScannedPage } from '../formats/ocr/recognise.ts'
+import { packPages } from '../formats/paged/paged.ts'
+import type { PageRange } from '../formats/pdf/convert-pdf.ts'
+import type { Assembled, AssemblyRequest } from './assemble-entry.ts'
+import type { Entry, Unfinished, Wanted } from './unpack.ts'
 
 export interface ConversionRequest extends Omit<Options, 'assets'> {
   /** Small files travel together, since a job costs more than one of them does. */
@@ -11,7 +15,10 @@ export interface ConversionRequest extends Omit<Options, 'assets'> {
 }
 
 export type LoadingJobs = {
-  convert(request: ConversionRequest): Promise<Entry[][]>
+  convert(request: ConversionRequest): Promise<(Entry | Unfinished)[][]>
+  readRange(range: PageRange): Promise<{ pack: Uint8Array; hasPinnedFiles: boolean }>
+  recognise(page: ScannedPage): Promise<Uint8Array>
+  assemble(request: AssemblyRequest): Promise<Assembled>
   measure(sources: Source[]): (Measure | { problem: DocumentProblem })[]
   excerpt(request: ExcerptRequest): Excerpt
   excerpts: typeof takeExcerpts
@@ -20,10 +27,13 @@ export type LoadingJobs = {
 export const loadingJobs = (assets: Assets): LoadingJobs => ({
   async convert({ inputs, ...options }) {
     const { unpack } = await import('./unpack.ts')
-    const entries: Entry[][] = []
+    const entries: (Entry | Unfinished)[][] = []
     for (const input of inputs) entries.push(await unpack(input, { ...options, assets }))
     return entries
   },
+  readRange: async (range) => (await import('../formats/pdf/convert-pdf.ts')).readRange(range, assets),
+  recognise: async (page) => packPages([await (await import('../formats/ocr/recognise.ts')).recognise(page, assets)]),
+  assemble: async (request) => (await import('./assemble-entry.ts')).assembleEntry(request),
   measure: (sources) =>
     sources.map((source) => {
       try {

@@ -3,6 +3,7 @@ import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
 import { type ArchiveMember, MAX_LISTED, overLimit } from '../formats/archive/member.ts'
 import { convert } from '../formats/convert.ts'
 import type { Input, Options } from '../formats/format.ts'
+import type { Paged } from '../formats/paged/paged.ts'
 import {
   type Exclusion,
   exclusionByName,
@@ -25,6 +26,13 @@ export type Entry = { path: string } & (
   | { problem: DocumentProblem | { code: 'excluded'; why: Exclusion } }
 )
 
+/** A document that further jobs must finish. */
+export interface Unfinished {
+  path: string
+  paged: Paged
+  isNamed: boolean
+}
+
 interface Place {
   path: string
   depth: number
@@ -37,7 +45,7 @@ const MAX_UNPACKED_BYTES = 2 * MAX_TEXT_BYTES
 const MAX_WRAPPINGS = 3
 
 /** The documents that one input holds. Whatever a format finds inside comes back here, under one budget. */
-export async function unpack(input: Wanted, options: Options): Promise<Entry[]> {
+export async function unpack(input: Wanted, options: Options): Promise<(Entry | Unfinished)[]> {
   const unpacking = new Unpacking(options, input.only)
   try {
     await unpacking.add(input, { path: '', depth: 0, wrappings: 0, isNamed: input.isNamed })
@@ -49,7 +57,7 @@ export async function unpack(input: Wanted, options: Options): Promise<Entry[]> 
 }
 
 class Unpacking {
-  readonly entries: Entry[] = []
+  readonly entries: (Entry | Unfinished)[] = []
   readonly #options: Options
   readonly #only: string | undefined
   readonly #left = {
@@ -68,7 +76,7 @@ class Unpacking {
     const { path, isNamed } = place
     const isTarget = path === (this.#only ?? '')
     const pages = isTarget ? this.#options.pages : undefined
-    const { document, members = [], wrapped } = await convert(input, { ...this.#options, pages })
+    const { document, paged, members = [], wrapped } = await convert(input, { ...this.#options, pages })
     if (wrapped) {
       if (place.wrappings >= MAX_WRAPPINGS) throw overLimit('depth')
       if (!isNamed && exclusionByName(wrapped.name.slice(wrapped.name.lastIndexOf('/') + 1), false) === 'secret') {
@@ -77,9 +85,11 @@ class Unpacking {
       }
       return this.add(await this.#read(wrapped), { ...place, wrappings: place.wrappings + 1 })
     }
-    if (pages && !document?.paging) throw new DocumentFailure({ code: 'has-no-pages', format: document?.format })
+    if (pages && !paged && !document?.paging)
+      throw new DocumentFailure({ code: 'has-no-pages', format: document?.format })
     const hasText = document && /\S/.test(document.text)
-    if (!hasText && members.length === 0) throw new DocumentFailure({ code: 'empty' })
+    if (!hasText && !paged && members.length === 0) throw new DocumentFailure({ code: 'empty' })
+    if (paged && !this.#isAboveTarget(path)) this.entries.push({ path, paged, isNamed })
     if (hasText && !this.#isAboveTarget(path)) {
       if (!isNamed && holdsPrivateKey(document.text))
         this.entries.push({ path, problem: { code: 'excluded', why: 'secret' } })

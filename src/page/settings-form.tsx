@@ -6,7 +6,7 @@ import { type PlainKey, SettingField } from './setting-field.tsx'
 import { useLoaded } from './use-loaded.ts'
 import { type Phrase, useSay } from './words/say.ts'
 
-const READING: PlainKey[] = ['checkAnswers', 'privateAddresses']
+const READING: PlainKey[] = ['checkAnswers', 'ocrPages', 'privateAddresses']
 const CONVERSATION: PlainKey[] = ['exactReads', 'trimToolOutput', 'trimAboveChars', 'trimExcludeTools']
 const LIMITS: PlainKey[] = [
   'contextFillPercent',

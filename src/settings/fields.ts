@@ -43,6 +43,7 @@ export const FIELDS = {
   shortPages: { kind: 'choice', default: 'return', choices: ['return', 'refuse'] },
   privateAddresses: { kind: 'choice', default: 'allow', choices: ['allow', 'refuse'] },
   maxParts: { kind: 'number', default: 8, min: 1, max: 64 },
+  ocrPages: { kind: 'number', default: 20, min: 0, max: 200 },
   checkAnswers: { kind: 'switch', default: true },
   exactReads: { kind: 'switch', default: false },
   trimToolOutput: { kind: 'switch', default: false },

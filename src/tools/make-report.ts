@@ -50,6 +50,9 @@ export function answeredReport(outcome: Outcome): Report {
     files || sources.length + leftOut.length > 1 ? sources[index]?.label : undefined
   const where = (place: Evidence): Where => ({ ...place, source: nameOf(place.source) })
   const warnings = sources.flatMap(({ document }, index) => warningsOn(document, nameOf(index))).slice(0, MAX_WARNINGS)
+  const ocr = sources.flatMap(({ document: { recognised: pages, gaps } }, index) =>
+    pages ? { source: nameOf(index), pages, hasMore: gaps.some(({ why }) => why === 'picture') } : [],
+  )
   if (parts?.noNotes) warnings.push({ kind: 'no-notes' })
   return {
     answer,
@@ -74,6 +77,7 @@ export function answeredReport(outcome: Outcome): Report {
     },
     files,
     foundLines: material.foundLines,
+    ocr: ocr.length > 0 ? ocr : undefined,
     claims:
       claims === 'failed'
         ? []

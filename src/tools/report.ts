@@ -24,6 +24,8 @@ export interface Report {
   files?: FileTally
   /** How many lines `find` matched. */
   foundLines?: number
+  /** The pages that OCR read, and whether its limit left others unread. */
+  ocr?: { source?: string; pages: number[]; hasMore: boolean }[]
   claims: Claim[]
   warnings: Warning[]
   /** Arguments that were given and have no effect. */

@@ -2,6 +2,7 @@ import type { Execution } from '../host/context.ts'
 import type { DocumentCache } from '../loading/document-cache.ts'
 import type { LoadingJobs } from '../loading/jobs.ts'
 import type { MemoryBudget } from '../loading/memory-budget.ts'
+import type { ScanReader } from '../loading/scan-reader.ts'
 import type { ModelList } from '../models/model-list.ts'
 import type { ProviderQueues } from '../models/provider-queues.ts'
 import type { ReadingJobs } from '../reading/jobs.ts'
@@ -19,6 +20,7 @@ export interface Toolkit {
   downloads: DownloadQueue
   workers: JobRunner<LoadingJobs & ReadingJobs>
   documents: DocumentCache
+  scans: ScanReader
   memory: MemoryBudget
   queues: ProviderQueues
   modelList: ModelList

@@ -3,7 +3,7 @@ import { Failure } from '../common/failure.ts'
 import { inScope } from '../common/scope.ts'
 import { sum } from '../common/text.ts'
 import { blobsIn } from './channel.ts'
-import { type JobRequest, type JobRunner, type JobTable, WorkerFailure } from './protocol.ts'
+import { CORES_FOR_ONE_DOCUMENT, type JobRequest, type JobRunner, type JobTable, WorkerFailure } from './protocol.ts'
 import { WorkerProcess } from './worker-process.ts'
 
 export interface PoolLimits {
@@ -13,7 +13,8 @@ export interface PoolLimits {
 }
 
 const LIMITS: PoolLimits = { jobSeconds: 60, memoryBytes: 2 * 2 ** 30, idleSeconds: 60 }
-const LONG_JOBS_AT_ONCE = 3
+/** One more than a single document takes, so that it cannot fill the lane. */
+const LONG_JOBS_AT_ONCE = Math.max(3, CORES_FOR_ONE_DOCUMENT + 1)
 /**
  * Most jobs take less time than a process takes to warm up, so a job counts as long only after the first of these
  * waits. Where the long lane is full it gets the second too, since the machine is then busy.
@@ -42,12 +43,15 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     name: Name,
     input: Parameters<Jobs[Name]>[0],
     signal: AbortSignal,
+    known?: { isLong: boolean },
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const request = { name, input }
-    const { value } = await this.#shortLane.add(() => this.#tryAsShort(request, signal), {
-      signal,
-      priority: -Math.floor(sum(blobsIn(input).map(({ length }) => length)) / 2 ** 20),
-    })
+    const { value } = known?.isLong
+      ? { value: this.#longLane.add(() => this.#runNow(request, [signal]), { signal }) }
+      : await this.#shortLane.add(() => this.#tryAsShort(request, signal), {
+          signal,
+          priority: -Math.floor(sum(blobsIn(input).map(({ length }) => length)) / 2 ** 20),
+        })
     return value as Promise<Awaited<ReturnType<Jobs[Name]>>>
   }
 

@@ -1,4 +1,8 @@
+import { availableParallelism } from 'node:os'
 import { Failure } from '../common/failure.ts'
+
+/** Each takes a process with some hundred megabytes. */
+export const CORES_FOR_ONE_DOCUMENT = Math.min(availableParallelism(), 4)
 
 export type WorkerProblem =
   | { code: 'worker-timeout'; seconds: number }
@@ -15,6 +19,7 @@ export interface JobRunner<Jobs extends JobTable> {
     name: Name,
     input: Parameters<Jobs[Name]>[0],
     signal: AbortSignal,
+    known?: { isLong: boolean },
   ): Promise<Awaited<ReturnType<Jobs[Name]>>>
 }
 

@@ -5,6 +5,7 @@ import { filesHolding } from '../support/disk.ts'
 import { errorOf, startInstalled, startSite } from '../support/fixtures.ts'
 import { makeXlsx } from '../support/make-office.ts'
 import { addScannedPage, addTextPage, drawPdf, makePdf, makePdfBomb } from '../support/make-pdf.ts'
+import { addPicturePage, makeScreenshot } from '../support/make-scan.ts'
 import { proseLines, repeating } from '../support/material.ts'
 import { helperOn, squeeze } from '../support/real-host.ts'
 import { pageSaying, respond } from '../support/site.ts'
@@ -257,4 +258,15 @@ test('follows a refresh to a shell, and reads the data that it carries', async (
   )
   const [result] = await dsh.turn(squeeze({ url: site.origin }))
   expect(result).toMatch(/\nCHECKED: 1 of 1 .*\nWARNING: .*the data in its scripts was read/)
+})
+
+test('answers from a scan and a screenshot', async () => {
+  const png = await makeScreenshot(['The winter fare is 1,250 crowns for each passenger.'])
+  const files = { 'shot.png': png, 'scan.pdf': await drawPdf((each) => addPicturePage(each, png)) }
+  const dsh = await startInstalled(
+    { models: [helperOn('one')] },
+    { files, helper: () => ({ text: 'The fare is 1,250 crowns.' }) },
+  )
+  const results = await dsh.turn(squeeze({ file: 'scan.pdf' }), squeeze({ file: 'shot.png' }))
+  expect(results).toEqual(Array(2).fill(matching(/squeeze: ok .*\nOCR: read page 1,.*\nCHECKED: 1 of 1/)))
 })

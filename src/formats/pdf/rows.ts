@@ -18,7 +18,7 @@ const CELL_GAP = 0.8
 const SAME_LINE = 0.53
 
 export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/
-const UNSPACED_SCRIPT = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/
+export const UNSPACED_SCRIPT = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/
 
 export function groupRows(pieces: Piece[]): Row[] {
   const rows: Row[] = []

@@ -75,6 +75,8 @@ export const en = {
   fallback: 'Fallback',
   'fallback.hint': 'When a model is unavailable or too small, try the others in order.',
   'fallback.providers': 'With fallback, material meant for one provider can be sent to another: {names}.',
+  ocrPages: 'Scanned pages per call',
+  'ocrPages.hint': 'Read on this machine by OCR, in English and Simplified Chinese. 0 turns it off.',
   checkAnswers: 'Check quotes and figures',
   'checkAnswers.hint': 'Looks for each in the source and says where it is. No extra model call.',
   privateAddresses: 'Local network addresses',

@@ -74,6 +74,8 @@ export const zh: Record<WordKey, string> = {
   fallback: '故障回退',
   'fallback.hint': '模型不可用或容量不足时，依次尝试其他模型。',
   'fallback.providers': '开启回退后，原本发给一个提供方的材料可能被发给另一个：{names}。',
+  ocrPages: '每次调用的扫描页数',
+  'ocrPages.hint': '在本机用 OCR 识别英文和简体中文。设为 0 即关闭。',
   checkAnswers: '核对引文和数字',
   'checkAnswers.hint': '在原文中逐一查找并给出位置，不额外调用模型。',
   privateAddresses: '本地网络地址',

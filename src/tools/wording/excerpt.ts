@@ -7,7 +7,7 @@ import { describePlace } from '../../documents/view.ts'
 import type { Material } from '../../loading/material.ts'
 import { labelOf, type SourceName } from '../../sources/source.ts'
 import { describeFiles } from './files.ts'
-import { FACADES, firstFew, named, unseenPages } from './phrases.ts'
+import { FACADES, firstFew, named, pageList, unseenPages } from './phrases.ts'
 
 export interface ExactRead {
   source: SourceName
@@ -29,13 +29,14 @@ export const frameBytes = (asked: ExactRead): number =>
 
 export function renderExcerpt(
   asked: ExactRead,
-  { format, paging, gaps, facade, guessedEncoding }: PackedDocument,
+  { format, paging, gaps, facade, recognised, guessedEncoding }: PackedDocument,
   excerpt: Excerpt,
 ): string {
   const { lineCount } = excerpt
   const header = [
     `squeeze_read: ${named(labelOf(asked.source))}`,
     format,
+    ...(recognised ? [`read by OCR: ${pageList(recognised)}`] : []),
     ...(facade ? [`the page ${FACADES[facade]}`] : []),
     ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
     ...(paging ? [countOf(paging.count, paging.unit)] : []),
@@ -56,8 +57,10 @@ export function renderExcerpts(
     unseenPages(document.gaps).map((pages) => `${named(label, 60)} ${pages}`),
   )
   const guessed = sources.flatMap(({ label, document }) => (document.guessedEncoding ? named(label, 60) : []))
+  const scans = sources.flatMap(({ label, document }) => (document.recognised ? named(label, 60) : []))
   const facts = [
     ...found({ foundLines }),
+    ...(scans.length > 0 ? [`read by OCR: ${firstFew(scans, 2)}`] : []),
     ...(files ? [describeFiles(files, 2)] : []),
     ...(unseen.length > 0 ? [`not shown: ${firstFew(unseen, 2)}`] : []),
     ...(guessed.length > 0 ? [`encoding guessed: ${firstFew(guessed, 2)}`] : []),

@@ -4,7 +4,7 @@ import { formatRange } from '../../documents/ranges.ts'
 import type { Material } from '../../loading/material.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
 import { describeSkipped } from './files.ts'
-import { firstFew, listed, named, unseenPages } from './phrases.ts'
+import { firstFew, listed, named, pageList, unseenPages } from './phrases.ts'
 import { describeFind } from './source-errors.ts'
 
 const MAX_GAP_NOTICES = 20
@@ -32,6 +32,11 @@ export function noticesForHelper({ sources, leftOut, files }: Material, { pages,
       ? [`These files could not be read and are missing from the material: ${describeSkipped({ leftOut: unread })}.`]
       : []),
     ...(narrowing.length > 0 ? [`The material is only an extract: ${narrowing.join('; ')}.`] : []),
+    ...sources
+      .flatMap(({ label, document: { recognised } }) =>
+        recognised ? `Read by OCR, which may misread: ${pageList(recognised)} of ${nameOf({ label })}.` : [],
+      )
+      .slice(0, MAX_GAP_NOTICES),
     ...sources
       .filter(({ document }) => document.gaps.length > 0)
       .slice(0, MAX_GAP_NOTICES)

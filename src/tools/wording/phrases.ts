@@ -61,18 +61,19 @@ export function firstFew(items: string[], limit: number, separator = ', '): stri
   )
 }
 
-function pageList(pages: number[]): string {
+export function pageList(pages: number[]): string {
   const ranges = mergeRanges(pages.map((page) => ({ first: page, last: page })))
   return `${pages.length > 1 ? 'pages' : 'page'} ${firstFew(ranges.map(formatRange), 12)}`
 }
 
 /** What a PDF holds that its text does not. */
 export function unseenPages(gaps: Gap[]): string[] {
-  const [scanned = [], damaged = []] = ['picture', 'damaged'].map((kind) =>
+  const [scanned = [], illegible = [], damaged = []] = ['picture', 'illegible', 'damaged'].map((kind) =>
     gaps.filter(({ why }) => why === kind).map(({ page }) => page),
   )
   return [
     ...(scanned.length > 0 ? [`${pageList(scanned)} (scanned, no text without OCR)`] : []),
+    ...(illegible.length > 0 ? [`${pageList(illegible)} (a picture that OCR could not read)`] : []),
     ...(damaged.length > 0 ? [`all or part of ${pageList(damaged)} (damaged)`] : []),
   ]
 }

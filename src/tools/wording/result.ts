@@ -5,7 +5,7 @@ import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines } from './evidence.ts'
 import { describeFiles } from './files.ts'
 import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
-import { describeWhere, FACADES, firstFew, listed, named, SETTINGS_PAGE, unseenPages } from './phrases.ts'
+import { describeWhere, FACADES, firstFew, listed, named, pageList, SETTINGS_PAGE, unseenPages } from './phrases.ts'
 import { leftOutLine } from './source-errors.ts'
 
 export interface Worded {
@@ -104,6 +104,7 @@ function furtherLines(report: Report, length: number): string[] {
     ...line('PARTS', parts ? describeParts(parts, length) : []),
     ...line('FILES', files ? [describeFiles(files, length)] : []),
     ...line('FOUND', foundLines === undefined ? [] : [`${countOf(foundLines, 'line')} matched`]),
+    ...line('OCR', describeOcr(report, length)),
     ...checkLines(claims, length),
     ...line('WARNING', describeWarnings(report, length)),
     ...line('Note', describeIgnored(report)),
@@ -123,6 +124,15 @@ function describeParts(
       ? [`unread in whole or in part: ${unread.slice(0, length).map(describeWhere).join(', ')}${more}`]
       : []),
     ...(failure ? [`on a part that went unread, ${describeAttempt(failure)}`] : []),
+  ]
+}
+
+function describeOcr({ ocr }: Report, length: number): string[] {
+  if (!ocr) return []
+  const read = ocr.map(({ source, pages }) => `${source ? `${named(source, 120)} ` : ''}${pageList(pages)}`)
+  return [
+    `read ${firstFew(read, length)}, where words and figures may be misread or missed`,
+    ...(ocr.some(({ hasMore }) => hasMore) ? ['that is the limit for a call, so ask for the rest with `pages`'] : []),
   ]
 }
 

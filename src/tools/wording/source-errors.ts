@@ -124,7 +124,20 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
       )
     case 'password':
       return bad(`is a password-protected ${problem.format} file`, 'Ask the user for a copy without the password')
+    case 'picture-too-large':
+      return as(
+        'TOO BIG',
+        `is a picture of ${formatCount(problem.width)} by ${formatCount(problem.height)} pixels, over the limit of ${formatCount(problem.maxPixels)} in all or ${formatCount(problem.maxSide)} a side`,
+        'Scale it down, or cut it into pieces',
+      )
     case 'scan':
+      if (problem.unread === 'over-limit')
+        return bad("is a scan, and this call's pages of OCR were used up", 'Ask for it in a call of its own')
+      if (problem.unread === 'illegible')
+        return bad(
+          'is a picture in which OCR could read no printed English or Simplified Chinese',
+          'Use a sharper copy or a tool that can see, or try other `pages`',
+        )
       return bad(
         'is a scan, which has no text without OCR',
         'Run OCR on it, for example with ocrmypdf, and pass the result',

@@ -1,0 +1,39 @@
+import type { Grey } from './grey.ts'
+
+const DARK = 190
+/** In pixels, at about 200 dpi. No stroke of a letter is both this long and this thin. */
+const MIN_LENGTH = 60
+const MAX_THICKNESS = 7
+
+/** Tesseract reads a table's rules as brackets and ones, and loses the points and commas of figures beside them. */
+export function withoutRules({ width, height, data }: Grey): Grey {
+  const cleaned = data.slice()
+  // Rows go first, so that what they leave where two rules cross is thin by the time the columns come.
+  let inked = data
+  const isInked = (at: number): boolean => (inked[at] ?? 255) < DARK
+  const isDark = (at: number): boolean => (data[at] ?? 255) < DARK
+
+  function eraseIfThin(at: number, across: number): void {
+    let [first, last] = [at, at]
+    while (isInked(first - across) && last - first < MAX_THICKNESS * across) first -= across
+    while (isInked(last + across) && last - first < MAX_THICKNESS * across) last += across
+    if (last - first >= MAX_THICKNESS * across) return
+    for (let each = first - across; each <= last + across; each += across) cleaned[each] = 255
+  }
+
+  function eraseAlong(start: number, count: number, along: number, across: number): void {
+    for (let step = 0, length = 0; step <= count; step++) {
+      if (step < count && isDark(start + step * along)) length++
+      else {
+        if (length >= MIN_LENGTH)
+          for (let back = 1; back <= length; back++) eraseIfThin(start + (step - back) * along, across)
+        length = 0
+      }
+    }
+  }
+
+  for (let row = 0; row < height; row++) eraseAlong(row * width, width, 1, width)
+  inked = cleaned.slice()
+  for (let column = 0; column < width; column++) eraseAlong(column, height, width, 1)
+  return { width, height, data: cleaned }
+}

@@ -1,0 +1,91 @@
+import { LRUCache } from 'lru-cache'
+import PQueue from 'p-queue'
+import { Failure } from '../common/failure.ts'
+import { hashOf } from '../common/hash.ts'
+import type { OnProgress } from '../common/progress.ts'
+import type { ScannedPage } from '../formats/ocr/recognise.ts'
+import { type Paged, packPages } from '../formats/paged/paged.ts'
+import { CORES_FOR_ONE_DOCUMENT, type JobRunner } from '../workers/protocol.ts'
+import type { Assembled } from './assemble-entry.ts'
+import type { LoadingJobs } from './jobs.ts'
+
+export interface Scan {
+  paged: Paged
+  scanned: number[]
+  isNamed: boolean
+}
+
+/** How many pages one call may have read by OCR, has asked for, and has got. */
+export interface ScanAllowance {
+  limit: number
+  total: number
+  done: number
+}
+
+const EXHAUSTED = ['worker-timeout', 'worker-memory']
+const CACHE_BYTES = 16 * 2 ** 20
+
+/** Has scanned pages read by OCR, and remembers each by the hash of its file. */
+export class ScanReader {
+  readonly #workers: JobRunner<LoadingJobs>
+  readonly #pages = new LRUCache<string, Uint8Array>({ maxSize: CACHE_BYTES, sizeCalculation: ({ length }) => length })
+  readonly #cores = new PQueue({ concurrency: CORES_FOR_ONE_DOCUMENT })
+
+  constructor(workers: JobRunner<LoadingJobs>) {
+    this.#workers = workers
+  }
+
+  /** Undefined where OCR is off. */
+  async read(
+    { paged: { kind, bytes, count, packs }, scanned, isNamed }: Scan,
+    allowance: ScanAllowance,
+    signal: AbortSignal,
+    onProgress: OnProgress,
+  ): Promise<Assembled['outcome'] | undefined> {
+    if (allowance.limit === 0) return undefined
+    // Remembered pages count too, so that the same call always reads the same pages.
+    const numbers = scanned.slice(0, allowance.limit - allowance.total)
+    allowance.total += numbers.length
+    const report = (): void => onProgress({ stage: 'scans', done: allowance.done, total: allowance.total })
+    report()
+    const file = await hashOf([bytes])
+    const read = await Promise.all(
+      numbers.map(async (number, index) => {
+        const key = `${file} ${number}`
+        // Another call's first page goes ahead of this one's later ones.
+        const pack =
+          this.#pages.get(key) ??
+          (await this.#cores.add(() => this.#recognise(key, { kind, bytes, number }, signal), {
+            signal,
+            priority: -index,
+          }))
+        allowance.done++
+        report()
+        return pack
+      }),
+    )
+    const { outcome } = await this.#workers.run(
+      'assemble',
+      { kind, count, packs: [...packs, ...read], isNamed },
+      signal,
+    )
+    const isUntried = numbers.length === 0 && 'problem' in outcome && outcome.problem.code === 'scan'
+    return isUntried ? { problem: { code: 'scan', unread: 'over-limit' } } : outcome
+  }
+
+  async #recognise(key: string, page: ScannedPage, signal: AbortSignal): Promise<Uint8Array> {
+    try {
+      const pack = this.#pages.get(key) ?? (await this.#workers.run('recognise', page, signal, { isLong: true }))
+      this.#pages.set(key, pack)
+      return pack
+    } catch (error) {
+      if (!(error instanceof Failure && EXHAUSTED.includes(error.problem.code))) throw error
+      // A page that exhausts its worker must not take the others with it.
+      return packPages([{ number: page.number, lines: [], notes: [], gap: 'illegible' }])
+    }
+  }
+
+  clear(): void {
+    this.#pages.clear()
+  }
+}
