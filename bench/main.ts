@@ -15,6 +15,8 @@ const SECTIONS = [
   'folders',
   'tokens',
   'parts',
+  'scans',
+  'long-pdfs',
   'search',
   'checking',
   'task',
@@ -29,6 +31,7 @@ const { values: options, positionals } = parseArgs({
     only: { type: 'string' },
     filings: { type: 'string' },
     answers: { type: 'string' },
+    scans: { type: 'string' },
     verbose: { type: 'boolean' },
   },
   allowPositionals: true,
@@ -40,7 +43,7 @@ if (!options.model && !sections.every((name) => [...SECTIONS, ...ON_REQUEST].inc
 }
 
 const asTyped = (path) => resolve(process.env.INIT_CWD ?? '.', path)
-for (const name of ['filings', 'answers'].filter((each) => options[each])) {
+for (const name of ['filings', 'answers', 'scans'].filter((each) => options[each])) {
   options[name] = asTyped(options[name])
   if (!existsSync(join(options[name], 'cases.json'))) {
     console.error(`--${name} takes a folder that holds a cases.json, and ${options[name]} has none.`)
@@ -49,7 +52,7 @@ for (const name of ['filings', 'answers'].filter((each) => options[each])) {
 }
 
 if (sections.length > 1) {
-  const flags = Object.entries(options).filter(([name]) => ['filings', 'answers', 'verbose'].includes(name))
+  const flags = Object.entries(options).filter(([name]) => ['filings', 'answers', 'scans', 'verbose'].includes(name))
   const passedOn = [
     ...flags.map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`)),
     ...positionals,
@@ -70,7 +73,7 @@ async function runSection(name) {
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
   const files = corpus ? 'the corpus' : 'generated files'
   console.log(
-    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions' }[name] ?? files}; ${machine})`,
+    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions', scans: 'pictures of pages', 'long-pdfs': 'the filings' }[name] ?? files}; ${machine})`,
   )
   const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
   try {

@@ -1,0 +1,46 @@
+import { spawnSync } from 'node:child_process'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { drawPage } from '../src/formats/ocr/draw-page.ts'
+import { asPgm } from '../src/formats/ocr/grey.ts'
+import { recognise } from '../src/formats/ocr/recognise.ts'
+import { assets } from '../test/support/assets.ts'
+import { readCases } from './filings.ts'
+import { note, reportRatio, reportShare } from './report.ts'
+
+const MEASURES = [
+  { name: 'words', pattern: /[A-Za-z]{4,}/g, target: 0.97 },
+  { name: 'figures', pattern: /\d[\d.,]+\d/g, target: 0.97 },
+  { name: 'Chinese pairs', pattern: /[\u4e00-\u9fff]{2}/g, target: 0.95 },
+]
+
+/** It is handed a PDF's page ready drawn, while our time includes the drawing. */
+function nativeCpuMs(picture) {
+  const command = 'TIMEFORMAT="%U %S"; time OMP_THREAD_LIMIT=1 tesseract - - -l eng+chi_sim --psm 1 >/dev/null 2>&1'
+  const { status, stderr } = spawnSync('bash', ['-c', command], { input: picture, encoding: 'utf8' })
+  const [user, system] = stderr?.split(' ').map(Number) ?? []
+  return status === 0 ? (user + system) * 1000 : Number.NaN
+}
+
+export async function run({ options: { scans } }) {
+  if (!scans) return note('not measured', 'give --scans <folder>')
+  const pages = []
+  const cpu = [0, 0]
+  for (const { file, text } of await readCases(scans)) {
+    const bytes = await readFile(join(scans, file))
+    const kind = file.endsWith('.pdf') ? 'PDF' : 'picture'
+    const before = process.cpuUsage()
+    const { lines } = await recognise({ kind, bytes, number: 1 }, assets)
+    const { user, system } = process.cpuUsage(before)
+    cpu[0] += (user + system) / 1000
+    cpu[1] += nativeCpuMs(kind === 'PDF' ? asPgm(await drawPage(bytes, 1, assets)) : bytes)
+    const read = lines.map((line) => line.text).join('')
+    pages.push({ wanted: text.normalize('NFKC'), read: read.normalize('NFKC').replace(/\s/g, '') })
+  }
+  for (const { name, pattern, target } of MEASURES) {
+    const held = pages.flatMap(({ wanted, read }) => (wanted.match(pattern) ?? []).map((each) => read.includes(each)))
+    reportShare(name, held.filter(Boolean).length, held.length, target)
+  }
+  if (Number.isNaN(cpu[1])) note('CPU time', 'not compared, because tesseract with eng and chi_sim is not installed')
+  else reportRatio("CPU time against the system's Tesseract", cpu, 2)
+}
