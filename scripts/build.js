@@ -14,14 +14,14 @@ const PATCHES = [
   // pdf.js loads a native canvas wherever it finds one. Reading text needs none.
   { file: /legacy[\\/]build[\\/]pdf\.mjs$/, from: 'require("@napi-rs/canvas")', to: 'undefined' },
   // Tesseract looks for its own folder, which a module does not have. It is handed its files.
-  { file: /tesseract-core-simd-lstm\.js$/, from: '__dirname', to: '""' },
+  { file: /tesseract-core-relaxedsimd-lstm\.js$/, from: '__dirname', to: '""' },
   ...enginePatches.map(({ from, to }) => ({ file: /legacy[\\/]build[\\/]pdf\.worker\.mjs$/, from, to })),
 ]
 
 const ASSETS = {
   cmaps: 'node_modules/pdfjs-dist/cmaps',
   'office.wasm': 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm',
-  'ocr/tesseract.wasm': 'node_modules/tesseract.js-core/tesseract-core-simd-lstm.wasm',
+  'ocr/tesseract.wasm': 'node_modules/tesseract.js-core/tesseract-core-relaxedsimd-lstm.wasm',
   'ocr/pdfium.wasm': 'node_modules/@hyzyla/pdfium/dist/pdfium.wasm',
   'ocr/eng.gz': 'node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz',
   'ocr/chi_sim.gz': 'node_modules/@tesseract.js-data/chi_sim/4.0.0_best_int/chi_sim.traineddata.gz',

@@ -6,7 +6,7 @@ export const assets = {
   cMapDirectory: `${inPackages('pdfjs-dist/cmaps')}/`,
   officeWasmPath: inPackages('@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'),
   ocr: {
-    tesseract: inPackages('tesseract.js-core/tesseract-core-simd-lstm.wasm'),
+    tesseract: inPackages('tesseract.js-core/tesseract-core-relaxedsimd-lstm.wasm'),
     pdfium: inPackages('@hyzyla/pdfium/dist/pdfium.wasm'),
     english: inPackages('@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz'),
     chinese: inPackages('@tesseract.js-data/chi_sim/4.0.0_best_int/chi_sim.traineddata.gz'),

@@ -1,4 +1,4 @@
-declare module 'tesseract.js-core/tesseract-core-simd-lstm.js' {
+declare module 'tesseract.js-core/tesseract-core-relaxedsimd-lstm.js' {
   export interface TessBaseApi {
     Init(folder: string, languages: string, engineMode: number): number
     SetVariable(name: string, value: string): boolean

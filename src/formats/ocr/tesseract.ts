@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { gunzipSync } from 'node:zlib'
-import createCore from 'tesseract.js-core/tesseract-core-simd-lstm.js'
+import createCore from 'tesseract.js-core/tesseract-core-relaxedsimd-lstm.js'
 import { sum } from '../../common/text.ts'
 import type { Assets } from '../format.ts'
 import { asPgm, type Grey } from './grey.ts'
