@@ -27,11 +27,17 @@ export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> 
     return [drawing.items as Drawn[], drawing]
   }
 
+  // A file's pages are much alike, so after one that needs a close look the quick one would only be wasted.
+  let isPlainSoFar = true
   return async (page, annotations) => {
     const strikeOuts = annotations.flatMap(struckAreas)
-    const [items, outline] = await extract(page, 'stretches')
-    if (strikeOuts.length === 0 && isPlainPage(outline)) return { items, stamps: [], hasUnseenText: false }
-    const { corrections, ...appearance } = appearanceOf((await extract(page, 'letters'))[1], strikeOuts)
+    if (isPlainSoFar) {
+      const [items, outline] = await extract(page, 'stretches')
+      isPlainSoFar = strikeOuts.length === 0 && isPlainPage(outline)
+      if (isPlainSoFar) return { items, stamps: [], hasUnseenText: false }
+    }
+    const [items, drawing] = await extract(page, 'letters')
+    const { corrections, ...appearance } = appearanceOf(drawing, strikeOuts)
     return { ...appearance, items: corrections.size > 0 ? (await extract(page, corrections))[0] : items }
   }
 }
