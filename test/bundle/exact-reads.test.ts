@@ -66,7 +66,7 @@ test('shows the page that CHECKED names, under a header with the scanned pages',
   expect(await host.call('squeeze_read', { file: 'r.pdf', pages: 3 })).toBe(
     'squeeze_read: r.pdf | PDF | 3 pages | 2 lines on the pages asked for | showing page 3\n\n1: [page 3]\n2: The fare is 42 crowns\n\n(End.)',
   )
-  expect(await host.call('squeeze_read', { file: 'r.pdf' })).toMatch(/^squeeze_read: .*not shown: page 2 \(scanned/)
+  expect(await host.call('squeeze_read', { file: 'r.pdf' })).toMatch(/^squeeze_read: .*not shown: page 2 \(a picture/)
 })
 
 test('outlines headings, sheets and top-level definitions', async () => {

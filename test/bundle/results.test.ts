@@ -111,7 +111,7 @@ test('warns of scanned pages in a text PDF, by number', async () => {
   })
   const host = await startPlugin({ files: { 'r.pdf': pdf } })
   expect((await host.squeeze({ file: 'r.pdf' })).status).toMatch(
-    /\nWARNING: the helper could not see pages 2-3 \(scanned/,
+    /\nWARNING: the helper could not see pages 2-3 \(a picture/,
   )
   expect(host.requests[0].text).toContain('Missing from "r.pdf": pages 2-3')
 })
