@@ -5,7 +5,6 @@ import {
   dictionaryOf,
   type Glyph,
   type Helpers,
-  type Matrix,
   nameOf,
   readAs,
   type Watcher,
@@ -51,11 +50,12 @@ interface Marked {
 
 const UNMARKED: Marked = { start: 0, isHidden: false, isWatermark: false }
 
-/** What holds for all the glyphs of one operator. */
+/** These leave the pen as it is. A browser that prints to PDF uses two of them for every glyph. */
+const MOVES_AND_WRITES: ReadonlySet<number> = new Set([OPS.moveText, OPS.showText, OPS.showSpacedText])
+
+/** What holds for all glyphs until the graphics state changes. */
 interface Pen extends Pick<Letter, 'degrees' | 'size' | 'paint'> {
-  /** pdf.js moves its origin from glyph to glyph. */
-  matrix: Matrix
-  /** The factors and offset that turn that origin into a letter's left side, and into its baseline. */
+  /** The factors and offset that turn the text matrix's origin into a letter's left side, and into its baseline. */
   along: [number, number, number]
   across: [number, number, number]
   advance: number
@@ -73,7 +73,6 @@ function penOf(state: PaintedState): Pen {
   const x = page[4] + c * textRise
   const y = page[5] + d * textRise
   return {
-    matrix: text,
     along: [page[0] * cos + page[1] * sin, page[2] * cos + page[3] * sin, x * cos + y * sin],
     across: [page[1] * cos - page[0] * sin, page[3] * cos - page[2] * sin, y * cos - x * sin],
     degrees: b === 0 && a > 0 ? 0 : Math.round((Math.atan2(b, a) * 180) / Math.PI),
@@ -92,7 +91,7 @@ export class Drawing implements Watcher {
   readonly items: unknown[] = []
   private run = 0
   private readonly joinsLetters: boolean
-  /** The stretch that this operator's next letter may continue, and the middle of its last letter. */
+  /** The stretch that the next letter may continue, and the middle of its last letter. */
   private stretch: Letter | undefined
   private lastMiddle = 0
   private pen: Pen | undefined
@@ -111,6 +110,7 @@ export class Drawing implements Watcher {
   operator(operator: number, args: unknown[], state: PaintedState, resources: Dictionary): void {
     if (this.corrections) return
     this.run++
+    if (MOVES_AND_WRITES.has(operator)) return
     this.pen = this.stretch = undefined
     if (operator === OPS.beginMarkedContent || operator === OPS.beginMarkedContentProps) this.open(args, resources)
     else if (operator === OPS.endMarkedContent) {
@@ -141,7 +141,8 @@ export class Drawing implements Watcher {
 
   private note(index: number, glyph: Glyph, state: PaintedState): void {
     this.pen ??= penOf(state)
-    const { matrix, along, across, degrees, advance, size, paint } = this.pen
+    const matrix = state.textMatrix
+    const { along, across, degrees, advance, size, paint } = this.pen
     const left = along[0] * matrix[4] + along[1] * matrix[5] + along[2]
     const right = left + glyph.width * advance
     const baseline = across[0] * matrix[4] + across[1] * matrix[5] + across[2]
