@@ -1,14 +1,6 @@
 import { OPS } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { legible } from './characters.ts'
-import {
-  type Dictionary,
-  dictionaryOf,
-  type Glyph,
-  type Helpers,
-  nameOf,
-  readAs,
-  type Watcher,
-} from './engine.ts'
+import { type Dictionary, dictionaryOf, type Glyph, type Helpers, nameOf, readAs, type Watcher } from './engine.ts'
 import { type Paint, type PaintedState, Painter, paintOf } from './painter.ts'
 
 /** A glyph in the frame where it stands upright, with y growing upwards. */
@@ -46,6 +38,8 @@ interface Marked {
   isHidden: boolean
   isWatermark: boolean
   actual?: string
+  /** The glyphs that stand for `actual`. */
+  drawn?: string
 }
 
 const UNMARKED: Marked = { start: 0, isHidden: false, isWatermark: false }
@@ -114,8 +108,10 @@ export class Drawing implements Watcher {
     this.pen = this.stretch = undefined
     if (operator === OPS.beginMarkedContent || operator === OPS.beginMarkedContentProps) this.open(args, resources)
     else if (operator === OPS.endMarkedContent) {
-      const { start, actual } = this.marked.pop() ?? UNMARKED
-      if (actual !== undefined) this.actualTexts.push({ start, end: this.count, text: actual })
+      const { start, actual, drawn = '' } = this.marked.pop() ?? UNMARKED
+      // Most of them only spell out a ligature.
+      if (actual !== undefined && actual.normalize('NFKC') !== drawn.normalize('NFKC'))
+        this.actualTexts.push({ start, end: this.count, text: actual })
     } else {
       const { shapes } = this.painter
       const before = shapes.length
@@ -132,6 +128,8 @@ export class Drawing implements Watcher {
     const index = this.count++
     drawn.legible ??= legible(drawn, state.font, this.helpers)
     const glyph = drawn.legible
+    const open = this.marked.at(-1)
+    if (open?.actual !== undefined) open.drawn = (open.drawn ?? '') + glyph.unicode
     const { isWhitespace, isInvisibleFormatMark } = glyph.category
     if (!this.corrections && !isWhitespace && !isInvisibleFormatMark) this.note(index, glyph, state)
     const text = this.corrections?.get(index)

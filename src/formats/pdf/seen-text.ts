@@ -10,6 +10,8 @@ export type SeenText = Omit<Appearance, 'corrections'> & { items: Drawn[] }
 export type TextReader = (page: PDFPageProxy, annotations: Annotation[]) => Promise<SeenText>
 
 const QUAD_NUMBERS = 8
+/** After this many pages in a row that needed a close look, the rest get one without a quick look first. */
+const MAX_WASTED_LOOKS = 3
 
 /** Reads pages as a person sees them. Only a page whose drawing may change its text is extracted again. */
 export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> {
@@ -27,14 +29,13 @@ export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> 
     return [drawing.items as Drawn[], drawing]
   }
 
-  // A file's pages are much alike, so after one that needs a close look the quick one would only be wasted.
-  let isPlainSoFar = true
+  let wastedLooks = 0
   return async (page, annotations) => {
     const strikeOuts = annotations.flatMap(struckAreas)
-    if (isPlainSoFar) {
+    if (wastedLooks < MAX_WASTED_LOOKS) {
       const [items, outline] = await extract(page, 'stretches')
-      isPlainSoFar = strikeOuts.length === 0 && isPlainPage(outline)
-      if (isPlainSoFar) return { items, stamps: [], hasUnseenText: false }
+      wastedLooks = strikeOuts.length === 0 && isPlainPage(outline) ? 0 : wastedLooks + 1
+      if (wastedLooks === 0) return { items, stamps: [], hasUnseenText: false }
     }
     const [items, drawing] = await extract(page, 'letters')
     const { corrections, ...appearance } = appearanceOf(drawing, strikeOuts)
