@@ -11,7 +11,7 @@ interface Parameters {
 
 // Every word here is paid for on every request of every conversation.
 const purpose = ({ maxAnswerChars }: Settings): string =>
-  `Ask about web pages, PDFs, Office files, mail, archives, text or folders. A helper model that sees only them and your prompt reads them; only its answer (max ${maxAnswerChars} characters) enters this conversation. Prefer it to reading anything long, except to edit it. For exact counts or sums over a large table, use a script.`
+  `Ask about web pages, PDFs, scans, Office files, mail, archives, text or folders. A helper model that sees only them and your prompt reads them; only its answer (max ${maxAnswerChars} characters) enters this conversation. Prefer it to reading anything long, except to edit it. For exact counts or sums over a large table, use a script.`
 
 const text = (description: string): object => ({ type: 'string', description })
 const flag = (description: string): object => ({ type: 'boolean', description })
