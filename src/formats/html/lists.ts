@@ -1,4 +1,5 @@
 import { type Element, isTag } from 'domhandler'
+import { roman } from '../roman.ts'
 
 const STYLE_TYPES: [RegExp, string][] = [
   [/lower-(?:alpha|latin)/, 'a'],
@@ -7,21 +8,6 @@ const STYLE_TYPES: [RegExp, string][] = [
   [/upper-roman/, 'I'],
   [/decimal/, '1'],
 ]
-const ROMAN = Object.entries({
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-})
 /** Browsers write figures past this. */
 const MAX_ROMAN = 3999
 
@@ -66,8 +52,3 @@ function written(number: number, type: string): string {
 
 const lettered = (number: number): string =>
   number === 0 ? '' : lettered(Math.floor((number - 1) / 26)) + String.fromCharCode(97 + ((number - 1) % 26))
-
-function roman(number: number): string {
-  const next = ROMAN.find(([, value]) => value <= number)
-  return next ? next[0] + roman(number - next[1]) : ''
-}

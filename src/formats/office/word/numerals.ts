@@ -1,24 +1,10 @@
 import Nzh from 'nzh'
+import { roman } from '../../roman.ts'
 
 type Numeral = (number: number) => string | undefined
 
 /** Past this, letters and Roman numerals would grow without bound. */
 const MAX_SPELT_NUMBER = 3999
-const ROMAN = Object.entries({
-  m: 1000,
-  cm: 900,
-  d: 500,
-  cd: 400,
-  c: 100,
-  xc: 90,
-  l: 50,
-  xl: 40,
-  x: 10,
-  ix: 9,
-  v: 5,
-  iv: 4,
-  i: 1,
-})
 const ORDINAL_ENDINGS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd', other: 'th' }
 const SMALL_CARDINALS =
   'One Two Three Four Five Six Seven Eight Nine Ten Eleven Twelve Thirteen Fourteen Fifteen Sixteen Seventeen Eighteen Nineteen Twenty'
@@ -46,15 +32,6 @@ const upper =
   (numeral: Numeral): Numeral =>
   (number) =>
     numeral(number)?.toUpperCase()
-
-function roman(number: number): string {
-  let [text, rest] = ['', number]
-  for (const [sign, value] of ROMAN) {
-    text += sign.repeat(Math.floor(rest / value))
-    rest %= value
-  }
-  return text
-}
 
 const latin = lettered('abcdefghijklmnopqrstuvwxyz')
 const russian = lettered('абвгдежзиклмнопрстуфхцчшщыэюя')
