@@ -34,7 +34,8 @@ const ORIENTATIONS = [1, 8, 6, 3]
 const UPRIGHT_CONFIDENCE = 75
 /** Below this, the words are Tesseract's inventions: handwriting, another script or a photo. */
 const MIN_CONFIDENCE = 70
-const MIN_LETTERS = 4
+/** A few letters are easily seen in anything, so they must be read more surely. */
+const FEW_LETTERS = { count: 20, minConfidence: 88 }
 
 /** The lines of a picture in reading position, whichever way up it is. */
 export async function linesIn(picture: Grey, { ocr }: Assets): Promise<SeenLine[] | 'illegible'> {
@@ -68,5 +69,6 @@ function confidenceOf(lines: SeenLine[]): number {
   const letters = sum(lines.flatMap(({ words }) => words.map(({ text }) => text.trim().length)))
   const level = lines.filter(({ baseline: { x0, y0, x1, y1 } }) => Math.abs(x1 - x0) > Math.abs(y1 - y0))
   const weighted = level.flatMap(({ words }) => words.map(({ text, confidence }) => text.trim().length * confidence))
-  return letters < MIN_LETTERS ? 0 : sum(weighted) / letters
+  const confidence = sum(weighted) / (letters || 1)
+  return letters < FEW_LETTERS.count && confidence < FEW_LETTERS.minConfidence ? 0 : confidence
 }
