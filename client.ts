@@ -1,10 +1,9 @@
 import { addConfigurePage } from './src/host/browser/configure-page.ts'
 import { type BrowserContext, fillSlot, guarded } from './src/host/browser/context.ts'
 import { addSettingsCard } from './src/host/browser/settings-card.ts'
+import { ToolCard } from './src/page/card/tool-card.tsx'
 import { addStyles } from './src/page/styles.ts'
-import { ToolCard } from './src/page/tool-card.tsx'
-import { en } from './src/page/words/en.ts'
-import { zh } from './src/page/words/zh.ts'
+import { en, zh } from './src/page/words/dictionaries.ts'
 import { PLUGIN_ID } from './src/settings/fields.ts'
 
 /** Only what both lines of DSH have: a missing service here would stop the web app from booting. */

@@ -1,27 +1,12 @@
-import { mkdir, readFile, writeFile } from 'node:fs/promises'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
-import { parse } from 'yaml'
-import { launchBrowser, WebApp } from '../../scripts/dsh/browser.ts'
+import { expect, test } from 'vitest'
 import { filesHolding } from '../support/disk.ts'
 import { startInstalled } from '../support/fixtures.ts'
 import { logLines } from '../support/material.ts'
-import { addModel, press, SCENARIOS, save, shows } from '../support/page-scenarios.ts'
-import { bash, squeeze, startDsh } from '../support/real-host.ts'
-
-let browser
-beforeAll(async () => {
-  browser = await launchBrowser()
-})
-afterAll(() => browser.close())
-
-async function openApp({ host }, isFirstRun) {
-  const page = await browser.newPage({ locale: 'en-US' })
-  await page.goto(await host.startWeb('--no-open'))
-  const app = new WebApp(page)
-  if (isFirstRun) await app.passFirstRun()
-  return app
-}
+import { openApp } from '../support/open-app.ts'
+import { addModel, press, save, shows } from '../support/page-scenarios.ts'
+import { bash, squeeze } from '../support/real-host.ts'
 
 test('a model picked in the browser answers the next message, and is still there after a restart', async () => {
   const answer = Promise.withResolvers()
@@ -84,44 +69,4 @@ test('a damaged savings file never affects a call', async () => {
   await app.send('Read it.')
   await expect.poll(() => dsh.results[0]).toContain('squeeze: ok')
   await shows(await app.openCard(), 'These counts are not being stored')
-})
-
-describe('the settings card', () => {
-  let dsh
-  let app
-  const settingsPath = () => join(dsh.host.dshHome, 'settings.yaml')
-  const allStored = async () => parse(await readFile(settingsPath(), 'utf8'))
-  const store = async (section) =>
-    writeFile(settingsPath(), JSON.stringify({ ...(await allStored()), 'dsh-squeeze': section }))
-  const host = {
-    stored: async () => (await allStored())['dsh-squeeze'] ?? {},
-    changeElsewhere: async (patch) => store({ ...(await host.stored()), ...patch }),
-    cutOff(what, isCut) {
-      const pattern = what === 'save' ? '**/settings.mutate' : '**/llm.models'
-      return isCut ? app.page.route(pattern, (route) => route.abort()) : app.page.unroute(pattern)
-    },
-  }
-
-  beforeAll(async () => {
-    dsh = await startDsh({
-      helper: ({ provider, text }) =>
-        provider === 'one'
-          ? { text: 'OK', usage: { prompt_tokens: Math.min(4096, text.length >> 2), completion_tokens: 1 } }
-          : { status: 401, text: 'Wrong key' },
-    })
-    await dsh.host.install('web', inject('packed').tarball)
-    await dsh.configure({})
-    app = await openApp(dsh, true)
-  })
-  afterAll(() => dsh.close())
-
-  test.each(Object.keys(SCENARIOS))('%s', async (name) => {
-    await store({})
-    await app.page.reload()
-    const card = await app.openCard()
-    const form = card.locator('form')
-    await expect.poll(() => form.getByTitle('Reset to default').count()).toBe(0)
-    const toggle = () => card.getByRole('button', { name: /^squeeze/ }).click()
-    await SCENARIOS[name](form, host, () => toggle().then(toggle))
-  })
 })

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
-import { en } from '../../src/page/words/en.ts'
-import { zh } from '../../src/page/words/zh.ts'
+import { en, zh } from '../../src/page/words/dictionaries.ts'
 
 test('every phrase is translated, with the same placeholders', () => {
   const placeholders = (phrase) => phrase.match(/\{\w+\}/g)?.sort()

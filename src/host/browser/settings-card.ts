@@ -1,5 +1,5 @@
-import { settingsCard } from '../../page/entry-points.tsx'
 import type { PageHost } from '../../page/page-host.ts'
+import { settingsCard } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, unwrap } from './context.ts'
 

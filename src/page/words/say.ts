@@ -1,6 +1,6 @@
 import { createContext, useContext } from 'react'
 import { formatCount } from '../../common/text.ts'
-import type { WordKey } from './en.ts'
+import type { WordKey } from './dictionaries.ts'
 
 /** What DSH gives a slot's component as `t`. */
 export type Translate = (key: WordKey) => string

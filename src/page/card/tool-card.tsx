@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
+import { sayWith, type Translate } from '../words/say.ts'
 import { type CallBlock, summariseCall } from './tool-call.ts'
-import { sayWith, type Translate } from './words/say.ts'
 
 export function ToolCard({ block, t }: { block: CallBlock; t: Translate }): ReactElement {
   const say = sayWith(t)

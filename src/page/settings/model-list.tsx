@@ -1,13 +1,13 @@
 import { type ReactElement, useCallback, useEffect, useRef } from 'react'
-import { routeKey } from '../settings/clashes.ts'
-import { FIELDS, MAX_MODELS } from '../settings/fields.ts'
+import { routeKey } from '../../settings/clashes.ts'
+import { FIELDS, MAX_MODELS } from '../../settings/fields.ts'
+import { useSay } from '../words/say.ts'
 import { fromDraft, type ModelDraft, modelDraft, modelErrors, modelSetting } from './draft.ts'
 import type { Editor } from './editor.ts'
 import { ModelCheck } from './model-check.tsx'
 import { ModelFields } from './model-fields.tsx'
 import { ResetButton, SettingField } from './setting-field.tsx'
 import { useLoaded } from './use-loaded.ts'
-import { useSay } from './words/say.ts'
 
 export function ModelList({ editor, hostReachable }: { editor: Editor; hostReachable: boolean }): ReactElement {
   const say = useSay()

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState } from 'react'
-import { messageOf } from '../common/text.ts'
+import { messageOf } from '../../common/text.ts'
 
 export interface Loaded<Value> {
   value?: Value

@@ -1,5 +1,5 @@
 import { type ReactElement, type ReactNode, useId } from 'react'
-import { type Phrase, useSay } from './words/say.ts'
+import { type Phrase, useSay } from '../words/say.ts'
 
 export interface ControlProps {
   id: string

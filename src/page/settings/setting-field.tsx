@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react'
-import { FIELDS, type SettingKey } from '../settings/fields.ts'
+import { FIELDS, type SettingKey } from '../../settings/fields.ts'
+import { useSay } from '../words/say.ts'
 import type { Editor } from './editor.ts'
 import { type ControlProps, Labelled } from './labelled.tsx'
-import { useSay } from './words/say.ts'
 
 export type PlainKey = Exclude<SettingKey, 'models'>
 

@@ -1,6 +1,6 @@
-import type { WordKey } from './en.ts'
+import type { settingsEn } from './settings.en.ts'
 
-export const zh: Record<WordKey, string> = {
+export const settingsZh: Record<keyof typeof settingsEn, string> = {
   summary: '由助手模型阅读网页、PDF 和文件，只有答案进入对话。',
   loading: '正在加载设置…',
   unavailable: '设置不可用。请确认插件已启用。',
@@ -131,8 +131,4 @@ export const zh: Record<WordKey, string> = {
   'savings.confirm': '确认清零',
   'savings.cancel': '保留',
   'savings.resetFailed': '无法清零。',
-
-  'card.running': '正在阅读…',
-  'card.failed': '失败',
-  'card.sizes': '阅读 {read} 个字符 → 返回 {returned} 个',
 }

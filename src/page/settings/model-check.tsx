@@ -1,10 +1,10 @@
 import { type ReactElement, useCallback, useState } from 'react'
-import { messageOf } from '../common/text.ts'
-import type { Route, TestResult } from '../settings/page-api.ts'
-import type { PageHost } from './page-host.ts'
+import { messageOf } from '../../common/text.ts'
+import type { Route, TestResult } from '../../settings/page-api.ts'
+import type { PageHost } from '../page-host.ts'
+import { useSay } from '../words/say.ts'
 import { useLoaded } from './use-loaded.ts'
 import { WindowMeasure } from './window-measure.tsx'
-import { useSay } from './words/say.ts'
 
 interface ModelCheckProps extends Route {
   host: PageHost

@@ -1,9 +1,9 @@
 import { type ReactElement, useState } from 'react'
-import { messageOf } from '../common/text.ts'
-import { MIN_CONTEXT_WINDOW } from '../settings/fields.ts'
-import type { MeasureResult, Route } from '../settings/page-api.ts'
-import type { PageHost } from './page-host.ts'
-import { useSay } from './words/say.ts'
+import { messageOf } from '../../common/text.ts'
+import { MIN_CONTEXT_WINDOW } from '../../settings/fields.ts'
+import type { MeasureResult, Route } from '../../settings/page-api.ts'
+import type { PageHost } from '../page-host.ts'
+import { useSay } from '../words/say.ts'
 
 interface WindowMeasureProps {
   host: PageHost

@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react'
-import { formatCount } from '../common/text.ts'
-import { dayOf, keptOutChars, NO_COUNTS, type Savings } from '../savings/savings.ts'
-import type { SavingsReport } from '../settings/page-api.ts'
-import { useSay } from './words/say.ts'
+import { formatCount } from '../../common/text.ts'
+import { dayOf, keptOutChars, NO_COUNTS, type Savings } from '../../savings/savings.ts'
+import type { SavingsReport } from '../../settings/page-api.ts'
+import { useSay } from '../words/say.ts'
 
 const CHART_DAYS = 14
 const COUNTS = ['calls', 'charsRead', 'charsDiscounted', 'charsReturned', 'charsTrimmed'] as const

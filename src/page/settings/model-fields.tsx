@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react'
-import { routeKey } from '../settings/clashes.ts'
-import { MAX_NOTE_CHARS } from '../settings/fields.ts'
+import { routeKey } from '../../settings/clashes.ts'
+import { MAX_NOTE_CHARS } from '../../settings/fields.ts'
+import type { Catalog, CatalogModel } from '../page-host.ts'
+import { useSay } from '../words/say.ts'
 import { type ModelDraft, type ModelErrors, suggestNickname } from './draft.ts'
 import { type ControlProps, Labelled } from './labelled.tsx'
-import type { Catalog, CatalogModel } from './page-host.ts'
-import { useSay } from './words/say.ts'
 
 interface ModelFieldsProps {
   draft: ModelDraft

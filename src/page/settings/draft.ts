@@ -1,4 +1,4 @@
-import { findClashes } from '../settings/clashes.ts'
+import { findClashes } from '../../settings/clashes.ts'
 import {
   FIELDS,
   type Field,
@@ -7,8 +7,8 @@ import {
   NICKNAME_PATTERN,
   type NumberField,
   type SettingKey,
-} from '../settings/fields.ts'
-import type { Phrase } from './words/say.ts'
+} from '../../settings/fields.ts'
+import type { Phrase } from '../words/say.ts'
 
 /** A model as it stands in the form. `id` stays with a row when rows move. */
 export type ModelDraft = Record<keyof ModelSetting, string> & { id: number }

@@ -1,8 +1,8 @@
-import { messageOf } from '../common/text.ts'
-import { SETTING_KEYS, type SettingKey } from '../settings/fields.ts'
+import { messageOf } from '../../common/text.ts'
+import { SETTING_KEYS, type SettingKey } from '../../settings/fields.ts'
+import type { Change, PageHost, SaveOutcome, Snapshot } from '../page-host.ts'
+import type { Phrase } from '../words/say.ts'
 import { type DraftValue, errorOf, fromDraft, toDraft } from './draft.ts'
-import type { Change, PageHost, SaveOutcome, Snapshot } from './page-host.ts'
-import type { Phrase } from './words/say.ts'
 
 interface Edit {
   value: DraftValue

@@ -1,4 +1,4 @@
-export const en = {
+export const settingsEn = {
   summary: 'A helper model reads pages, PDFs and files, and only its answer enters the conversation.',
   loading: 'Loading settings…',
   unavailable: 'These settings are not available. Check that the plugin is switched on.',
@@ -133,10 +133,4 @@ export const en = {
   'savings.confirm': 'Yes, erase the counts',
   'savings.cancel': 'Keep them',
   'savings.resetFailed': 'The counts could not be reset.',
-
-  'card.running': 'Reading…',
-  'card.failed': 'Failed',
-  'card.sizes': '{read} characters read → {returned} returned',
 }
-
-export type WordKey = keyof typeof en

@@ -1,8 +1,8 @@
 import { createElement, type ReactElement, useState, useSyncExternalStore } from 'react'
+import type { PageHost } from '../page-host.ts'
+import { SayContext, sayWith, type Translate } from '../words/say.ts'
 import { Editor } from './editor.ts'
-import type { PageHost } from './page-host.ts'
 import { SettingsForm } from './settings-form.tsx'
-import { SayContext, sayWith, type Translate } from './words/say.ts'
 
 interface SlotProps {
   t: Translate

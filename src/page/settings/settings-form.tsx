@@ -1,10 +1,10 @@
 import { type ReactElement, useCallback, useSyncExternalStore } from 'react'
+import { type Phrase, useSay } from '../words/say.ts'
 import type { Editor } from './editor.ts'
 import { ModelList } from './model-list.tsx'
 import { SavingsPanel } from './savings-panel.tsx'
 import { type PlainKey, SettingField } from './setting-field.tsx'
 import { useLoaded } from './use-loaded.ts'
-import { type Phrase, useSay } from './words/say.ts'
 
 const READING: PlainKey[] = ['checkAnswers', 'ocrPages', 'privateAddresses']
 const CONVERSATION: PlainKey[] = ['exactReads', 'trimToolOutput', 'trimAboveChars', 'trimExcludeTools']
