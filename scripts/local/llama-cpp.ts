@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { freeOrigin } from './ollama.ts'
 import { installProgram } from './programs.ts'
+import { freeOrigin, untilReady } from './server.ts'
 
 export interface LlamaCpp {
   origin: string
@@ -21,17 +21,10 @@ export async function startLlamaCpp(ggufPath: string, contextTokens: number): Pr
   const server = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'] })
   const exited = once(server, 'exit')
 
-  let log = ''
-  await new Promise<void>((resolve, reject) => {
-    server.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-      log += chunk
-      if (log.includes('server is listening')) resolve()
-    })
-    exited.then(() => reject(new Error(`llama.cpp ended as it started:\n${log}`)), reject)
-  })
+  const log = await untilReady(server, 'llama.cpp', 'server is listening')
   return {
     origin,
-    log: () => log,
+    log,
     async countTokens(content) {
       const response = await fetch(`${origin}/tokenize`, { method: 'POST', body: JSON.stringify({ content }) })
       const { tokens } = (await response.json()) as { tokens: number[] }

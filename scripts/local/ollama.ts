@@ -1,15 +1,14 @@
 import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { createServer } from 'node:http'
 import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { listenOnLoopback } from '../dsh/loopback.ts'
 import { download } from './download.ts'
 import { installProgram, LOCAL_FOLDER } from './programs.ts'
+import { freeOrigin, untilReady } from './server.ts'
 
-export const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct'
+const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct'
 /** For `num_thread`. The threads wait for each other by spinning, so with no core to spare they are many times slower. */
 export const HALF_THE_CORES = Math.max(1, availableParallelism() >> 1)
 
@@ -79,15 +78,8 @@ export async function startOllama(options: OllamaOptions = {}): Promise<Ollama> 
   const ollama = async (...args: string[]): Promise<string> =>
     (await promisify(execFile)(program, args, { env, cwd: home, maxBuffer: Infinity })).stdout
 
-  let log = ''
   try {
-    await new Promise<void>((resolve, reject) => {
-      server.stderr.setEncoding('utf8').on('data', (chunk: string) => {
-        log += chunk
-        if (log.includes('Listening on')) resolve()
-      })
-      exited.then(() => reject(new Error(`Ollama ended as it started:\n${log}`)), reject)
-    })
+    const log = await untilReady(server, 'Ollama', 'Listening on')
     if (!(await ollama('list')).includes(`\n${model}:latest`)) {
       const folder = join(home, 'import')
       await fetchModel(repository, folder)
@@ -103,17 +95,11 @@ export async function startOllama(options: OllamaOptions = {}): Promise<Ollama> 
       await writeFile(join(home, 'Modelfile'), `FROM ${model}\n${lines.join('')}`)
       await ollama('create', served)
     }
-    return { origin, baseURL: `${origin}/v1`, model: served, ggufPath, log: () => log, stop }
+    return { origin, baseURL: `${origin}/v1`, model: served, ggufPath, log, stop }
   } catch (error) {
     await stop()
     throw error
   }
-}
-
-export async function freeOrigin(): Promise<string> {
-  const { origin, close } = await listenOnLoopback(createServer())
-  await close()
-  return origin
 }
 
 async function fetchModel(repository: string, folder: string): Promise<void> {
