@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Browser } from 'playwright-core'
-import { argumentsForMessage } from './demo/options.ts'
+import { squeezeArguments } from './demo/chat-agent.ts'
 import { makeSamplePdf, SAMPLE_NAME, SAMPLE_QUESTION } from './demo/sample-pdf.ts'
 import { standInAgent, standInHelper } from './demo/stand-in.ts'
 import { launchBrowser, WebApp } from './dsh/browser.ts'
@@ -13,7 +13,7 @@ const taken: string[] = []
 const server = await startModelServer((request) => {
   if (!request.fromAgent)
     return { ...standInHelper(request), usage: { prompt_tokens: request.text.length >> 2, completion_tokens: 80 } }
-  const reply = standInAgent(request, (message) => ({ ...argumentsForMessage(message), prompt: SAMPLE_QUESTION }))
+  const reply = standInAgent(request, () => squeezeArguments(SAMPLE_QUESTION, [SAMPLE_NAME]))
   return reply.calls ? reply : { text: 'It had a cracked propeller shaft, and the repair cost 48,750 crowns (page 8).' }
 })
 

@@ -1,17 +1,20 @@
 import { once } from 'node:events'
-import { writeFile } from 'node:fs/promises'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { formatCount, messageOf } from '../../src/common/text.ts'
 import { type ModelRequest, startModelServer } from '../dsh/model-server.ts'
 import { ScratchHost } from '../dsh/scratch-host.ts'
 import { HALF_THE_CORES, startOllama } from '../local/ollama.ts'
 import { pack } from '../pack.ts'
+import { chatAgent, squeezeArguments } from './chat-agent.ts'
 import { chooseModels } from './models.ts'
-import { argumentsForMessage, type DemoOptions, parseOptions, USAGE } from './options.ts'
-import { makeSamplePdf, SAMPLE_NAME, SAMPLE_QUESTION } from './sample-pdf.ts'
+import { type DemoOptions, parseOptions, USAGE } from './options.ts'
 import { standInAgent, standInHelper } from './stand-in.ts'
+import { fillWorkspace, suggestedMessage } from './workspace.ts'
 
 const NETWORK_VARIABLES = /^(?:(?:https?|all|no)_proxy|node_extra_ca_certs)$/i
+// npm runs scripts in the project's root, and leaves the user's folder in INIT_CWD.
+const USER_PLACES = { startFolder: process.env.INIT_CWD ?? process.cwd(), home: homedir() }
 /** Only the server knows this window, which is small enough for a processor to fill quickly. squeeze finds it out. */
 const LOCAL_SERVER = {
   contextTokens: 2560,
@@ -30,27 +33,33 @@ async function localDemo(options: DemoOptions): Promise<void> {
 }
 
 async function demo(options: DemoOptions): Promise<void> {
-  const argumentsFor = options.web ? argumentsForMessage : () => options.squeezeArguments
-  const server = await startModelServer((request) =>
-    request.fromAgent ? standInAgent(request, argumentsFor) : standInHelper(request),
-  )
   const host = await ScratchHost.create()
+  let sources: string[] = []
+  const server = await startModelServer((request) => {
+    if (!request.fromAgent) return standInHelper(request)
+    if (options.web) return chatAgent(request, USER_PLACES)
+    return standInAgent(request, () => ({ ...squeezeArguments(options.question, sources), ...options.selection }))
+  })
   const interrupted = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])
   try {
     const models = chooseModels(options, server.origin, options.web === true && !options.local)
+    sources = await fillWorkspace(host.workspace, options)
     console.error('Packing the bundle ...')
     const { tarball } = await pack(join(host.home, '.bundle'))
     console.error('Installing it into a scratch profile of DSH ...')
     await host.install(options.web ? 'web' : 'headless', tarball)
     await host.configure(models.config)
-    await writeFile(join(host.workspace, SAMPLE_NAME), await makeSamplePdf())
     const network = Object.entries(process.env).filter(([name]) => NETWORK_VARIABLES.test(name))
     Object.assign(host.environment, Object.fromEntries(network), models.keys)
 
     if (options.web) {
-      console.log(`DSH is at ${await host.startWeb()}\nThe helper is ${models.description}.`)
-      console.log(`Choose the folder "workspace", and send: ${SAMPLE_NAME}: ${SAMPLE_QUESTION}`)
-      console.log('The settings are under Settings → Plugins. Ctrl+C stops DSH and removes the scratch profile.')
+      const address = await host.startWeb(...(options['no-open'] ? ['--no-open'] : []))
+      console.log(`DSH is at ${address}\nThe helper is ${models.description}.`)
+      console.log(`Choose the folder "workspace", and send: ${suggestedMessage(sources, options.question)}`)
+      console.log(`To ask about another file, write its full path, or put a copy of it in ${host.workspace}`)
+      console.log(
+        'The settings are under Settings → Plugins. Ctrl+C stops DSH and removes that folder and the scratch profile.',
+      )
       await interrupted
       return
     }
@@ -69,7 +78,7 @@ function printTurn(options: DemoOptions, helper: string, requests: ModelRequest[
   for (const { text } of options['show-prompts'] ? requests.filter(({ fromAgent }) => !fromAgent) : []) {
     console.log(`----- to the helper -----\n${text}\n-------------------------\n`)
   }
-  console.log(`Helper: ${helper}\nQuestion: ${options.squeezeArguments.prompt}\n\n${result}\n`)
+  console.log(`Helper: ${helper}\nQuestion: ${options.question}\n\n${result}\n`)
   const sourceChars = Number(/^squeeze: .* source ([\d,]+) chars/m.exec(result)?.[1]?.replaceAll(',', ''))
   if (!sourceChars) process.exitCode = 1
   else
@@ -79,7 +88,7 @@ function printTurn(options: DemoOptions, helper: string, requests: ModelRequest[
 }
 
 try {
-  const options = parseOptions()
+  const options = parseOptions(process.argv.slice(2), USER_PLACES)
   if (options.help) console.log(USAGE)
   else await (options.local ? localDemo : demo)(options)
 } catch (error) {

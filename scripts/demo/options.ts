@@ -1,9 +1,10 @@
-import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
+import { isGlobOrMember, pathOf, statOf, type UserPlaces } from './disk.ts'
 import { MODEL_OPTIONS, type ModelOptions } from './models.ts'
-import { SAMPLE_NAME, SAMPLE_QUESTION, SAMPLE_SEARCH } from './sample-pdf.ts'
+import { isAddress, looksLikePath } from './named-sources.ts'
+import { SAMPLE_QUESTION, SAMPLE_SEARCH } from './sample-pdf.ts'
 
-export const USAGE = `npm run demo -- [file or address ... "question"] [options]
+export const USAGE = `npm run demo -- [file, folder or address ... "question"] [options]
 
   --pages, --lines, --find TEXT   passed to squeeze
   --search TEXT                   read only the passages that match best, in place of every part
@@ -11,7 +12,8 @@ export const USAGE = `npm run demo -- [file or address ... "question"] [options]
   --base-url URL --model NAME     an OpenAI-compatible helper (OPENAI_API_KEY, if it needs a key)
   --context-window TOKENS         the helper's window, if you know it
   --show-prompts                  print what the stand-in helper receives
-  --web                           open DSH's web app instead
+  --web                           open DSH's web app instead, with a copy of your files in its workspace
+  --no-open                       with --web, print the address and open no browser
 
 With DEEPSEEK_API_KEY set, DeepSeek is the helper. With no model, a stand-in is.`
 
@@ -20,13 +22,19 @@ export interface DemoOptions extends ModelOptions {
   web?: boolean
   help?: boolean
   'show-prompts'?: boolean
-  squeezeArguments: { prompt: string }
+  'no-open'?: boolean
+  /** Addresses and absolute paths. With none, the demo is about its sample. */
+  sources: string[]
+  question: string
+  /** Further arguments for squeeze. */
+  selection: object
 }
 
+const ONE_TURN_OPTIONS = ['pages', 'lines', 'find', 'search', 'show-prompts'] as const
 const text = { type: 'string' } as const
 const flag = { type: 'boolean' } as const
 
-export function parseOptions(): DemoOptions {
+export function parseOptions(args: string[], places: UserPlaces): DemoOptions {
   const options = {
     ...MODEL_OPTIONS,
     pages: text,
@@ -35,41 +43,38 @@ export function parseOptions(): DemoOptions {
     search: text,
     local: flag,
     web: flag,
+    'no-open': flag,
     help: flag,
     'show-prompts': flag,
   }
-  const { values, positionals } = parseArgs({ options, allowPositionals: true })
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
   const { pages, lines, find } = values
   if (values.local && (values.model || values['base-url']))
     throw new Error('--local brings its own model. Leave out --base-url and --model.')
-  const question = positionals.length > 1 ? positionals.pop() : undefined
-  const prompt = question ?? (positionals.length > 0 ? 'What are the main points?' : SAMPLE_QUESTION)
-  // npm runs scripts in the project's root, and leaves the user's folder in INIT_CWD.
-  const sources = positionals.map((source) =>
-    isAddress(source) ? source : resolve(process.env.INIT_CWD ?? '.', source),
-  )
+  const misplaced = ONE_TURN_OPTIONS.find((name) => values[name] !== undefined)
+  if (values.web && misplaced) throw new Error(`--${misplaced} has no effect with --web. Leave one of them out.`)
+
+  const last = positionals.at(-1) ?? ''
+  const isSource =
+    statOf(pathOf(last, places.startFolder, places.home)) ||
+    isAddress(last) ||
+    (!/\s/.test(last) && looksLikePath(last))
+  const endsInQuestion = positionals.length > 1 && !isSource
+  const sources = (endsInQuestion ? positionals.slice(0, -1) : positionals).map((written) => {
+    const source = sourceOf(written, places)
+    if (source) return source
+    const path = pathOf(written, places.startFolder, places.home)
+    throw new Error(`There is no file or folder at ${path}. Name the file first, then the question, each in quotes.`)
+  })
+  const usualQuestion = sources.length > 0 ? 'What are the main points?' : SAMPLE_QUESTION
   // A processor takes minutes to read every part of the sample.
   const search = values.search ?? (values.local && sources.length === 0 ? SAMPLE_SEARCH : undefined)
   const selection = { pages, lines, find, ...(search && { search: [search], split: false }) }
-  return { ...values, squeezeArguments: { ...argumentsFor(prompt, sources), ...selection } }
+  return { ...values, sources, question: endsInQuestion ? last : usualQuestion, selection }
 }
 
-/** In the web app, the stand-in agent reads whatever looks like an address or a file in the message. */
-export function argumentsForMessage(message: string): object {
-  const named = message.match(
-    /https?:\/\/\S*[\w/]|[\w~./\\:-]+\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|epub|html?|txt|md|csv|json|log)\b/gi,
-  )
-  return argumentsFor(message, named ?? [])
-}
-
-const isAddress = (source: string): boolean => /^https?:\/\//i.test(source)
-
-function argumentsFor(prompt: string, sources: string[]): { prompt: string } {
-  const [only = SAMPLE_NAME] = sources
-  const urls = sources.filter(isAddress)
-  const named =
-    sources.length > 1
-      ? { urls, files: sources.filter((source) => !urls.includes(source)) }
-      : { [isAddress(only) ? 'url' : 'file']: only }
-  return { prompt, ...named, ...{ split: true } }
+function sourceOf(written: string, { startFolder, home }: UserPlaces): string | undefined {
+  if (isAddress(written)) return written
+  const paths = [written, written.replace(/^@/, '')].map((each) => pathOf(each, startFolder, home))
+  return paths.find(statOf) ?? paths.find(isGlobOrMember)
 }

@@ -2,7 +2,7 @@ import { sum } from '../../src/common/text.ts'
 import { NO_NOTES } from '../../src/reading/prompt.ts'
 import { scoreTerms } from '../../src/reading/ranking/scores.ts'
 import { termsOf } from '../../src/reading/ranking/terms.ts'
-import { type ModelRequest, type Reply, textOf } from '../dsh/model-server.ts'
+import type { ModelRequest, Reply } from '../dsh/model-server.ts'
 
 const PASSAGES_SHOWN = 4
 /** Enough that the notes still show which words are rare. */
@@ -50,11 +50,8 @@ function passagesOf(source: string, name: string): string[] {
   return [...new Set(sentences.flatMap((sentence) => sentence.match(pieces) ?? []))]
 }
 
-/** Not a model either: it calls squeeze once for each message, then repeats the answer. */
-export function standInAgent({ body, text }: ModelRequest, argumentsFor: (message: string) => object): Reply {
-  if (body.messages.at(-1)?.role === 'tool') return { text: text.replace(/\n\nsqueeze: [\s\S]*$/, '') }
-  // DSH adds messages of its own, in tags, after the user's.
-  const typed = body.messages.filter(({ role }) => role === 'user').map(textOf)
-  const message = typed.findLast((each) => !/^(?:<|Current runtime context)/.test(each)) ?? ''
-  return { calls: [{ id: `call-${body.messages.length}`, name: 'squeeze', args: argumentsFor(message) }] }
+/** Not a model either: it calls squeeze once for each message, then repeats the result. */
+export function standInAgent({ body, text }: ModelRequest, argumentsFor: () => object): Reply {
+  if (body.messages.at(-1)?.role === 'tool') return { text }
+  return { calls: [{ id: `call-${body.messages.length}`, name: 'squeeze', args: argumentsFor() }] }
 }
