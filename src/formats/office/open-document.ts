@@ -2,14 +2,12 @@
 import { randomUUID } from 'node:crypto'
 import { posix } from 'node:path'
 import { escapeUTF8 } from 'entities'
-import { zipSync } from 'fflate'
 import { Parser } from 'htmlparser2'
-import { asBuffer } from '../format.ts'
 import { commentLine } from './comments.ts'
 import type { Listing } from './office-pages.ts'
-import { type Attributes, child, localName, OfficePackage } from './open-xml.ts'
+import { CONTENT, chartOf, contentOf, type Edit, paragraphOf, withEdits } from './open-content.ts'
+import { type Attributes, localName, OfficePackage } from './open-xml.ts'
 import { shift } from './raised-text.ts'
-import { chartOf } from './revise/odt.ts'
 import { odsRows, type UsedRows } from './sheet-rows.ts'
 
 export interface Prepared {
@@ -18,30 +16,21 @@ export interface Prepared {
   usedRows?: UsedRows
 }
 
-interface Edit {
-  start: number
-  end: number
-  text: string
-}
-
 interface OpenElement {
   name: string
   attributes: Attributes
   start: number
 }
 
-const CONTENT = 'content.xml'
-const PICTURE = /\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|mp4)$/i
 /** The converter builds every empty row, so a run of this many becomes one. */
 const MIN_LONG_GAP_ROWS = 100
 const FILLS_A_ROW = /^(?:text:|draw:|table:covered-table-cell$)/
 
-const frameOf = (text: string): string =>
-  `<draw:frame><draw:text-box><text:p>${escapeUTF8(text)}</text:p></draw:text-box></draw:frame>`
+const frameOf = (text: string): string => `<draw:frame><draw:text-box>${paragraphOf(text)}</draw:text-box></draw:frame>`
 
 export function prepareOpenDocument(bytes: Uint8Array, kind: 'ods' | 'odp'): Prepared {
   const file = new OfficePackage(bytes, 'OpenDocument')
-  const xml = asBuffer(file.read(CONTENT) ?? new Uint8Array()).toString()
+  const xml = contentOf(file)
   const divider = `d${randomUUID()}`
   const { edits, titles } = findEdits(file, xml, divider)
   const listing: Listing = kind === 'ods' ? { unit: 'sheet', titles } : { unit: 'slide', count: titles.length, divider }
@@ -51,13 +40,7 @@ export function prepareOpenDocument(bytes: Uint8Array, kind: 'ods' | 'odp'): Pre
     return rows[index]
   }
   const known = { listing: titles.length > 0 ? listing : undefined, usedRows: kind === 'ods' ? usedRows : undefined }
-  if (edits.length === 0) return { bytes, ...known }
-  edits.sort((a, b) => a.start - b.start)
-  const pieces = edits.map(({ start, text }, index) => xml.slice(edits[index - 1]?.end ?? 0, start) + text)
-  const others = file.names.filter((name) => name !== CONTENT && !PICTURE.test(name))
-  const parts = Object.fromEntries(others.map((name) => [name, file.read(name) ?? new Uint8Array()]))
-  parts[CONTENT] = Buffer.from(pieces.join('') + xml.slice(edits.at(-1)?.end))
-  return { bytes: zipSync(parts, { level: 0 }), ...known }
+  return { bytes: edits.length === 0 ? bytes : withEdits(file, xml, edits), ...known }
 }
 
 /** `titles` has an entry for each sheet or slide. */
@@ -116,14 +99,11 @@ function findEdits(file: OfficePackage, xml: string, divider: string): { edits: 
           comment = undefined
         }
         if (name === 'draw:object' && attributes['xlink:href'] && open.some((one) => one.name === 'draw:page')) {
-          const chart = child(file.tree(posix.join(attributes['xlink:href'], CONTENT)), 'body', 'chart', 'chart')
-          if (chart) edits.push({ start, end, text: `<draw:text-box>${chartOf(chart)}</draw:text-box>` })
+          const chart = chartOf(file, posix.join(attributes['xlink:href'], CONTENT))
+          if (chart) edits.push({ start, end, text: `<draw:text-box>${chart}</draw:text-box>` })
         }
         if (name === 'table:table-cell' && cellComments.length > 0) {
-          insert(
-            xml.lastIndexOf('<', end - 1),
-            cellComments.map((line) => `<text:p>[${escapeUTF8(line)}]</text:p>`).join(''),
-          )
+          insert(xml.lastIndexOf('<', end - 1), cellComments.map((line) => paragraphOf(`[${line}]`)).join(''))
           cellComments = []
         }
         const isLongGap =

@@ -1,7 +1,6 @@
 import { escapeUTF8 } from 'entities'
-import { zipSync } from 'fflate'
 import { Parser } from 'htmlparser2'
-import { asBuffer } from '../../format.ts'
+import { CONTENT, chartOf, contentOf, type Edit, paragraphOf, withEdits } from '../open-content.ts'
 import { type Attributes, child, descendants, localName, OfficePackage, type XmlElement } from '../open-xml.ts'
 import { type Position, shift } from '../raised-text.ts'
 import { drawnIn } from '../word/symbol-text.ts'
@@ -12,8 +11,6 @@ interface Look {
   font?: string
 }
 
-const CONTENT = 'content.xml'
-const PICTURE = /\.(?:png|jpe?g|gif|tiff?|bmp|emf|wmf|mp4)$/i
 /** Text moved up by less than this share of the line is only adjusted. */
 const MIN_LIFT_PERCENT = 15
 const MAX_BASE_STYLES = 32
@@ -37,16 +34,12 @@ export function reviseOdt(bytes: Uint8Array): Uint8Array {
     return { ...base, ...lookFrom(child(style, 'text-properties')?.attributes ?? {}) }
   }
 
-  const xml = asBuffer(parts.read(CONTENT) ?? new Uint8Array()).toString()
-  const written: string[] = []
+  const xml = contentOf(parts)
+  const edits: Edit[] = []
   const looks: Look[] = []
   /** Paragraphs and tables for the end of the text. */
   const additions: string[] = []
-  let copied = 0
-  const replace = (start: number, end: number, text: string): void => {
-    written.push(xml.slice(copied, start), text)
-    copied = end
-  }
+  const replace = (start: number, end: number, text: string): void => void edits.push({ start, end, text })
   let comment: string[] | undefined
   const parser = new Parser(
     {
@@ -77,37 +70,15 @@ export function reviseOdt(bytes: Uint8Array): Uint8Array {
     { xmlMode: true },
   )
   for (const name of parts.names.filter((one) => one.endsWith(`/${CONTENT}`))) {
-    const chart = child(parts.tree(name), 'body', 'chart', 'chart')
-    if (chart) additions.push(chartOf(chart))
+    const chart = chartOf(parts, name)
+    if (chart) additions.push(chart)
   }
   parser.end(xml)
-  if (written.length === 0) return bytes
-  const others = parts.names.filter((name) => name !== CONTENT && !PICTURE.test(name))
-  const files = Object.fromEntries(others.map((name) => [name, parts.read(name) ?? new Uint8Array()]))
-  return zipSync({ ...files, [CONTENT]: Buffer.from(written.join('') + xml.slice(copied)) }, { level: 0 })
+  return edits.length === 0 ? bytes : withEdits(parts, xml, edits)
 }
 
 function lookFrom({ display, 'text-position': place, 'font-name': font }: Attributes): Look {
   const lift = place?.startsWith('super') ? 100 : place?.startsWith('sub') ? -100 : Number.parseFloat(place ?? '')
   const position = lift >= MIN_LIFT_PERCENT ? 'raised' : lift <= -MIN_LIFT_PERCENT ? 'lowered' : undefined
   return { ...(display && { isHidden: display === 'none' }), ...(place && { position }), ...(font && { font }) }
-}
-
-const paragraphOf = (text: string): string => `<text:p>${escapeUTF8(text)}</text:p>`
-
-/** A chart keeps its values in a table of its own, where a blank point is NaN. */
-export function chartOf(chart: XmlElement): string {
-  const textIn = (owner: XmlElement | undefined): string =>
-    descendants(owner, 'p')
-      .map(({ text }) => text)
-      .join(' ')
-  const rows = descendants(chart, 'table-row').map(({ children }) => {
-    const cells = children.map((cell) => {
-      const repeats = escapeUTF8(cell.attributes['number-columns-repeated'] ?? '1')
-      const text = cell.attributes.value === 'NaN' ? '' : textIn(cell) || (cell.attributes.value ?? '')
-      return `<table:table-cell table:number-columns-repeated="${repeats}">${paragraphOf(text)}</table:table-cell>`
-    })
-    return `<table:table-row>${cells.join('')}</table:table-row>`
-  })
-  return `${paragraphOf(`Chart: ${textIn(child(chart, 'title'))}`)}<table:table>${rows.join('')}</table:table>`
 }
