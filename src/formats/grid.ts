@@ -10,6 +10,8 @@ export interface GridCell {
 
 /** A longer header is not repeated above its rows. */
 export const MAX_HEADER_CHARS = 2000
+/** In an Office table, a wider gap between columns is narrowed to this, in every row alike. */
+export const MAX_EMPTY_COLUMNS = 3
 const MAX_REPEATED_CHARS = 120
 const MAX_HEADING_CHARS = 40
 /** Spans may add this much for each character that the table really holds, so that a tiny one cannot become huge. */

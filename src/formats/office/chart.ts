@@ -5,7 +5,7 @@ import { drawingText } from './drawing-text.ts'
 import { numberWriter } from './number-format.ts'
 import { child, childrenNamed, descendants, isTrue, type XmlElement } from './open-xml.ts'
 
-export interface Chart {
+interface Chart {
   title: string
   axisTitles: string[]
   /** Each begins with its header row. Series share a table only where they share their categories. */
@@ -16,7 +16,7 @@ export interface Chart {
 type Points = Map<number, string>
 
 /** Takes the root of a chart part. */
-export function readChart(root: XmlElement | undefined): Chart {
+function readChart(root: XmlElement | undefined): Chart {
   const plot = child(root, 'chart', 'plotArea')
   const date1904 = child(root, 'date1904')
   const isFrom1904 = date1904 !== undefined && isTrue(date1904.attributes.val ?? '1')

@@ -1,14 +1,12 @@
 import type { Block, Inline, List, Note, Table } from '@firecrawl/anydoc-wasm'
 import type { Section, Structure } from '../../documents/document.ts'
-import { Grid, type GridCell } from '../grid.ts'
+import { Grid, type GridCell, MAX_EMPTY_COLUMNS } from '../grid.ts'
 import { absoluteAddress, type LinkOptions } from '../links.ts'
 import { headingSections } from '../sections.ts'
 import type { Part } from './office-pages.ts'
 import { spellShifted } from './raised-text.ts'
 import { numberRows, type UsedRows } from './sheet-rows.ts'
 
-/** A wider gap between a table's columns is narrowed to this, in every row alike. */
-const MAX_EMPTY_COLUMNS = 3
 const ROMAN_ONES = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix']
 
 /**

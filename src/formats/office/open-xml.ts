@@ -16,14 +16,13 @@ export interface XmlElement {
   text: string
 }
 
-export interface XmlHandlers {
-  open?(name: string, attributes: Attributes): void
-  text?(text: string): void
-  close?(name: string): void
+interface XmlHandlers {
+  open(name: string, attributes: Attributes): void
+  text(text: string): void
+  close(): void
 }
 
 export interface Relationship {
-  id: string
   /** The last step of the type's address, such as `chart`. */
   type: string
   /** A part's name, or an address if `isExternal`. */
@@ -67,28 +66,28 @@ export class OfficePackage {
     const entry = this.#entries.get(name.toLowerCase())
     if (!entry) return undefined
     this.#unpackedBytes += entry.size
-    if (this.#unpackedBytes > MAX_UNPACKED_BYTES) throw this.tooLarge()
+    if (this.#unpackedBytes > MAX_UNPACKED_BYTES) throw this.#tooLarge()
     return this.#unzip((other, size) => other === entry.name && size === entry.size)[entry.name]
   }
 
   /** A missing part calls no handler. */
-  stream(name: string, handlers: XmlHandlers): void {
+  #stream(name: string, handlers: XmlHandlers): void {
     const bytes = this.read(name)
     if (!bytes) return
     let [depth, isEnding] = [0, false]
     const parser = new Parser(
       {
         onopentag: (tag, attributes) => {
-          if (++depth > MAX_DEPTH) throw this.tooLarge()
+          if (++depth > MAX_DEPTH) throw this.#tooLarge()
           for (const key in attributes)
             if (key.includes(':') && !key.startsWith('xmlns')) attributes[localName(key)] ??= attributes[key] as string
-          handlers.open?.(localName(tag), attributes)
+          handlers.open(localName(tag), attributes)
         },
-        ontext: (text) => handlers.text?.(text),
-        onclosetag: (tag) => {
+        ontext: (text) => handlers.text(text),
+        onclosetag: () => {
           if (isEnding) throw this.damaged(`${name} is cut short`)
           depth--
-          handlers.close?.(localName(tag))
+          handlers.close()
         },
       },
       { xmlMode: true },
@@ -104,11 +103,11 @@ export class OfficePackage {
   each(name: string, isWanted: (name: string) => boolean, take: (element: XmlElement) => void): void {
     const open: XmlElement[] = []
     let count = 0
-    this.stream(name, {
+    this.#stream(name, {
       open: (tag, attributes) => {
         if (open.length === 0 && !isWanted(tag)) return
         count = open.length === 0 ? 1 : count + 1
-        if (count > MAX_TREE_ELEMENTS) throw this.tooLarge()
+        if (count > MAX_TREE_ELEMENTS) throw this.#tooLarge()
         const element: XmlElement = { name: tag, attributes, children: [], text: '' }
         open.at(-1)?.children.push(element)
         open.push(element)
@@ -147,7 +146,7 @@ export class OfficePackage {
         const isExternal = TargetMode === 'External'
         const path = posix.resolve('/', folder, Target).slice(1)
         const target = isExternal ? Target : this.has(path) ? path : unescapePath(path)
-        return [id, { id, type: posix.basename(Type), target, isExternal }]
+        return [id, { type: posix.basename(Type), target, isExternal }]
       }),
     )
   }
@@ -156,7 +155,7 @@ export class OfficePackage {
     return new DocumentFailure({ code: 'damaged', format: this.format, detail })
   }
 
-  tooLarge(): DocumentFailure {
+  #tooLarge(): DocumentFailure {
     return new DocumentFailure({ code: 'inflates-too-far', format: this.format })
   }
 

@@ -1,11 +1,9 @@
 /** Writes a sheet's cells as one table, row by row. */
 import type { Table } from '../../../documents/document.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
-import { Grid, type GridCell } from '../../grid.ts'
+import { Grid, type GridCell, MAX_EMPTY_COLUMNS } from '../../grid.ts'
 import { type Area, type Cells, textAt } from './places.ts'
 
-/** A wider gap between columns is narrowed to this. */
-const MAX_EMPTY_COLUMNS = 3
 /** Where a stray cell lies so far off that it leaves more places than this empty, gaps are closed altogether. */
 const MAX_EMPTY_PLACES = 20_000
 /** Bounds the table by what the sheet holds, so that a diagonal of cells cannot become a huge square. */

@@ -1,4 +1,4 @@
-import { boxFor, drawnFor } from '../word/fields.ts'
+import { boxFor, drawnFor, UNANSWERED } from '../word/fields.ts'
 
 /** A field with no result in the text: its start, its instruction and its end. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: Word marks fields with these.
@@ -6,7 +6,6 @@ const BARE_FIELD = /\x13([^\x13-\x15]{1,400})\x14?\x15/g
 const FORM_ANCHOR = '\x01'
 const FORM_HEADER_BYTES = 0x44
 const FORM_KINDS = { box: 1, list: 2 }
-const UNANSWERED = 25
 /** A format, two help texts and two macros lie between a list's default and its entries. */
 const TEXTS_BEFORE_ENTRIES = 5
 

@@ -1,7 +1,8 @@
+import { wordSet } from '../../../common/text.ts'
 import { asBuffer } from '../../format.ts'
 import { isSymbolFont } from '../../symbols.ts'
 import { MIN_LIFT_HALF_POINTS, type Position, shift } from '../raised-text.ts'
-import { boxFor, drawnFor } from '../word/fields.ts'
+import { boxFor, drawnFor, UNANSWERED } from '../word/fields.ts'
 import { drawnIn } from '../word/symbol-text.ts'
 
 interface Field {
@@ -27,18 +28,15 @@ interface Group {
   fallbackLength: number
 }
 
-const DESTINATIONS = new Set(
-  'fonttbl colortbl stylesheet listtable listoverridetable revtbl info pict objdata fldinst sp listtext pntext'.split(
-    ' ',
-  ),
+const DESTINATIONS = wordSet(
+  'fonttbl colortbl stylesheet listtable listoverridetable revtbl info pict objdata fldinst sp listtext pntext',
 )
-const CHARACTER_WORDS = new Set(
-  'par line tab emdash endash bullet lquote rquote ldblquote rdblquote emspace enspace chftn'.split(' '),
+const CHARACTER_WORDS = wordSet(
+  'par line tab emdash endash bullet lquote rquote ldblquote rdblquote emspace enspace chftn',
 )
 /** Stands where something was taken out, so that a control word does not run into what follows. */
 const NOTHING = '{}'
 const PLAIN = { isDeleted: false, isHidden: false, isLifted: false, position: undefined, font: undefined }
-const UNANSWERED = 25
 
 const escaped = (text: string): string =>
   `{\\uc1${text

@@ -1,6 +1,5 @@
 import type { Block } from '@firecrawl/anydoc-wasm'
-import type { Range } from '../../../documents/document.ts'
-import { type Document, documentOf } from '../../../documents/document.ts'
+import { type Document, documentOf, type Range } from '../../../documents/document.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
 import type { LinkOptions } from '../../links.ts'
 import { pageNumbers } from '../../sections.ts'

@@ -1,5 +1,5 @@
-import type { Block, Cell, CellSlot, Inline } from '@firecrawl/anydoc-wasm'
-import { textBlock } from '../blocks.ts'
+import type { Block, Cell, Inline } from '@firecrawl/anydoc-wasm'
+import { cellSlot, textBlock } from '../blocks.ts'
 import { chartBlocks } from '../chart.ts'
 import { drawingText } from '../drawing-text.ts'
 import { child, descendants, type OfficePackage, relationshipId, type XmlElement } from '../open-xml.ts'
@@ -107,10 +107,7 @@ export class BodyReader {
     let above: (Cell | undefined)[] = []
     const rows = shownNamed(table, ['tr']).filter((row) => !child(row, 'trPr', 'del'))
     const grid = rows.map((row) => {
-      const slots = Array.from(
-        { length: spanOf(settingOf(row, 'trPr', 'gridBefore'), 0) },
-        (): CellSlot => ({ kind: 'origin', cell: { blocks: [], colSpan: 1, rowSpan: 1 } }),
-      )
+      const slots = Array.from({ length: spanOf(settingOf(row, 'trPr', 'gridBefore'), 0) }, () => cellSlot([]))
       const origins: (Cell | undefined)[] = []
       let left: Cell | undefined
       for (const element of shownNamed(row, ['tc'])) {

@@ -11,6 +11,9 @@ export interface Field {
   hasResult?: boolean
 }
 
+/** In .doc and RTF, the answer of a form field that keeps its default. */
+export const UNANSWERED = 25
+
 const wordsOf = (instruction: string): string[] =>
   Array.from(instruction.matchAll(/"([^"]{0,2000})"|[^\s"]+/g), ([word, quoted]) => quoted ?? word)
 

@@ -1,4 +1,4 @@
-import { child, childrenNamed, type XmlElement } from '../open-xml.ts'
+import { child, childrenNamed, isTrue, type XmlElement } from '../open-xml.ts'
 
 /** Ends a chain of styles that are based on one another in a circle. */
 const MAX_BASE_STYLES = 32
@@ -23,7 +23,7 @@ export class Styles {
     for (const style of styles) this.#byId.set(style.attributes.styleId ?? '', style)
     this.#defaultRun = child(root, 'docDefaults', 'rPrDefault', 'rPr')
     this.#defaultId = styles.find(
-      ({ attributes }) => attributes.type === 'paragraph' && ['1', 'true'].includes(attributes.default ?? ''),
+      ({ attributes }) => attributes.type === 'paragraph' && isTrue(attributes.default),
     )?.attributes.styleId
   }
 
