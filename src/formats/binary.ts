@@ -5,6 +5,9 @@ import type { Format, Sniffed } from './format.ts'
 /** Leaves out what terminals use: bell, backspace, white space and escape. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
 const CONTROL = /[\0-\x06\x0e-\x1a\x1c-\x1f]/g
+const MAX_CONTROL_SHARE = 0.3
+const MAX_CONTROL_KINDS = 3
+const MAX_STRAY_SHARE = 0.01
 
 /** Refuses, by name where it has one, whatever is no text and was not claimed by an earlier format. */
 export const binary: Format = {
@@ -28,7 +31,10 @@ export async function hasBinarySignature(input: Sniffed): Promise<boolean> {
 function looksBinary(input: Sniffed): boolean {
   const controls = controlsIn(input)
   const share = controls.length / input.head.length
-  return (controls.length > 1 && share > 0.3) || (new Set(controls).size > 3 && share > 0.01)
+  return (
+    (controls.length > 1 && share > MAX_CONTROL_SHARE) ||
+    (new Set(controls).size > MAX_CONTROL_KINDS && share > MAX_STRAY_SHARE)
+  )
 }
 
 async function mediaTypeOf(bytes: Uint8Array): Promise<string | undefined> {

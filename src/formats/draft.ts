@@ -1,5 +1,16 @@
 import { type Document, documentOf, type Span, type Structure, type Table } from '../documents/document.ts'
 
+export const moved = <Some extends Span>(span: Some, by: number): Some => ({
+  ...span,
+  start: span.start + by,
+  end: span.end + by,
+})
+
+export const movedTable = (table: Table, by: number): Table => ({
+  ...moved(table, by),
+  header: moved(table.header, by),
+})
+
 /** A document that is put together line by line, from our marks and the source's text. */
 export class Draft {
   readonly structure: Structure = { sections: [], tables: [], marks: [] }
@@ -14,9 +25,7 @@ export class Draft {
 
   /** The offsets of `tables` are those in `text`. */
   write(text: string, tables: Table[] = []): void {
-    const offset = this.text.length
-    const moved = ({ start, end }: Span): Span => ({ start: start + offset, end: end + offset })
-    for (const table of tables) this.structure.tables.push({ ...table, ...moved(table), header: moved(table.header) })
+    for (const table of tables) this.structure.tables.push(movedTable(table, this.text.length))
     this.text += text.endsWith('\n') ? text : `${text}\n`
   }
 

@@ -1,15 +1,8 @@
 import type { Document, Range } from '../documents/document.ts'
+import type { SourceBytes } from '../sources/source.ts'
 import type { Paged } from './paged/paged.ts'
 
-export interface Input {
-  bytes: Uint8Array
-  /** The file's path, or the path of the address that finally answered. Only its last step matters. */
-  name: string
-  /** The Content-Type as a server or a mail declared it. Files have none. */
-  contentType?: string
-  /** The address that finally answered, against which links are made absolute. Files have none. */
-  baseUrl?: string
-}
+export type Input = SourceBytes
 
 export interface Sniffed extends Input {
   /** The first 8 KB, with one character for each byte. */

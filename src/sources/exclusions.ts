@@ -32,12 +32,18 @@ export function exclusionByName(name: string, isFolder: boolean): Exclusion | un
 
 export const holdsPrivateKey = (text: string): boolean => PRIVATE_KEY.test(text)
 
+interface IgnoreFile {
+  rules: Ignore
+  /** The path as this file's rules see it. Undefined where they do not reach it. */
+  pathFrom(path: string): string | undefined
+}
+
 /** The `.gitignore` files that bear on a folder. Paths are from the top of the walk, and a folder's ends with "/". */
 export class IgnoreRules {
   /** The innermost first. */
-  readonly #files: { rules: Ignore; pathFrom(path: string): string | undefined }[]
+  readonly #files: IgnoreFile[]
 
-  constructor(files: { rules: Ignore; pathFrom(path: string): string | undefined }[] = []) {
+  constructor(files: IgnoreFile[] = []) {
     this.#files = files
   }
 

@@ -4,8 +4,9 @@ export interface SourceBytes {
   bytes: Uint8Array
   /** The file's path, or the path of the address that finally answered. */
   name: string
+  /** The Content-Type as a server or a mail declared it. Files have none. */
   contentType?: string
-  /** The address that finally answered. */
+  /** The address that finally answered, against which links are made absolute. Files have none. */
   baseUrl?: string
 }
 

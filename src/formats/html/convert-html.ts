@@ -1,7 +1,7 @@
 import { type CheerioAPI, load } from 'cheerio/slim'
-import type { Document, Span } from '../../documents/document.ts'
+import type { Document } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { Draft } from '../draft.ts'
+import { Draft, moved, movedTable } from '../draft.ts'
 import type { LinkOptions } from '../links.ts'
 import { headingSections } from '../sections.ts'
 import { ClutterFilter } from './clutter.ts'
@@ -34,12 +34,11 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
   const opening = title === '' || body.startsWith(`# ${title}\n`) ? [] : [`Title: ${title}`]
   const text = `${[...opening, body].filter(Boolean).join('\n\n')}\n`
   const bodyStart = text.length - 1 - body.length
-  const moved = ({ start, end }: Span): Span => ({ start: start + bodyStart, end: end + bodyStart })
   const titled = headings.filter(({ title }) => title !== '')
   const draft = new Draft()
   draft.write(
     text,
-    tables.map((table) => ({ ...table, ...moved(table), header: moved(table.header) })),
+    tables.map((table) => movedTable(table, bodyStart)),
   )
   // Beside an article, a frame is an advertisement or a video, and `links` gives it.
   for (const written of new Set(seems ? frameAddresses($) : [])) {
@@ -52,7 +51,7 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
   }
   const facade = hasData ? 'data' : seems
   return draft.finish('HTML', {
-    sections: headingSections(titled, body.length + 1).map((section) => ({ ...section, ...moved(section) })),
+    sections: headingSections(titled, body.length + 1).map((section) => moved(section, bodyStart)),
     ...(facade && facade !== 'thin' && { facade }),
   })
 }
