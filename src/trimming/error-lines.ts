@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
 import { isLikelyError, isSureError, reportsSuccess } from '../documents/severity.ts'
-import { firstRows, numberedRow } from './rows.ts'
 
 const FOLLOWING_LINES = 2
 const JUDGED_CHARS = 400
@@ -31,10 +30,4 @@ export function findErrorLines(lines: string[], from = 0, to = lines.length): Er
     else if (isLikelyError(line)) likely.push(index)
   }
   return { indexes: tiers.flat(), sureCount: firsts.length + repeats.length }
-}
-
-/** The worthiest that fit, in the order of the output. */
-export function errorRows(lines: string[], indexes: number[], maxChars: number): string[] {
-  const rows = indexes.map((index) => numberedRow(index, lines[index] as string))
-  return firstRows(rows, maxChars).sort((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
 }

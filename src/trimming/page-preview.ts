@@ -1,8 +1,9 @@
-import { firstRows, headOf, lineBreaksIn, numberedRow } from './rows.ts'
+import { headOf, lineBreaksIn, numberedRows } from './rows.ts'
 
 const HEADING = /^(#{1,6}) +\S/
 const PAGE_TOOL = /fetch|browse|crawl|scrape|page|url/i
 const GAP_CHARS = 70
+const HEAD_SHARE = 0.45
 
 /** Undefined unless the text is a page with headings. */
 export function previewPage(toolName: string, text: string, lines: string[], maxChars: number): string | undefined {
@@ -13,14 +14,14 @@ export function previewPage(toolName: string, text: string, lines: string[], max
   if (!isPage || headings.length === 0 || lines.includes('[stderr]')) return undefined
 
   const room = maxChars - GAP_CHARS
-  const head = headOf(text, room * 0.45)
+  const head = headOf(text, room * HEAD_SHARE)
   const lastShown = lineBreaksIn(head)
   const hidden = headings.filter(({ index }) => index > lastShown).sort((a, b) => a.level - b.level)
-  const shown = firstRows(
-    hidden.map(({ index }) => numberedRow(index, lines[index] as string)),
+  const rows = numberedRows(
+    lines,
+    hidden.map(({ index }) => index),
     room - head.length,
   )
-  const rows = shown.toSorted((a, b) => Number.parseInt(a, 10) - Number.parseInt(b, 10))
   return [head, `[… the rest is left out; ${rows.length} of its ${hidden.length} headings, by line:]`, ...rows].join(
     '\n',
   )

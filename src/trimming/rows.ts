@@ -3,7 +3,7 @@ import { characterBoundary, clip } from '../common/text.ts'
 const MAX_ROW_CHARS = 200
 
 /** A line of the saved output, under the number by which `read` and `squeeze` know it. */
-export const numberedRow = (index: number, line: string): string => `${index + 1}: ${clip(line.trim(), MAX_ROW_CHARS)}`
+const numberedRow = (index: number, line: string): string => `${index + 1}: ${clip(line.trim(), MAX_ROW_CHARS)}`
 
 /** The first rows that fit in `maxChars`, counting a line break after each. */
 export function firstRows(rows: string[], maxChars: number): string[] {
@@ -13,6 +13,16 @@ export function firstRows(rows: string[], maxChars: number): string[] {
     return used > maxChars
   })
   return count < 0 ? rows : rows.slice(0, count)
+}
+
+/** As many of the lines at `indexes`, the worthiest first, as fit. They come in the order of the output. */
+export function numberedRows(lines: string[], indexes: number[], maxChars: number): string[] {
+  const rowAt = (index: number): string => numberedRow(index, lines[index] as string)
+  const { length } = firstRows(indexes.map(rowAt), maxChars)
+  return indexes
+    .slice(0, length)
+    .sort((a, b) => a - b)
+    .map(rowAt)
 }
 
 /** Ends with a line, unless that would give up more than half of the room. */

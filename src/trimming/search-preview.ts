@@ -1,6 +1,6 @@
 import { clip, countOf, sum } from '../common/text.ts'
-import { errorRows, findErrorLines } from './error-lines.ts'
-import { firstRows } from './rows.ts'
+import { findErrorLines } from './error-lines.ts'
+import { firstRows, numberedRows } from './rows.ts'
 
 interface Match {
   line: string
@@ -18,6 +18,13 @@ const MIN_MATCH_SHARE = 0.8
 const MAX_LOG_ERROR_SHARE = 0.5
 const MAX_MATCH_CHARS = 120
 const MAX_LINE_NUMBERS = 8
+const MAX_HEADING_CHARS = 300
+const MAX_LAST_WORDS_CHARS = 400
+/** For the error lines, and as much again for the last words. */
+const CLOSING_SHARE = 0.25
+const MORE_FILES_CHARS = 40
+/** The first that fits is taken. */
+const SAMPLES_PER_FILE = [8, 4, 2, 1, 0]
 
 /** Undefined unless the text is a list of matches. */
 export function previewSearch(toolName: string, lines: string[], maxChars: number): string | undefined {
@@ -28,21 +35,21 @@ export function previewSearch(toolName: string, lines: string[], maxChars: numbe
   const { indexes, sureCount } = toolName === 'grep' ? { indexes: [], sureCount: 0 } : findErrorLines(lines)
   if (sureCount > 0 && sureCount < matchCount * MAX_LOG_ERROR_SHARE) return undefined
 
-  const errors = errorRows(lines, indexes, maxChars / 4)
+  const errors = numberedRows(lines, indexes, maxChars * CLOSING_SHARE)
   const closing = [
     ...(errors.length > 0
       ? [`[${errors.length} of ${indexes.length} lines that mention errors, by number:]`, ...errors]
       : []),
     // A command's own last words, such as a total.
     ...firstRows(
-      others.slice(-2).map((line) => clip(line, 400)),
-      maxChars / 4,
+      others.slice(-2).map((line) => clip(line, MAX_LAST_WORDS_CHARS)),
+      maxChars * CLOSING_SHARE,
     ),
   ]
   const title = `${matchCount} matches in ${countOf(files.size, 'file')}, folded by file:`
-  const room = maxChars - title.length - sum(closing.map((line) => line.length + 1)) - 40
+  const room = maxChars - title.length - sum(closing.map((line) => line.length + 1)) - MORE_FILES_CHARS
   const foldAll = (samples: number): string[] => [...files].map(([path, matches]) => foldFile(path, matches, samples))
-  const fitting = [8, 4, 2, 1, 0].map(foldAll).find((rows) => firstRows(rows, room).length === rows.length)
+  const fitting = SAMPLES_PER_FILE.map(foldAll).find((rows) => firstRows(rows, room).length === rows.length)
   const rows =
     fitting ??
     firstRows(
@@ -64,7 +71,8 @@ function parseMatches(lines: string[]): { files: Map<string, Match[]>; others: s
     const pathText = line.slice(place.length)
     if (number && heading) add(heading, { line: number, text })
     else if (isPath(path) && !COMPILER_MESSAGE.test(pathText)) add(path, { line: pathNumber, text: pathText })
-    else if (!number && line.trim() && UNDER_HEADING.test(lines[index + 1] ?? '')) heading = clip(line.trim(), 300)
+    else if (!number && line.trim() && UNDER_HEADING.test(lines[index + 1] ?? ''))
+      heading = clip(line.trim(), MAX_HEADING_CHARS)
     else if (line.trim() && !/^Found \d+ match/.test(line)) others.push(line)
   }
   return { files, others }
