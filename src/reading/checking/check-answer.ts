@@ -6,7 +6,7 @@ import { WordWeights } from './context.ts'
 import { Corpus, SPAN_BREAK } from './corpus.ts'
 import { type Evidence, placeOf, wordsOf } from './evidence.ts'
 import { isYear, scaleNotesIn } from './figures.ts'
-import { findFigures, type Search } from './find-figures.ts'
+import { findFigures, MAX_ANCHORS, type Search } from './find-figures.ts'
 import { findExact, findMoments } from './find-text.ts'
 import { ask } from './match-figure.ts'
 import { QuoteFinder } from './quotes.ts'
@@ -80,7 +80,7 @@ function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): Map<
     } else if (claim.kind !== 'figure' && claim.kind !== 'moment') places.set(claim, findExact(corpus.text, claim))
   }
   const anchors = [...places.values()]
-    .filter((spans) => spans.length <= 3)
+    .filter((spans) => spans.length <= MAX_ANCHORS)
     .flatMap((spans) => spans.map(({ start }) => start))
 
   const figures = claims.filter((claim) => claim.kind === 'figure')
@@ -103,9 +103,7 @@ function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): Map<
 
 /** That these are in the source shows nothing. */
 const isMinor = (claim: Claim, given: string): boolean =>
-  claim.kind === 'figure'
-    ? isYear(claim.figure) || (/^\d+[A-Z]$/.test(claim.text) && given.includes(claim.text))
-    : false
+  claim.kind === 'figure' && (isYear(claim.figure) || (/^\d+[A-Z]$/.test(claim.text) && given.includes(claim.text)))
 
 /** The best place, unless the answer cites one that also holds it. A citation is wrong if nothing of its sentence is there. */
 function locate(

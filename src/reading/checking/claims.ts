@@ -77,10 +77,8 @@ export function readAnswer(answer: string, labels: string[]): ReadAnswer {
   }
   for (const { 0: name, index: start } of unread.matchAll(NAME)) {
     const digits = name.replace(/\D/g, '').length
-    if (digits === 0 || NOT_A_NAME.test(name)) continue
-    const prefix = FIGURE_PREFIX.exec(name)?.[0]
+    if (digits === 0 || NOT_A_NAME.test(name) || FIGURE_PREFIX.test(name)) continue
     const span = { start, end: start + name.length }
-    if (prefix !== undefined) continue
     if (digits >= MIN_NAME_DIGITS || /^v\d+\./.test(name)) claims.push({ ...stated(span), kind: 'name' })
     blank(span)
   }

@@ -1,4 +1,4 @@
-import { amountOf, type Figure, roundsTo, tellingDigits } from './figures.ts'
+import { amountOf, type Figure, oneOf, roundsTo, tellingDigits } from './figures.ts'
 import { isPercent } from './units.ts'
 
 export interface Known {
@@ -51,8 +51,6 @@ const operandsFor = (figure: Figure): number => Math.round(2 ** (tellingDigits(f
 /** A single digit is not rounded to. */
 const gives = (figure: Figure, value: number): boolean =>
   roundsTo(Math.abs(value), figure.value, figure.value / figure.step >= 10 ? figure.step : 0)
-
-const oneOf = (figure: Figure): number => amountOf({ ...figure, value: 1 })
 
 /** Whether it is a figure that is known already, perhaps rounded, in another scale or as a percentage. */
 export function restates(figure: Figure, { figure: known }: Known): boolean {

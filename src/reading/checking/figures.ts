@@ -1,4 +1,3 @@
-import type { Span } from '../../documents/document.ts'
 import type { WrittenNumber } from './numbers.ts'
 import { isMoney, SCALE_LETTERS, SCALES, UNITS, type Unit } from './units.ts'
 
@@ -11,7 +10,8 @@ export interface Figure extends WrittenNumber {
 }
 
 /** Words such as "in thousands", which hold for the bare numbers after them. */
-export interface ScaleNote extends Span {
+export interface ScaleNote {
+  start: number
   scale: number
 }
 
@@ -58,14 +58,16 @@ export function figureOf(text: string, number: WrittenNumber): Figure {
 }
 
 export const scaleNotesIn = (text: string): ScaleNote[] =>
-  [...text.matchAll(SCALE_NOTE)].map(({ 0: whole, 1: english, 2: chinese = '', index: start }) => ({
+  [...text.matchAll(SCALE_NOTE)].map(({ 1: english, 2: chinese = '', index: start }) => ({
     start,
-    end: start + whole.length,
     scale: SCALES.get((english ?? chinese).toLowerCase()) ?? 1000,
   }))
 
 /** With its scale and unit applied. */
 export const amountOf = ({ value, scale = 1, unit }: Figure): number => value * scale * (unit?.size ?? 1)
+
+/** What 1 is worth in the figure's scale and unit. */
+export const oneOf = (figure: Figure): number => amountOf({ ...figure, value: 1 })
 
 /** Whether `exact` is `value` when rounded to `step`. The allowance is for binary fractions. */
 export const roundsTo = (exact: number, value: number, step: number): boolean =>

@@ -29,6 +29,11 @@ const OFF_LINE_WEIGHT = 0.9
 const KEPT_SIGHTINGS = 200
 /** Evidence this close to other evidence is on the same table or in the same passage. */
 const NEAR_CHARS = 1500
+/** What stands in more places than this points to none of them. */
+export const MAX_ANCHORS = 3
+const SAME_LINE_ODDS = 2
+/** Given where no words can be shared, as in a formula or another script, since their absence then says nothing. */
+const UNPROVABLE_ODDS = 1.5
 const NEEDED_ODDS = 3
 const FEW_NUMBERS = 60
 /** A number with fewer telling digits stands in every text. */
@@ -45,7 +50,7 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
   const sure = asked.flatMap((each) =>
     (sightings.get(each) ?? [])
       .filter((sighting) => passes(each, sighting))
-      .slice(0, 3)
+      .slice(0, MAX_ANCHORS)
       .map(({ start }) => ({ start, of: each.claim.figure.value })),
   )
   const others = [...sure, ...anchors.map((start) => ({ start, of: Number.NaN }))]
@@ -60,7 +65,7 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
         const sharesLine = near.some(({ start }) => start >= line.start && start <= line.end)
         return {
           ...sighting,
-          odds: sighting.odds + (near.length > 0 ? nearOdds : 0) + (sharesLine ? 2 : 0),
+          odds: sighting.odds + (near.length > 0 ? nearOdds : 0) + (sharesLine ? SAME_LINE_ODDS : 0),
           fits: sighting.fits || sharesLine,
         }
       })
@@ -83,8 +88,8 @@ function sight(
     const sentence = prose.slice(each.claim.sentence.start, each.claim.sentence.end)
     const own = stemsOf(sentence)
     const stems = [...new Set([...own, ...questionStems])]
-    // Where no words can be shared, as in a formula or another script, their absence says nothing.
-    const unprovable = stems.length === 0 || each.isOperand || !weights.sharesScriptWith(sentence + question) ? 1.5 : 0
+    const unprovable =
+      stems.length === 0 || each.isOperand || !weights.sharesScriptWith(sentence + question) ? UNPROVABLE_ODDS : 0
     const fitOf = (span: Span): number => {
       const around = corpus.wordsAround(span)
       const { start, end } = corpus.lineAround(span.start)

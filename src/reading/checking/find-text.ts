@@ -41,6 +41,7 @@ function placesOf(text: string, code: string, kind: Sought['kind']): Span[] {
     .split(/[\s'"`]+|(?<=[^\w\s])|(?=[^\w\s])/)
     .reduce((longest, word) => (word.length > longest.length ? word : longest))
   const at = code.indexOf(anchor)
+  const isShortHash = /^(?=.{0,40}[a-f])[\da-f]{7,40}$/.test(code)
   const places: Span[] = []
   for (
     let index = text.indexOf(anchor);
@@ -52,7 +53,6 @@ function placesOf(text: string, code: string, kind: Sought['kind']): Span[] {
     if (Number.isNaN(start + end)) continue
     const before = text.slice(Math.max(0, start - 2), start)
     const after = text.slice(end, end + 2)
-    const isShortHash = /^(?=.{0,40}[a-f])[\da-f]{7,40}$/.test(code)
     const runsOn =
       kind === 'year'
         ? /\d$/.test(before) || /^\d/.test(after)
@@ -88,10 +88,11 @@ export function findMoments(text: string, claims: MomentClaim[]): Map<MomentClai
     ),
   )
   for (const { start, end, text: written } of claims.length > 0 ? momentsIn(text) : []) {
+    const isClock = isClockTime(written)
     // A log has a million times of day, of which only those in a claimed minute are worth reading.
-    const [hour = 0, minute = 0] = isClockTime(written) ? (written.match(/\d+/g) ?? []).map(Number) : []
-    if (isClockTime(written) && !minutes.has((hour % 12) * 60 + minute)) continue
-    const key = written.replace(/\.\d+$/, (fraction) => (isClockTime(written) ? '' : fraction))
+    const [hour = 0, minute = 0] = isClock ? (written.match(/\d+/g) ?? []).map(Number) : []
+    if (isClock && !minutes.has((hour % 12) * 60 + minute)) continue
+    const key = isClock ? written.replace(/\.\d+$/, '') : written
     const readings = read.get(key) ?? readMoment(key)
     read.set(key, readings)
     for (const [claim, found] of places) {

@@ -34,6 +34,12 @@ const IN_A_NAME = /(?:\d[a-f]{1,6}|[A-Z]{2}-|[a-z]_)$|(?<![A-Z]{2}|\b[vx]|Rs|\\[
 const SECTION_NUMBER = /^#{0,6} ?\d{1,2}(?:(?:\.\d{1,2}){1,3}\.?|[.)]) +[\p{Lu}\p{Lo}]/u
 const PERCENT_SIGN = /%|％|percent|margin|率|占比/i
 const PERCENT_REACH = 3000
+/** In digits. */
+const ROUNDING_COST = 0.5
+/** A large sum that a sentence writes out in full is meant as it stands. */
+const MIN_SUM_IN_FULL = 1e5
+/** A table's scale may be stated where we cannot see it, but only a long number proves anything then. */
+const MIN_DIGITS_WITHOUT_SCALE = 4
 
 export function ask(claim: FigureClaim, prose: string, declaredScales: number[], isOperand: boolean): Asked {
   const { figure, start, end } = claim
@@ -116,26 +122,23 @@ function agreeingDigits({ claim: { figure }, scales, step }: Asked, seen: Figure
   }
   if (isPercent(figure.unit) && !seen.unit) {
     if (seen.scale) return undefined
-    const isInPercent = (): boolean =>
-      PERCENT_SIGN.test(corpus.wordsAround(seen)) ||
-      (/\t/.test(corpus.wordsAround(seen)) &&
-        corpus.text.slice(Math.max(0, seen.start - PERCENT_REACH), seen.start).includes('%'))
+    const isInPercent = (): boolean => {
+      const words = corpus.wordsAround(seen)
+      const before = corpus.text.slice(Math.max(0, seen.start - PERCENT_REACH), seen.start)
+      return PERCENT_SIGN.test(words) || (words.includes('\t') && before.includes('%'))
+    }
     const asWritten = equals(1)
     return asWritten !== undefined && isInPercent() ? asWritten : seen.value < 1 ? equals(100) : undefined
   }
   if (isPercent(seen.unit) && !figure.unit) return figure.scale ? undefined : (equals(1) ?? equals(0.01))
   // Written without its scale, a figure claims none.
   if (!figure.scale && equals(1) !== undefined) return equals(1)
-  // A large sum that a sentence writes out in full is meant as it stands.
-  const isInFull = isMoney(seen.unit) && seen.value >= 1e5 && !corpus.isInRow(seen.start)
+  const isInFull = isMoney(seen.unit) && seen.value >= MIN_SUM_IN_FULL && !corpus.isInRow(seen.start)
   const declared = seen.scale ? [seen.scale] : [1, ...(isInFull ? [] : corpus.scalesAt(seen.start))]
   const found = scales.flatMap((own) => declared.flatMap((theirs) => equals(theirs / own) ?? []))
   if (found.length > 0) return Math.max(...found)
-  // A table's scale may be stated where we cannot see it, but only a long number proves anything then.
-  return declared.length === 1 && !seen.scale && !isInFull && digits >= 4 ? equals(1) : undefined
+  return declared.length === 1 && !seen.scale && !isInFull && digits >= MIN_DIGITS_WITHOUT_SCALE ? equals(1) : undefined
 }
-
-const ROUNDING_COST = 0.5
 
 /** Not a piece of a name, a date or a time, nor a section's number. */
 function isFigure(corpus: Corpus, seen: Figure, { start, end, value, isSpelled }: WrittenNumber): boolean {

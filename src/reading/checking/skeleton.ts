@@ -38,8 +38,7 @@ export class Skeleton {
   readonly bones: string
   readonly #text: string
   readonly #folding: CharacterFolding
-  /** For every so many characters of the text, its offset and how many bones lie before it. */
-  readonly #textOffsets: number[] = []
+  /** How many bones lie before each checkpoint of the text. */
   readonly #boneOffsets: number[] = []
 
   constructor(text: string, folding: CharacterFolding) {
@@ -51,7 +50,6 @@ export class Skeleton {
     for (let offset = 0; offset < text.length; ) {
       let count = 0
       for (const end = Math.min(text.length, offset + CHUNK_CHARS - CHECKPOINT_CHARS); offset < end; ) {
-        this.#textOffsets.push(offset)
         this.#boneOffsets.push(length + count)
         ;[offset, count] = this.#foldInto(scratch, count, offset)
       }
@@ -83,7 +81,7 @@ export class Skeleton {
   offsetOf(index: number): number {
     const checkpoint = countUpTo(this.#boneOffsets, index) - 1
     let length = this.#boneOffsets[checkpoint] as number
-    let offset = this.#textOffsets[checkpoint] as number
+    let offset = checkpoint * CHECKPOINT_CHARS
     for (; offset < this.#text.length; offset++) {
       length += this.#folding.fold(this.#text.charCodeAt(offset)).length
       if (length > index) break

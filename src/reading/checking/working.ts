@@ -1,6 +1,6 @@
 import jsep from 'jsep'
 import type { FigureClaim } from './claims.ts'
-import { amountOf, type Figure, isYear, roundsTo } from './figures.ts'
+import { amountOf, type Figure, isYear, oneOf, roundsTo } from './figures.ts'
 import { isPercent } from './units.ts'
 
 /** A calculation that the answer shows, and the figure that it gives as the result. */
@@ -13,6 +13,7 @@ export interface Working {
 
 interface Side {
   tree: jsep.Expression
+  divides: boolean
   operands: FigureClaim[]
 }
 
@@ -106,7 +107,7 @@ function sideOf(written: string, at: 'start' | 'end', figures: FigureClaim[]): S
     return piece.startsWith('+') ||
       (Number.isNaN(evaluate(tree, () => 1.5 + operands.length)) && tree.type !== 'BinaryExpression')
       ? undefined
-      : { tree, operands }
+      : { tree, operands, divides: piece.includes('/') }
   } catch {
     return undefined
   }
@@ -129,7 +130,7 @@ function evaluate(node: jsep.Expression, valueAt: (index: number) => number): nu
 }
 
 /** Answers drop a scale or a per cent sign halfway through, so the working may be right in any of these readings. */
-function judge({ tree, operands }: Side, result: FigureClaim): Working {
+function judge({ tree, operands, divides }: Side, result: FigureClaim): Working {
   const { figure } = result
   const readings: ((each: Figure) => number)[] = [
     amountOf,
@@ -146,12 +147,11 @@ function judge({ tree, operands }: Side, result: FigureClaim): Working {
             return read(operand) * (operand.sign === 'bracketed' ? sign : 1)
           }),
         )
-        return [value / amountOf({ ...figure, value: 1 }), value]
+        return [value / oneOf(figure), value]
       }),
     )
     .filter(Number.isFinite)
-  const step =
-    figure.step + (JSON.stringify(tree).includes('"/"') && figure.step < 1 ? 2 * figure.value * LONG_DIVISION_SLACK : 0)
+  const step = figure.step + (divides && figure.step < 1 ? 2 * figure.value * LONG_DIVISION_SLACK : 0)
   if (values.length === 0) return { result, operands: [] }
   if (values.some((value) => roundsTo(value, figure.value, step))) return { result, operands }
   const distance = (value: number): number => Math.abs(Math.log(value / figure.value))
