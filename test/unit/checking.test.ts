@@ -211,3 +211,10 @@ test('gives the row, the column, and a place that a person can open', async () =
 test('takes no chance product of two cells for a calculation', () => {
   expect(last('| Free | 1,000 | 500 MB |', 'Free has 500 GB.').verdict).toBe('missing')
 })
+
+test('judges working in brackets where words stand between it and its result', () => {
+  expect(check(`${REPORT}Other sales 4,700`, 'Sales were 4,700 units (1,204 + 3,410).')[0]).toMatchObject({
+    verdict: 'miscalculated',
+    rightValue: '4,614',
+  })
+})

@@ -69,7 +69,7 @@ export function findWorkings(prose: string, figures: FigureClaim[]): Working[] {
     }
     carried = { label: goesOn ? carried.label : label, side: sideOf(sides.at(-1) ?? '', 'end', figures) }
     for (const { 1: result = '', 2: shown = '' } of line.matchAll(
-      /(?<![-+*/(] ?)([\uf000-\uf8ff])[p{L} ]{0,24}\(([^()]+)\)(?! ?[-+*/=])/gu,
+      /(?<![-+*/(] ?)([\uf000-\uf8ff])[\p{L} ]{0,24}\(([^()]+)\)(?! ?[-+*/=])/gu,
     )) {
       if (/[+*/]| - /.test(shown) && [...shown].every((character) => ARITHMETIC.test(character)))
         add(sideOf(shown, 'end', figures), sideOf(result, 'start', figures))
