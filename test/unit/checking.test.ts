@@ -50,6 +50,10 @@ test.each([
   [String.raw`{"name":"Jos\u00e9 \"Pepe\"\nGarcía"}`, '“José "Pepe" García”'],
   ['We do not expect a dividend.', 'They do not "expect a dividend".'],
   ['Cloud revenue 1204', '```json\n{"revenue": 1204}\n```'],
+  ['the margin was −5% in May', '"the margin was –5% in May"'],
+  ['COVID-19 cases rose', '"19 cases rose"'],
+  ['rooms 1,5 and 7', '"rooms 1, 5 and 7"'],
+  ['about 10⁶ cells', '"about 10^6 cells"'],
 ])('finds in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([true])
 })
@@ -95,6 +99,11 @@ test.each([
   ['We do not expect a dividend.', 'They "expect a dividend".'],
   ['Refunds are not given after that.', '"Refunds are … given after that"'],
   ['此水不可饮用，请注意', '原文：「可饮用，请注意」'],
+  ['the margin was -5% in May', '"the margin was 5% in May"'],
+  ['at -40 degrees it froze', '"40 degrees it froze"'],
+  ['give 1,5 mg daily', '"give 15 mg daily"'],
+  ['give 15 mg daily', '"give 1,5 mg daily"'],
+  ['about 10⁶ cells', '"about 106 cells"'],
 ])('does not find in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([false])
 })

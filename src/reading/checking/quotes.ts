@@ -1,5 +1,6 @@
 import type { Span } from '../../documents/document.ts'
 import { MAX_PLACES } from './find-text.ts'
+import { westernDigits } from './numbers.ts'
 import { CharacterFolding, Skeleton } from './skeleton.ts'
 
 /** What a quote leaves out, or puts in its own words between brackets. */
@@ -11,6 +12,9 @@ export const NEGATION = /\b(?:not|never|no|cannot|neither|nor|without|nicht|kein
 const WORD_CHARACTER = /[\d\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u
 const NEGATION_BEFORE =
   /(?:\b(?:not|never|no|cannot|nicht)|n['’]t)\s(?:(?:be|to|yet|currently|always|longer) )?$|[不未没非禁][会得能可有止]?$/i
+const MINUS = /(?<![^\s(])[-−]\d/g
+const DASH = /[-−–‐‑—－]\s?\d/g
+const RAISED_DIGITS = /[⁰¹²³⁴-⁹]+/g
 const MAX_ELIDED_BONES = 3000
 const MAX_NEAR_MISSES = 20_000
 /** Fewer words name a thing, and state nothing that a "not" before them could turn round. */
@@ -106,7 +110,7 @@ export class QuoteFinder {
     )
       return false
     if (/\d$/.test(found) && (/^\.?\d/.test(after) || after.match(/^(.)\d{3}(?!\d)/)?.[1] === comma)) return false
-    return hasSameNumbers(piece.text, before.slice(-1).replace(/[^-−]/, '') + found)
+    return hasSameDigitGroups(piece.text, found) && hasSameSigns(piece.text, found, before)
   }
 }
 
@@ -119,15 +123,32 @@ interface Piece {
 const isOneWord = (left = '', right = ''): boolean =>
   WORD_CHARACTER.test(left) && WORD_CHARACTER.test(right) && /\d/.test(left) === /\d/.test(right)
 
-/** The digits are known to agree. Their decimal points must too, and a minus sign cannot be added. */
-function hasSameNumbers(quote: string, found: string): boolean {
-  const points = (text: string): string =>
-    text
-      .normalize('NFKC')
-      .replace(/(?<=\d)\.(?=\d)/g, '\0')
-      .replace(/[^\d\0]/g, '')
-  const minusSigns = (text: string, sign: RegExp): number => text.match(sign)?.length ?? 0
+/** What follows each digit: the next digit, something that changes the number's value, or a mere break. */
+function jointsIn(text: string): ('digit' | 'point' | 'parting' | 'break')[] {
+  const plain = westernDigits(text).replace(RAISED_DIGITS, '^$&').normalize('NFKC')
+  return Array.from(plain.matchAll(/\d/g), ({ index }) => {
+    const next = plain.slice(index + 1, index + 6)
+    if (/^\d/.test(next)) return 'digit'
+    if (/^\.\d/.test(next)) return 'point'
+    return /^(?:\^|,(?!\d{3}(?!\d)))\d/.test(next) ? 'parting' : 'break'
+  })
+}
+
+/** The digits are known to agree. So must the decimal points, and neither "1,5" nor "10⁶" may be run together. */
+function hasSameDigitGroups(quote: string, found: string): boolean {
+  const [ours, theirs] = [jointsIn(quote), jointsIn(found)]
   return (
-    points(quote) === points(found) && minusSigns(quote, /(?<![^\s(])[-−]\d/g) <= minusSigns(found, /[-−–‐‑—－]\s?\d/g)
+    ours.length === theirs.length &&
+    ours.every((joint, index) => {
+      const pair = [joint, theirs[index]]
+      return joint === theirs[index] || (pair.includes('break') && !pair.includes('point'))
+    })
   )
+}
+
+/** A minus sign can be neither added nor dropped, though any dash may stand for it. */
+function hasSameSigns(quote: string, found: string, before: string): boolean {
+  const count = (text: string, sign: RegExp): number => text.match(sign)?.length ?? 0
+  const lead = /^\d/.test(found) && /[-−]$/.test(before) ? before : ''
+  return count(quote, MINUS) <= count(lead + found, DASH) && count(lead + found, MINUS) <= count(quote, DASH)
 }
