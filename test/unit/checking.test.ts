@@ -104,6 +104,7 @@ test.each([
   ['give 1,5 mg daily', '"give 15 mg daily"'],
   ['give 15 mg daily', '"give 1,5 mg daily"'],
   ['about 10⁶ cells', '"about 106 cells"'],
+  ['It closed on 2025-09-30.', 'It closed at 00:00.'],
 ])('does not find in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([false])
 })

@@ -56,5 +56,8 @@ export function readMoment(text: string): Moment[] {
 export const isSameMoment = (claimed: Moment, seen: Moment): boolean =>
   Object.entries(claimed).every(([part, value]) => {
     const other = seen[part as keyof Moment]
-    return other === value || (other === undefined && (part === 'year' ? seen.day !== undefined : value === 0))
+    return (
+      other === value ||
+      (other === undefined && (part === 'year' ? seen.day !== undefined : part !== 'hour' && value === 0))
+    )
   })
