@@ -54,6 +54,7 @@ test.each([
   ['COVID-19 cases rose', '"19 cases rose"'],
   ['rooms 1,5 and 7', '"rooms 1, 5 and 7"'],
   ['about 10⁶ cells', '"about 10^6 cells"'],
+  ['The fee is $250.', 'The fee is CAD 250.'],
 ])('finds in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([true])
 })
@@ -105,6 +106,8 @@ test.each([
   ['give 15 mg daily', '"give 1,5 mg daily"'],
   ['about 10⁶ cells', '"about 106 cells"'],
   ['It closed on 2025-09-30.', 'It closed at 00:00.'],
+  ['The fee is CAD 250.', 'The fee is USD 250.'],
+  ['The fee is 500 yen.', 'The fee is 500 yuan.'],
 ])('does not find in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([false])
 })

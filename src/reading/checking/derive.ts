@@ -1,5 +1,5 @@
 import { amountOf, type Figure, oneOf, roundsTo, tellingDigits } from './figures.ts'
-import { isPercent } from './units.ts'
+import { isPercent, unitsClash } from './units.ts'
 
 export interface Known {
   text: string
@@ -54,7 +54,7 @@ const gives = (figure: Figure, value: number): boolean =>
 
 /** Whether it is a figure that is known already, perhaps rounded, in another scale or as a percentage. */
 export function restates(figure: Figure, { figure: known }: Known): boolean {
-  if (figure.unit && known.unit && figure.unit.kind !== known.unit.kind) return false
+  if (unitsClash(figure.unit, known.unit)) return false
   return (
     gives(figure, amountOf(known) / oneOf(figure)) ||
     (!(figure.scale && known.scale) && isLike(figure, known) && gives(figure, known.value))

@@ -4,7 +4,7 @@ import type { Corpus } from './corpus.ts'
 import { momentsIn } from './dates.ts'
 import { type Figure, figureOf, isYear, roundsTo, tellingDigits } from './figures.ts'
 import type { WrittenNumber } from './numbers.ts'
-import { isMoney, isPercent, sizesOf } from './units.ts'
+import { isMoney, isPercent, sizesOf, unitsClash } from './units.ts'
 
 /** A figure of the answer, with what the words around it say. */
 export interface Asked {
@@ -97,7 +97,7 @@ export function agreement(
   const { text } = corpus
   const seen = figureOf(text, number)
   const sameUnit = figure.unit !== undefined && figure.unit.kind === seen.unit?.kind
-  if (figure.unit && seen.unit && !sameUnit) return undefined
+  if (unitsClash(figure.unit, seen.unit)) return undefined
   const digits = agreeingDigits(asked, seen, corpus)
   if (
     digits === undefined ||

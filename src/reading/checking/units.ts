@@ -3,16 +3,22 @@ export interface Unit {
   kind: string
   /** In the smallest usual unit of its kind. */
   size: number
+  /** Set where the name tells apart currencies that share a sign. */
+  currency?: string
 }
 
 const CURRENCIES: Record<string, string> = {
   // Several currencies share "$" and "¥", so a sign alone does not tell them apart.
-  dollar: '$ us$ usd cad aud dollar dollars 美元',
+  dollar: '$ dollar dollars',
   euro: '€ eur euro euros 欧元',
   pound: '£ gbp 英镑',
-  yuan: '¥ ￥ cny rmb yuan jpy yen 元 円 日元 人民币',
+  yuan: '¥ ￥ 元',
   franc: 'chf franc francs',
   rupee: '₹ inr rs rupee rupees',
+}
+const NAMED_CURRENCIES: Record<string, Record<string, string>> = {
+  dollar: { USD: 'us$ usd 美元', CAD: 'cad', AUD: 'aud' },
+  yuan: { CNY: 'cny rmb yuan 人民币', JPY: 'jpy yen 円 日元' },
 }
 const MEASURES: Record<string, Record<string, number>> = {
   percent: { '% ％ percent per_cent pct percentage pp 个百分点': 0.01, 'bps basis_points': 1e-4, '‰': 0.001 },
@@ -53,6 +59,11 @@ export const UNITS: ReadonlyMap<string, Unit> = new Map([
   ...Object.entries(CURRENCIES).flatMap(([kind, names]) =>
     namesIn(names).map((name) => [name, { kind, size: 1 }] as const),
   ),
+  ...Object.entries(NAMED_CURRENCIES).flatMap(([kind, currencies]) =>
+    Object.entries(currencies).flatMap(([currency, names]) =>
+      namesIn(names).map((name) => [name, { kind, size: 1, currency }] as const),
+    ),
+  ),
   ...Object.entries(MEASURES).flatMap(([kind, sizes]) =>
     Object.entries(sizes).flatMap(([names, size]) => namesIn(names).map((name) => [name, { kind, size }] as const)),
   ),
@@ -75,6 +86,10 @@ export const SCALES: ReadonlyMap<string, number> = new Map(
 export const SCALE_LETTERS: ReadonlyMap<string, number> = new Map(Object.entries({ m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }))
 
 export const isMoney = (unit: Unit | undefined): boolean => unit !== undefined && unit.kind in CURRENCIES
+
+/** A figure with no unit may be in any. */
+export const unitsClash = (a: Unit | undefined, b: Unit | undefined): boolean =>
+  Boolean(a && b && (a.kind !== b.kind || (a.currency && b.currency && a.currency !== b.currency)))
 
 export const isPercent = (unit: Unit | undefined): boolean => unit?.kind === 'percent'
 
