@@ -108,6 +108,8 @@ test.each([
   ['It closed on 2025-09-30.', 'It closed at 00:00.'],
   ['The fee is CAD 250.', 'The fee is USD 250.'],
   ['The fee is 500 yen.', 'The fee is 500 yuan.'],
+  ['Mail ann@acme.co.uk now', 'Mail ann@acme.co now'],
+  ['Edit /etc/app.conf.bak', 'Edit /etc/app.conf now'],
 ])('does not find in %j the claim of %j', (text, answer) => {
   expect(verdicts(text, answer)).toEqual([false])
 })

@@ -57,6 +57,7 @@ function placesOf(text: string, code: string, kind: Sought['kind']): Span[] {
       kind === 'year'
         ? /\d$/.test(before) || /^\d/.test(after)
         : (NAME_CHARACTER.test(code.charAt(0)) && (kind === 'name' ? /\d\.$|[^\Wv]$/ : /[\w$@]$/).test(before)) ||
+          (kind === 'address' && /^\.\w/.test(after)) ||
           (code.startsWith('-') && before.endsWith('-')) ||
           (!isShortHash &&
             NAME_CHARACTER.test(code.at(-1) ?? '') &&
