@@ -233,3 +233,16 @@ test('judges working in brackets where words stand between it and its result', (
     rightValue: '4,614',
   })
 })
+
+test.each([
+  [REPORT, 'Cloud sales went from 980 to 1,204, a rise of 224. Also 3,655 - 3,410 = 224.', '224', 'miscalculated'],
+  ['Sales fell 16.5%.', 'Sales fell 16.5%. Sales rose 16.5%.', '16.5%', 'missing'],
+  [
+    'We do not expect a dividend.',
+    'They do not "expect a dividend". They "expect a dividend".',
+    'expect a dividend',
+    'missing',
+  ],
+])('reports what is said twice by its worse verdict, case %#', (source, answer, claimed, verdict) => {
+  expect(check(source, answer).filter(({ text }) => text === claimed)).toMatchObject([{ verdict }])
+})

@@ -8,7 +8,7 @@ import { type Evidence, placeOf, wordsOf } from './evidence.ts'
 import { isYear, scaleNotesIn } from './figures.ts'
 import { findFigures, MAX_ANCHORS, type Search } from './find-figures.ts'
 import { findExact, findMoments } from './find-text.ts'
-import { ask } from './match-figure.ts'
+import { areOpposed, ask, directionOf } from './match-figure.ts'
 import { QuoteFinder } from './quotes.ts'
 import { type Calculation, recalculate } from './recalculate.ts'
 import { findWorkings } from './working.ts'
@@ -26,6 +26,14 @@ export type CheckedClaim<Where = Evidence> = { text: string; kind: Claim['kind']
   | Calculation
   | { verdict: 'missing' }
 )
+
+const GRAVITY: Record<CheckedClaim['verdict'], number> = {
+  found: 0,
+  calculated: 0,
+  elsewhere: 1,
+  missing: 2,
+  miscalculated: 3,
+}
 
 /** Reads the answer's claims as typed values, finds them, derives what it can of the rest, and reports. No model takes part. */
 export function checkAnswer({ sources, question, answer }: CheckRequest): CheckedClaim[] {
@@ -58,8 +66,7 @@ export function checkAnswer({ sources, question, answer }: CheckRequest): Checke
     else outcome = { text, kind, ...locate(claim, claims, places, citations, corpus) }
     // What is said twice is reported once, by its worse verdict.
     const earlier = checked.get(text)
-    if (!earlier || (earlier.verdict === 'found' && ['elsewhere', 'miscalculated'].includes(outcome.verdict)))
-      checked.set(text, outcome)
+    if (!earlier || GRAVITY[outcome.verdict] > GRAVITY[earlier.verdict]) checked.set(text, outcome)
   }
   return [...checked.values()]
 }
@@ -91,8 +98,14 @@ function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): Map<
     anchors,
   )
   for (const claim of figures) {
-    // A figure that the answer repeats need have its words beside it only once.
-    const same = figures.find((other) => other.text === claim.text && found.get(other)?.length)
+    // A figure that the answer repeats need have its words beside it only once, unless it has turned from a fall to a rise.
+    const direction = directionOf(prose, claim.figure)
+    const same = figures.find(
+      (other) =>
+        other.text === claim.text &&
+        found.get(other)?.length &&
+        !areOpposed(direction, directionOf(prose, other.figure)),
+    )
     const year = isYear(claim.figure)
       ? findExact(corpus.text, { kind: 'year', text: String(claim.figure.value) })
       : undefined

@@ -20,7 +20,7 @@ export interface Asked {
   isOperand: boolean
 }
 
-type Direction = 'up' | 'down' | undefined
+export type Direction = 'up' | 'down' | undefined
 
 const HEDGE = /(?:about|around|roughly|nearly|approx\w{0,8}\.?|almost|[~≈约近])\s?$/i
 const UP = `increase[ds]?|gr[eo]w(?:th|n)?|ros?e|rise[ns]?|up|gain|profit|增长|增加|上升|上涨|盈利|利润`
@@ -61,7 +61,9 @@ export function ask(claim: FigureClaim, prose: string, declaredScales: number[],
 export const nounAfter = (text: string, end: number): string | undefined =>
   /^ (\p{Ll}{3,20}s)(?!\p{L})/u.exec(text.slice(end, end + 24))?.[1]
 
-function directionOf(text: string, { start, end, sign }: Figure): Direction {
+export const areOpposed = (a: Direction, b: Direction): boolean => Boolean(a && b) && a !== b
+
+export function directionOf(text: string, { start, end, sign }: Figure): Direction {
   const words =
     DIRECTION_BEFORE.exec(text.slice(Math.max(0, start - 40), start)) ?? DIRECTION_AFTER.exec(text.slice(end, end + 12))
   if (sign === 'minus') return 'down'
@@ -159,7 +161,7 @@ function agreesInDirection({ claim: { figure }, direction, isProfit }: Asked, se
   const theirs =
     directionOf(text, seen) ??
     (seen.sign === 'bracketed' && (isPercent(figure.unit) || figure.sign || isProfit) ? 'down' : undefined)
-  return figure.sign === 'minus' ? theirs === 'down' : !direction || !theirs || direction === theirs
+  return figure.sign === 'minus' ? theirs === 'down' : !areOpposed(direction, theirs)
 }
 
 /** "11 members" is not borne out by "seven members met 11 times". */

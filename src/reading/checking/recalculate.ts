@@ -3,6 +3,7 @@ import { type Claim, type FigureClaim, figuresIn } from './claims.ts'
 import { derive, type Known, restates } from './derive.ts'
 import { isYear, tellingDigits } from './figures.ts'
 import type { Search } from './find-figures.ts'
+import { areOpposed, type Direction, directionOf } from './match-figure.ts'
 import { operandsIn, rowsAbout } from './operands.ts'
 import type { Working } from './working.ts'
 
@@ -31,9 +32,16 @@ export function recalculate(
     claim.kind === 'figure' &&
     (CONSTANTS.has(claim.figure.value) || asked.has(claim.figure.value)) &&
     (workings.some(({ operands }) => operands.includes(claim)) || standsByOperator(prose, claim))
-  const known: (Known & { start: number; working?: string })[] = claims
+  const known: (Known & { start: number; working?: string; direction?: Direction })[] = claims
     .filter((claim) => isFound(claim) && !isFormulaPart(claim))
-    .flatMap((claim) => operandsIn(claim).map(({ text, figure }) => ({ text, figure, start: claim.start })))
+    .flatMap((claim) =>
+      operandsIn(claim).map(({ text, figure }) => ({
+        text,
+        figure,
+        start: claim.start,
+        direction: claim.kind === 'figure' ? directionOf(prose, figure) : undefined,
+      })),
+    )
   const fromRows = (claim: FigureClaim): string | undefined => {
     if (tellingDigits(claim.figure) < 2) return undefined
     const evidence = claims
@@ -70,7 +78,8 @@ export function recalculate(
     )
     if (!isShown && (shown || isFound(claim) || wrong.some((each) => restates(figure, each)))) return
     const nearest = known.toSorted((a, b) => Math.abs(a.start - start) - Math.abs(b.start - start))
-    const restated = nearest.find((each) => restates(figure, each))
+    const direction = directionOf(prose, figure)
+    const restated = nearest.find((each) => restates(figure, each) && !areOpposed(direction, each.direction))
     const working = isShown
       ? written
       : restated
@@ -78,7 +87,7 @@ export function recalculate(
         : (derive(figure, [...nearest, ...monthsFor(claim, prose)]) ?? (isLastRound ? fromRows(claim) : undefined))
     if (!working) return
     outcomes.set(claim, { verdict: 'calculated', working, isShown: Boolean(isShown) })
-    known.push({ figure, text, start, working })
+    known.push({ figure, text, start, working, direction })
   }
   // An answer often states its result before it works it out.
   for (const isLastRound of [false, true])
