@@ -246,3 +246,8 @@ test.each([
 ])('reports what is said twice by its worse verdict, case %#', (source, answer, claimed, verdict) => {
   expect(check(source, answer).filter(({ text }) => text === claimed)).toMatchObject([{ verdict }])
 })
+
+test('does not vouch for a change in the wrong direction', () => {
+  expect(last(REPORT, 'Cloud sales fell 22.9%.').verdict).toBe('missing')
+  expect(last(REPORT, 'Device sales fell 6.7%.').verdict).toBe('calculated')
+})

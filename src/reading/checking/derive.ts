@@ -1,4 +1,5 @@
 import { amountOf, type Figure, oneOf, roundsTo, tellingDigits } from './figures.ts'
+import { areOpposed, type Direction } from './match-figure.ts'
 import { isPercent, unitsClash } from './units.ts'
 
 export interface Known {
@@ -11,6 +12,8 @@ interface Step {
   apply(a: number, b: number): number
   /** Whether people take it between two cells of a row without naming them. */
   compares?: true
+  /** Whether it is the change from the second to the first, and so has a direction. */
+  isChange?: true
   /** Whether it can give such a figure from such operands. */
   suits(result: Figure, a: Figure, b: Figure): boolean
 }
@@ -28,6 +31,7 @@ const STEPS: Step[] = [
   {
     write: (a, b) => `(${a} − ${b}) ÷ ${b}`,
     compares: true,
+    isChange: true,
     apply: (a, b) => (a - b) / b,
     suits: (result, a, b) => isPercent(result.unit) && isLike(a, b),
   },
@@ -48,6 +52,12 @@ const STEPS: Step[] = [
 /** The more steps are tried, the likelier one fits by chance. So a figure of few digits gets only the nearest operands. */
 const operandsFor = (figure: Figure): number => Math.round(2 ** (tellingDigits(figure) + 0.2))
 
+/** Undefined beside a negative, where a rise in size is a fall. */
+function changeOf(to: Figure, from: Figure): Direction {
+  if (to.sign || from.sign) return undefined
+  return (to.scale && from.scale ? amountOf(to) > amountOf(from) : to.value > from.value) ? 'up' : 'down'
+}
+
 /** A single digit is not rounded to. */
 const gives = (figure: Figure, value: number): boolean =>
   roundsTo(Math.abs(value), figure.value, figure.value / figure.step >= 10 ? figure.step : 0)
@@ -62,7 +72,12 @@ export function restates(figure: Figure, { figure: known }: Known): boolean {
 }
 
 /** How the figure follows in one step from known ones, the nearest first in `known`. Undefined where it does not. */
-export function derive(figure: Figure, known: Known[], which: 'all' | 'comparisons' = 'all'): string | undefined {
+export function derive(
+  figure: Figure,
+  direction: Direction,
+  known: Known[],
+  which: 'all' | 'comparisons' = 'all',
+): string | undefined {
   const steps = STEPS.filter(({ compares }) => compares || which === 'all')
   const distinct = known.filter(
     (each, index) => known.findIndex((other) => other.figure.value === each.figure.value) === index,
@@ -71,8 +86,9 @@ export function derive(figure: Figure, known: Known[], which: 'all' | 'compariso
   for (const [a, b] of operands.flatMap((first) =>
     operands.filter((other) => other !== first).map((other) => [first, other] as const),
   )) {
-    for (const { write, apply, suits } of steps) {
-      if (!suits(figure, a.figure, b.figure)) continue
+    for (const { write, apply, suits, isChange } of steps) {
+      if (!suits(figure, a.figure, b.figure) || (isChange && areOpposed(direction, changeOf(a.figure, b.figure))))
+        continue
       const inFull = apply(amountOf(a.figure), amountOf(b.figure)) / oneOf(figure)
       // Where a scale or unit is written only on some of the three, the others have it too.
       const sizes = new Set(

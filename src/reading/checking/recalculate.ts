@@ -48,7 +48,7 @@ export function recalculate(
       .filter(({ sentence }) => sentence.start === claim.sentence.start)
       .flatMap((each) => places.get(each)?.[0] ?? [])
     return rowsAbout(claim, evidence, search)
-      .map((row) => derive(claim.figure, row, 'comparisons'))
+      .map((row) => derive(claim.figure, directionOf(prose, claim.figure), row, 'comparisons'))
       .find(Boolean)
   }
   const wrong: FigureClaim[] = []
@@ -84,7 +84,8 @@ export function recalculate(
       ? written
       : restated
         ? (restated.working ?? restated.text)
-        : (derive(figure, [...nearest, ...monthsFor(claim, prose)]) ?? (isLastRound ? fromRows(claim) : undefined))
+        : (derive(figure, direction, [...nearest, ...monthsFor(claim, prose)]) ??
+          (isLastRound ? fromRows(claim) : undefined))
     if (!working) return
     outcomes.set(claim, { verdict: 'calculated', working, isShown: Boolean(isShown) })
     known.push({ figure, text, start, working, direction })
