@@ -251,3 +251,10 @@ test('does not vouch for a change in the wrong direction', () => {
   expect(last(REPORT, 'Cloud sales fell 22.9%.').verdict).toBe('missing')
   expect(last(REPORT, 'Device sales fell 6.7%.').verdict).toBe('calculated')
 })
+
+test('takes a time for a place only where all sources are subtitles', () => {
+  const [film, log] = [sourceOf('Hello', { format: 'subtitles' }), sourceOf('12:32:05 failed')]
+  const claimsWith = (...sources) => checkAnswer({ sources, question: '', answer: 'It failed at 12:40:05.' })
+  expect(claimsWith(film)).toEqual([])
+  expect(claimsWith(film, log)).toMatchObject([{ verdict: 'missing' }])
+})

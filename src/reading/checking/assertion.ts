@@ -34,8 +34,7 @@ export function isAsserted(claim: Claim, { prose, corpus, weights, given }: Sear
   }
   if (isGiven) return claim.kind === 'moment' && !ABSENCE.test(clause)
   // A time in subtitles is a place, of which the text keeps only some.
-  if (claim.kind === 'moment')
-    return !(isClockTime(claim.text) && corpus.originOf(0).view.document.format === 'subtitles')
+  if (claim.kind === 'moment') return !(isClockTime(claim.text) && corpus.isAllSubtitles)
   // A term in another script than the source's is a translation.
   if (claim.kind === 'quote' && claim.text.length <= MAX_TERM_CHARS / 5 && !weights.hasScriptOf(claim.text))
     return false

@@ -42,6 +42,10 @@ export class Corpus {
     this.text = westernDigits(texts.join(SPAN_BREAK)).replace(COLOUR_CODE, (code) => ' '.repeat(code.length))
   }
 
+  get isAllSubtitles(): boolean {
+    return this.#pieces.every(({ view }) => view.document.format === 'subtitles')
+  }
+
   originOf(offset: number): Origin {
     const index = countUpTo(this.#starts, offset) - 1
     const piece = this.#pieces[index] as Origin
