@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { convertHtml } from '../../src/formats/html/convert-html.ts'
-import { problemOf } from '../support/convert.ts'
+import { problemOf, textOf } from '../support/convert.ts'
 import { proseLines } from '../support/material.ts'
 
 const render = (html, options = {}) => convertHtml(html, { links: false, ...options }).text.trimEnd()
@@ -156,4 +156,14 @@ test('keeps every word of any soup of content tags, in order', () => {
     }),
     { seed: 4, numRuns: 2000 },
   )
+})
+
+test('keeps the tables and powers of HTML that a page carries as data', async () => {
+  const body = `<p>${'word '.repeat(40)}10<sup>6</sup></p><table><tr><th>a<th>b<tr><td>1<td>2</table>`
+  const text = await textOf(
+    `<div id=root></div><script type="application/json">${JSON.stringify({ body })}</script>`,
+    'a.html',
+  )
+  expect(text).toContain('10^6')
+  expect(text).toContain('| 1 | 2 |')
 })

@@ -5,6 +5,7 @@ import { Draft, moved, movedTable } from '../draft.ts'
 import type { LinkOptions } from '../links.ts'
 import { headingSections } from '../sections.ts'
 import { ClutterFilter } from './clutter.ts'
+import { renderFragment } from './fragment.ts'
 import { facadeOf, frameAddresses } from './hidden-page.ts'
 import { pageDataOf } from './page-data.ts'
 import { parseHtml } from './parse.ts'
@@ -25,7 +26,7 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
   const isStripped = filtered.text.length < MIN_FILTERED_CHARS && survey.whole.chars > MIN_FILTERED_CHARS * 2
   const { text: body, headings, tables } = isStripped || filtered.text === '' ? renderPage(root, options) : filtered
   const seems = facadeOf($, body, survey.hasScripts)
-  const textOfHtml = (markup: string): string => renderPage(parseHtml(markup), options).text
+  const textOfHtml = (markup: string): string => renderFragment(markup, options)
   const data = seems && seems !== 'bot-check' ? pageDataOf($, textOfHtml).join('\n') : ''
   const hasData = data.length >= MIN_DATA_CHARS
   if (body === '' && seems === 'shell' && !hasData) throw new DocumentFailure({ code: 'needs-scripts' })
