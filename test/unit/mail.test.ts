@@ -77,3 +77,9 @@ test.each(['\r', '\r\n'])('reads the same with the line end %j', async (end) => 
   const mail = HEAD + multi('mixed', part('text/plain', 'Pay by May'))
   expect(await textOf(mail.replaceAll('\n', end), 'a.eml')).toBe(await textOf(mail, 'a.eml'))
 })
+
+test('says that the encoding is a guess for a saved page of several parts', async () => {
+  const parts = multi('related', part('text/html', '<p>今天的渡轮因为大雾停航'), part('text/html', '<p>Two'))
+  const [{ document }] = await entriesOf(gbk(`MIME-Version: 1.0\n${parts}`), 'a.mht')
+  expect(document.guessedEncoding).toBe('gb18030')
+})

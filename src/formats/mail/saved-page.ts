@@ -3,6 +3,7 @@ import { DocumentFailure } from '../../documents/problems.ts'
 import { Draft } from '../draft.ts'
 import type { Converted } from '../format.ts'
 import { convertHtml } from '../html/convert-html.ts'
+import type { LinkOptions } from '../links.ts'
 import { markdownStructure } from '../text/markdown.ts'
 import { bytesOf, decodePart, headerOf, leavesOf, type Part, typeOf } from './parts.ts'
 
@@ -24,15 +25,18 @@ export function convertSavedPage(root: Part, links: boolean, isCutOff: boolean):
   }
   // Frames and a workbook's sheets are parts of their own.
   const draft = new Draft()
+  const encoding: { guessedEncoding?: string } = {}
   for (const [index, page] of pages.entries()) {
-    const text = textOf(page, links)
+    const { text: html, ...guess } = decodePart(page)
+    Object.assign(encoding, guess)
+    const text = textOf(html, { links, baseUrl: addressOf(page) })
     if (!text.trim()) continue
     const name = oneLine(headerOf(page, 'Content-Location').split('/').at(-1) ?? '', 80)
     draft.mark(`part ${index + 1}${name && `: ${name}`}`)
     draft.write(`${text}\n`)
   }
   if (isCutOff) draft.mark('the file is cut off here')
-  return { document: draft.finish('HTML', markdownStructure(draft.text)) }
+  return { document: draft.finish('HTML', { ...markdownStructure(draft.text), ...encoding }) }
 }
 
 function addressOf(page: Part): string | undefined {
@@ -40,9 +44,9 @@ function addressOf(page: Part): string | undefined {
   return address?.protocol.startsWith('http') ? address.href : undefined
 }
 
-function textOf(page: Part, links: boolean): string {
+function textOf(html: string, options: LinkOptions): string {
   try {
-    return convertHtml(decodePart(page).text, { links, baseUrl: addressOf(page) }).text
+    return convertHtml(html, options).text
   } catch (error) {
     if (error instanceof DocumentFailure && error.problem.code === 'needs-scripts') return ''
     throw error
