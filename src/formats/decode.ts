@@ -11,6 +11,10 @@ type Kind = 'text' | 'html'
 
 const HTML_DECLARATION_BYTES = 64 * 1024
 const BYTE_ORDER_MARK_BYTES = 3
+/** One broken byte in the sample rules UTF-8 out, so it is no larger than a good guess needs. */
+const SAMPLE_BYTES = 16 * 1024
+const ASCII_RUN = /[^\x80-\xff]+/g
+const ASCII_CONTEXT_BYTES = 16
 /** The detector knows more encodings than the Encoding Standard, and has other names for some. */
 const DECODABLE =
   `ascii utf-8 gb18030 big5 cp932 euc-jp cp949 cp874 cp866 koi8-r koi8-u cp1250 cp1251 cp1252 cp1253 cp1254
@@ -51,10 +55,17 @@ export function declaredCharset(contentType: string | undefined): string | undef
 }
 
 function guessEncoding(bytes: Uint8Array): string {
-  const { encoding } = chardet.detect(bytes, { includeEncodings: DECODABLE })
+  const { encoding } = chardet.detect(withoutLongAscii(bytes), { includeEncodings: DECODABLE, maxBytes: SAMPLE_BYTES })
   const label = STANDARD_LABELS[encoding?.toLowerCase() ?? ''] ?? encoding ?? undefined
   // The name returned is that of the encoding which the decoder really uses.
   return getEncoding(new Uint8Array(), { defaultEncoding: label })
+}
+
+/** ASCII is the same in every encoding, so only what stands beside other bytes tells anything. */
+function withoutLongAscii(bytes: Uint8Array): Buffer {
+  const shorten = (run: string): string =>
+    run.length > 2 * ASCII_CONTEXT_BYTES ? run.slice(0, ASCII_CONTEXT_BYTES) + run.slice(-ASCII_CONTEXT_BYTES) : run
+  return Buffer.from(asBuffer(bytes).toString('latin1').replace(ASCII_RUN, shorten), 'latin1')
 }
 
 /** Only an XML declaration that opens a text speaks for it. A `<meta charset>` further on is merely quoted. */

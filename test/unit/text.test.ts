@@ -20,6 +20,8 @@ test.each([
   ['windows-1252', FRENCH, false],
   ['utf-8', `${'plain log line\n'.repeat(80_000)}naïve`, false],
   ['gbk', '1,张三,100', false],
+  ['gbk', 'plain log line\n'.repeat(20_000) + CHINESE, false],
+  ['windows-1252', 'plain log line\n'.repeat(20_000) + FRENCH, false],
   ['big5', '今天的渡輪因為大霧停航，乘客可以在碼頭辦理退票。', false],
   ['euc-jp', JAPANESE, false],
   ['euc-kr', '오늘 여객선은 짙은 안개로 인해 결항되었습니다.', false],
@@ -101,7 +103,7 @@ test('names a guessed encoding in an exact read, and where find has no match', a
 })
 
 test('a broken byte deep in a UTF-8 log costs that byte alone', async () => {
-  const log = `12:00 INFO ${CHINESE}`.repeat(3000)
+  const log = `12:00 INFO ${CHINESE}`.repeat(200)
   const { text } = await convert(Buffer.concat([Buffer.from(log), Buffer.from([0xff]), Buffer.from(log)]), 'a.log')
   expect(text === `${log}\ufffd${log}`).toBe(true)
 })
