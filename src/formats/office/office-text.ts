@@ -2,12 +2,13 @@ import type { Block, Inline, List, Note, Table } from '@firecrawl/anydoc-wasm'
 import type { Section, Structure } from '../../documents/document.ts'
 import { Grid, type GridCell, MAX_EMPTY_COLUMNS } from '../grid.ts'
 import { absoluteAddress, type LinkOptions } from '../links.ts'
+import { roman } from '../roman.ts'
 import { headingSections } from '../sections.ts'
 import type { Part } from './office-pages.ts'
 import { spellShifted } from './raised-text.ts'
 import { numberRows, type UsedRows } from './sheet-rows.ts'
 
-const ROMAN_ONES = ['', 'i', 'ii', 'iii', 'iv', 'v', 'vi', 'vii', 'viii', 'ix']
+const MAX_ROMAN = 39
 
 /**
  * The converter's own Markdown escapes punctuation and splits words with emphasis, which would hide them from `find`,
@@ -159,6 +160,6 @@ function markerFor(marker: List['marker'], number: number): string {
   if (marker === 'bullet') return '-'
   let label = String(number)
   if (marker.endsWith('Alpha') && number >= 1 && number <= 26) label = String.fromCharCode(96 + number)
-  if (marker.endsWith('Roman') && number >= 1 && number < 40) label = 'x'.repeat(number / 10) + ROMAN_ONES[number % 10]
+  if (marker.endsWith('Roman') && number >= 1 && number <= MAX_ROMAN) label = roman(number)
   return `${marker.startsWith('upper') ? label.toUpperCase() : label}.`
 }
