@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { drawPage } from '../src/formats/ocr/draw-page.ts'
 import { asPgm } from '../src/formats/ocr/grey.ts'
-import { recognise } from '../src/formats/ocr/recognise.ts'
+import { startRecogniser } from '../src/formats/ocr/recognise.ts'
 import { assets } from '../test/support/assets.ts'
 import { readCases } from './filings.ts'
 import { note, reportRatio, reportShare } from './report.ts'
@@ -26,11 +26,13 @@ export async function run({ options: { scans } }) {
   if (!scans) return note('not measured', 'give --scans <folder>')
   const pages = []
   const cpu = [0, 0]
+  let recognise
   for (const { file, text } of await readCases(scans)) {
     const bytes = await readFile(join(scans, file))
     const kind = file.endsWith('.pdf') ? 'PDF' : 'picture'
     const before = process.cpuUsage()
-    const { lines } = await recognise({ kind, bytes, number: 1 }, assets)
+    recognise ??= await startRecogniser(assets)
+    const { lines } = await recognise({ kind, bytes, number: 1 })
     const { user, system } = process.cpuUsage(before)
     cpu[0] += (user + system) / 1000
     cpu[1] += nativeCpuMs(kind === 'PDF' ? asPgm(await drawPage(bytes, 1, assets)) : bytes)

@@ -22,8 +22,10 @@ export interface Options {
   pages?: Range[]
   links: boolean
   assets: Assets
-  /** Given where further jobs can follow: a longer PDF, and any scan, is then left to them as `paged`. */
+  /** A PDF of which more pages are wanted is left to further jobs, as `paged`. */
   pagesAtOnce?: number
+  /** Whether a picture, or a PDF with a scanned page, is left to further jobs, as `paged`. */
+  ocrMayFollow?: boolean
 }
 
 /** An input inside another. It is unpacked only if it is wanted. */

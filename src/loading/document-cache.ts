@@ -73,7 +73,7 @@ export class DocumentCache {
 const bytesOf = (entry: Opened): number =>
   ENTRY_BYTES +
   ('document' in entry ? entry.document.utf8.length + entry.document.structure.length : 0) +
-  sum(entry.scan ? [entry.scan.paged.bytes, ...entry.scan.paged.packs].map(({ length }) => length) : [])
+  sum(entry.scan ? [entry.scan.bytes, ...entry.scan.assembly.packs].map(({ length }) => length) : [])
 
 function keyFor({ inputs, pages, links }: ConversionRequest): Promise<string> {
   const facts = inputs.map(({ bytes, name, baseUrl, ...rest }) => [

@@ -3,25 +3,34 @@ import { takeExcerpts } from '../documents/excerpts.ts'
 import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
 import { type Measure, measureSource, type Source } from '../documents/source.ts'
 import type { Assets, Options } from '../formats/format.ts'
-import type { ScannedPage } from '../formats/ocr/recognise.ts'
+import type { Recogniser, ScannedPage } from '../formats/ocr/recognise.ts'
 import { packPages } from '../formats/paged/paged.ts'
 import type { PageRange } from '../formats/pdf/convert-pdf.ts'
 import type { Assembled, AssemblyRequest } from './assemble-entry.ts'
 import type { Entry, Unfinished, Wanted } from './unpack.ts'
 
-export interface ConversionRequest extends Omit<Options, 'assets'> {
+export interface ConversionRequest extends Pick<Options, 'pages' | 'links'> {
   /** Small files travel together, since a job costs more than one of them does. */
   inputs: Wanted[]
 }
 
 export type LoadingJobs = {
-  convert(request: ConversionRequest): Promise<(Entry | Unfinished)[][]>
-  readRange(range: PageRange): Promise<{ pack: Uint8Array; hasPinnedFiles: boolean }>
+  convert(request: ConversionRequest & Omit<Options, 'assets'>): Promise<(Entry | Unfinished)[][]>
+  readRange(range: PageRange): Promise<Uint8Array>
   recognise(page: ScannedPage): Promise<Uint8Array>
   assemble(request: AssemblyRequest): Promise<Assembled>
   measure(sources: Source[]): (Measure | { problem: DocumentProblem })[]
   excerpt(request: ExcerptRequest): Excerpt
   excerpts: typeof takeExcerpts
+}
+
+/** A process starts the engine for its first scanned page, and keeps it for the next. */
+function recognitionJob(assets: Assets): LoadingJobs['recognise'] {
+  let recognise: Recogniser | undefined
+  return async (page) => {
+    recognise ??= await (await import('../formats/ocr/recognise.ts')).startRecogniser(assets)
+    return packPages([await recognise(page)])
+  }
 }
 
 export const loadingJobs = (assets: Assets): LoadingJobs => ({
@@ -32,7 +41,7 @@ export const loadingJobs = (assets: Assets): LoadingJobs => ({
     return entries
   },
   readRange: async (range) => (await import('../formats/pdf/convert-pdf.ts')).readRange(range, assets),
-  recognise: async (page) => packPages([await (await import('../formats/ocr/recognise.ts')).recognise(page, assets)]),
+  recognise: recognitionJob(assets),
   assemble: async (request) => (await import('./assemble-entry.ts')).assembleEntry(request),
   measure: (sources) =>
     sources.map((source) => {

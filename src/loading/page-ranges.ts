@@ -1,7 +1,9 @@
 import PQueue from 'p-queue'
+import { hashOf } from '../common/hash.ts'
 import type { OnProgress } from '../common/progress.ts'
 import { inScope } from '../common/scope.ts'
 import type { Paged } from '../formats/paged/paged.ts'
+import type { PageRange } from '../formats/pdf/convert-pdf.ts'
 import { CORES_FOR_ONE_DOCUMENT, type JobRunner, WorkerFailure } from '../workers/protocol.ts'
 import type { ConversionRequest, LoadingJobs } from './jobs.ts'
 import type { Scan } from './scan-reader.ts'
@@ -24,55 +26,39 @@ export function convertInRanges(
 ): Promise<Opened[][]> {
   const progress = { stage: 'pages' as const, done: 0, total: 0 }
   const cores = new PQueue({ concurrency: CORES_FOR_ONE_DOCUMENT })
-  let hasPinnedFiles = false
 
-  async function readRanges({ bytes, unread }: Paged, signal: AbortSignal): Promise<Uint8Array[]> {
+  function readRanges({ bytes, unread }: Paged, signal: AbortSignal): Promise<Uint8Array[]> {
     progress.total += unread.length
-    const reads = rangesOf(unread).map((range) =>
-      cores.add(
-        async () => {
-          const read = await workers.run('readRange', { bytes, links: request.links, ...range }, signal, {
-            isLong: true,
-          })
-          hasPinnedFiles ||= read.hasPinnedFiles
-          progress.done += range.numbers.length
-          onProgress({ ...progress })
-          return read.pack
-        },
-        { signal },
-      ),
-    )
-    return Promise.all(reads)
+    const read = async (range: Pick<PageRange, 'numbers' | 'leadIn'>): Promise<Uint8Array> => {
+      const pack = await workers.run('readRange', { bytes, links: request.links, ...range }, signal, { isLong: true })
+      progress.done += range.numbers.length
+      onProgress({ ...progress })
+      return pack
+    }
+    return Promise.all(rangesOf(unread).map((range) => cores.add(() => read(range), { signal })))
   }
 
   async function finish({ path, paged, isNamed }: Unfinished, signal: AbortSignal): Promise<Opened> {
-    const { kind, count } = paged
-    const packs = [...paged.packs, ...(await readRanges(paged, signal))]
-    const { outcome, scanned } = await workers.run('assemble', { kind, count, packs, isNamed }, signal)
-    return { path, ...outcome, ...(scanned.length > 0 && { scan: { paged: { ...paged, packs }, scanned, isNamed } }) }
+    const { kind, count, bytes } = paged
+    const assembly = { kind, count, packs: [...paged.packs, ...(await readRanges(paged, signal))], isNamed }
+    const { outcome, scanned } = await workers.run('assemble', assembly, signal)
+    if (scanned.length === 0) return { path, ...outcome }
+    return { path, ...outcome, scan: { bytes, hash: await hashOf([bytes]), scanned, assembly } }
   }
 
-  async function convert(pagesAtOnce: number, signal: AbortSignal): Promise<Opened[][]> {
-    const inputs = await workers.run('convert', { ...request, pagesAtOnce }, signal)
+  async function convert(signal: AbortSignal): Promise<Opened[][]> {
+    const inputs = await workers.run('convert', { ...request, pagesAtOnce: PAGES_AT_ONCE, ocrMayFollow: true }, signal)
     return Promise.all(
       inputs.map((entries) => Promise.all(entries.map((entry) => ('paged' in entry ? finish(entry, signal) : entry)))),
     )
   }
 
   const failure = new WorkerFailure({ code: 'worker-timeout', seconds: WHOLE_SECONDS })
-  return inScope(
-    [parent],
-    async (signal) => {
-      const opened = await convert(PAGES_AT_ONCE, signal)
-      // Files that are pinned to pages are rare, and only a job that reads the whole PDF unpacks them.
-      return hasPinnedFiles && !request.pages ? convert(Infinity, signal) : opened
-    },
-    { ms: WHOLE_SECONDS * 1000, failure },
-  )
+  return inScope([parent], convert, { ms: WHOLE_SECONDS * 1000, failure })
 }
 
 /** Of equal length, and as many as keep every core busy to the end. */
-function rangesOf(numbers: number[]): { numbers: number[]; leadIn?: number }[] {
+function rangesOf(numbers: number[]): Pick<PageRange, 'numbers' | 'leadIn'>[] {
   const rounds = Math.ceil(numbers.length / (MAX_RANGE_PAGES * CORES_FOR_ONE_DOCUMENT))
   const size = Math.ceil(numbers.length / (rounds * CORES_FOR_ONE_DOCUMENT))
   const ranges = []

@@ -1,18 +1,21 @@
 import { LRUCache } from 'lru-cache'
 import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
-import { hashOf } from '../common/hash.ts'
 import type { OnProgress } from '../common/progress.ts'
 import type { ScannedPage } from '../formats/ocr/recognise.ts'
-import { type Paged, packPages } from '../formats/paged/paged.ts'
+import { packPages, unreadPage } from '../formats/paged/paged.ts'
 import { CORES_FOR_ONE_DOCUMENT, type JobRunner } from '../workers/protocol.ts'
-import type { Assembled } from './assemble-entry.ts'
+import type { Assembled, AssemblyRequest } from './assemble-entry.ts'
 import type { LoadingJobs } from './jobs.ts'
 
+/** A file with pages that wait for OCR. */
 export interface Scan {
-  paged: Paged
+  bytes: Uint8Array
+  /** Of these bytes alone, so that a page is known again under other `pages`, in another batch or in an archive. */
+  hash: string
   scanned: number[]
-  isNamed: boolean
+  /** What is known without OCR. */
+  assembly: AssemblyRequest
 }
 
 /** How many pages one call may have read by OCR, has asked for, and has got. */
@@ -29,6 +32,8 @@ const CACHE_BYTES = 16 * 2 ** 20
 export class ScanReader {
   readonly #workers: JobRunner<LoadingJobs>
   readonly #pages = new LRUCache<string, Uint8Array>({ maxSize: CACHE_BYTES, sizeCalculation: ({ length }) => length })
+  /** The document last made of each scan, which goes when `DocumentCache` lets go of the scan. */
+  readonly #assembled = new WeakMap<Scan, { read: Uint8Array[]; outcome: Assembled['outcome'] }>()
   readonly #cores = new PQueue({ concurrency: CORES_FOR_ONE_DOCUMENT })
 
   constructor(workers: JobRunner<LoadingJobs>) {
@@ -37,25 +42,25 @@ export class ScanReader {
 
   /** Undefined where OCR is off. */
   async read(
-    { paged: { kind, bytes, count, packs }, scanned, isNamed }: Scan,
+    scan: Scan,
     allowance: ScanAllowance,
     signal: AbortSignal,
     onProgress: OnProgress,
   ): Promise<Assembled['outcome'] | undefined> {
     if (allowance.limit === 0) return undefined
+    const { bytes, hash, scanned, assembly } = scan
     // Remembered pages count too, so that the same call always reads the same pages.
     const numbers = scanned.slice(0, allowance.limit - allowance.total)
     allowance.total += numbers.length
     const report = (): void => onProgress({ stage: 'scans', done: allowance.done, total: allowance.total })
     report()
-    const file = await hashOf([bytes])
     const read = await Promise.all(
       numbers.map(async (number, index) => {
-        const key = `${file} ${number}`
+        const key = `${hash} ${number}`
         // Another call's first page goes ahead of this one's later ones.
         const pack =
           this.#pages.get(key) ??
-          (await this.#cores.add(() => this.#recognise(key, { kind, bytes, number }, signal), {
+          (await this.#cores.add(() => this.#recognise(key, { kind: assembly.kind, bytes, number }, signal), {
             signal,
             priority: -index,
           }))
@@ -64,13 +69,18 @@ export class ScanReader {
         return pack
       }),
     )
-    const { outcome } = await this.#workers.run(
-      'assemble',
-      { kind, count, packs: [...packs, ...read], isNamed },
-      signal,
-    )
+    const outcome = await this.#assemble(scan, read, signal)
     const isUntried = numbers.length === 0 && 'problem' in outcome && outcome.problem.code === 'scan'
     return isUntried ? { problem: { code: 'scan', unread: 'over-limit' } } : outcome
+  }
+
+  async #assemble(scan: Scan, read: Uint8Array[], signal: AbortSignal): Promise<Assembled['outcome']> {
+    const last = this.#assembled.get(scan)
+    if (last?.read.length === read.length && last.read.every((pack, index) => pack === read[index])) return last.outcome
+    const packs = [...scan.assembly.packs, ...read]
+    const { outcome } = await this.#workers.run('assemble', { ...scan.assembly, packs }, signal)
+    this.#assembled.set(scan, { read, outcome })
+    return outcome
   }
 
   async #recognise(key: string, page: ScannedPage, signal: AbortSignal): Promise<Uint8Array> {
@@ -81,7 +91,7 @@ export class ScanReader {
     } catch (error) {
       if (!(error instanceof Failure && EXHAUSTED.includes(error.problem.code))) throw error
       // A page that exhausts its worker must not take the others with it.
-      return packPages([{ number: page.number, lines: [], notes: [], gap: 'illegible' }])
+      return packPages([unreadPage(page.number, 'illegible')])
     }
   }
 

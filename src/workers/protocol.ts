@@ -11,7 +11,7 @@ export type WorkerProblem =
 
 export class WorkerFailure extends Failure<WorkerProblem> {}
 
-/** Jobs keep no state, so that any process can run any job and a killed one loses nothing. */
+/** No job depends on an earlier one, so that any process can run any job and a killed one loses nothing. */
 export type JobTable = Record<string, (input: never) => unknown>
 
 export interface JobRunner<Jobs extends JobTable> {

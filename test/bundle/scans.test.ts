@@ -41,6 +41,47 @@ test('reads the scanned pages of a mixed PDF up to the limit, and names the rest
   await expect(host.squeeze({ file: 'b.png' })).rejects.toThrow(errorOf('SOURCE PROBLEM', 'OCR'))
 })
 
+test('a table in another script is not read, however clear its figures are', async () => {
+  const rows = ['Выручка', 'Прибыль', 'Издержки', 'Платежи'].map((label) => `${label}\t1,250,480\t3,410,965\t7,628,314`)
+  const host = await startPlugin({ files: { 'a.png': await makeScreenshot(rows) } })
+  await expect(host.squeeze({ file: 'a.png' })).rejects.toThrow(errorOf('SOURCE PROBLEM', 'OCR could read no'))
+})
+
+test('a figure with a broken digit is passed on, but not vouched for', async () => {
+  const files = { 'a.png': await makeScreenshot(RECEIPT.with(-1, 'South\t3,4¦0\t96')) }
+  const host = await startPlugin({ files, reply: () => 'North is 1,250 and South is 3,410.' })
+  const { status } = await host.squeeze({ file: 'a.png' })
+  expect(host.requests[0].text).toContain('\nSouth\t3,410\t96')
+  expect(status).toContain('CHECKED: 1 of 2')
+  expect(status).toMatch(/\nUNVERIFIED: .*3,410/)
+})
+
+test('cancels during OCR, and leaves no process at work', async () => {
+  const page = await makeScreenshot(Array(15).fill(RECEIPT[0]))
+  const pdf = await drawPdf((each) => {
+    for (let count = 0; count < 20; count++) addPicturePage(each, page)
+  })
+  const routes = new Map()
+  const connection = { fetch: { register: (route) => routes.set(route.path, route) } }
+  const host = await startPlugin({ files: { 'a.pdf': pdf }, services: { connection } })
+  async function hasReadAPage() {
+    const body = JSON.stringify({ rpcId: '1', payload: { callId: 'call' } })
+    const reply = await routes
+      .get('/api/dsh-squeeze/progress')
+      .fetch(new Request('http://page/', { method: 'POST', body }))
+    const progress = (await reply.json()).result.value.result
+    return progress?.stage === 'scans' && progress.done > 0
+  }
+  const controller = new AbortController()
+  const call = host.squeeze({ file: 'a.pdf' }, controller.signal)
+  await expect.poll(hasReadAPage, { timeout: 90_000 }).toBe(true)
+  const started = host.workers.length
+  controller.abort()
+  await expect(call).rejects.toThrow(errorOf('CANCELLED'))
+  await expect.poll(() => host.liveWorkers().length).toBe(0)
+  expect(host.workers).toHaveLength(started)
+})
+
 test('refuses a picture of absurd size from its header, and a damaged one', async () => {
   const cut = (await makeScreenshot(['Cut'])).subarray(0, 100)
   const huge = Buffer.from(cut)

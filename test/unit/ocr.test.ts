@@ -1,9 +1,16 @@
-import { expect, test } from 'vitest'
+import { copyFile, mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
 import { documentOf, packDocument } from '../../src/documents/document.ts'
+import { isLegible } from '../../src/formats/ocr/legibility.ts'
 import { phrasesOf } from '../../src/formats/ocr/phrases.ts'
 import { assemble } from '../../src/formats/paged/assemble.ts'
-import { packPages } from '../../src/formats/paged/paged.ts'
+import { packPages, unpackPages } from '../../src/formats/paged/paged.ts'
+import { loadingJobs } from '../../src/loading/jobs.ts'
 import { ScanReader } from '../../src/loading/scan-reader.ts'
+import { assets } from '../support/assets.ts'
+import { makeScreenshot } from '../support/make-scan.ts'
 
 test('joins Chinese without spaces, and parts cells at a wide gap', () => {
   const words = [
@@ -22,19 +29,58 @@ test('a figure that OCR doubted is no evidence', () => {
   expect(marks.map(({ start, end }) => text.slice(start, end))).toEqual(['[page 1]', '1,250'])
 })
 
-test('a page is recognised once, whatever is asked next', async () => {
-  const recognised = []
-  const run = async (name, { number }) => {
-    if (name === 'assemble') return { outcome: { document: packDocument(documentOf('PDF', 'Text')) } }
-    recognised.push(number)
-    return packPages([])
-  }
-  const reader = new ScanReader({ run })
-  const paged = { kind: 'PDF', bytes: Buffer.from('scan'), count: 3, packs: [] }
-  for (const scanned of [
-    [1, 2, 3],
-    [2, 3],
+/** One level line, from pairs of a word and its confidence. */
+const seen = (...words) => [
+  { baseline: { x0: 0, x1: 400, y0: 20, y1: 20 }, words: words.map(([text, confidence]) => ({ text, confidence })) },
+]
+const run = (character, count, confidence) => [character.repeat(count), confidence]
+
+test.each([
+  ['19 letters read fairly well', false, run('a', 19, 87)],
+  ['19 letters read surely', true, run('a', 19, 88)],
+  ['20 letters read fairly well', true, run('a', 20, 70)],
+  ['20 letters read badly', false, run('a', 20, 69)],
+  ['sure figures with labels read badly', false, run('7', 200, 96), run('a', 10, 40)],
+  ['sure figures with a few specks', true, run('7', 200, 96), run('a', 9, 40)],
+  ['Chinese with one character in eight doubted', true, run('资', 70, 95), run('产', 10, 60)],
+  ['Chinese with more doubted', false, run('资', 69, 95), run('产', 11, 60)],
+  ['a Chinese caption with five doubted', true, run('资', 20, 95), run('产', 5, 60)],
+  ['English with icons that pass for Chinese', true, run('a', 200, 95), run('口', 12, 30)],
+])('%s: legible is %s', (_name, expected, ...words) => {
+  expect(isLegible(seen(...words))).toBe(expected)
+})
+
+test('a process loads the engine once, and one page leaves no trace in the next', async () => {
+  const languages = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
+  onTestFinished(() => rm(languages, { recursive: true }))
+  const english = join(languages, 'eng.gz')
+  await copyFile(assets.ocr.english, english)
+  const { recognise } = loadingJobs({ ...assets, ocr: { ...assets.ocr, english } })
+  const read = async (line, degrees) =>
+    unpackPages([await recognise({ kind: 'picture', bytes: await makeScreenshot([line], degrees), number: 1 })])[0]
+
+  const first = await read('The harbour closes in winter.')
+  await rm(english)
+  expect((await read('The ferry leaves at half past nine.', 180)).lines).toMatchObject([
+    { text: 'The ferry leaves at half past nine.' },
   ])
-    await reader.read({ paged, scanned }, { limit: 2, total: 0, done: 0 }, new AbortController().signal, () => {})
-  expect(recognised).toEqual([1, 2, 3])
+  expect(await read('The harbour closes in winter.')).toEqual(first)
+})
+
+test('a page is recognised once whatever is asked next, and the same question takes no job', async () => {
+  const jobs = []
+  const workers = {
+    async run(name, { number }) {
+      jobs.push(number ?? name)
+      return name === 'assemble' ? { outcome: { document: packDocument(documentOf('PDF', 'Text')) } } : packPages([])
+    },
+  }
+  const reader = new ScanReader(workers)
+  const scanOf = (...scanned) => ({ hash: 'scan', scanned, assembly: { kind: 'PDF', count: 3, packs: [] } })
+  const read = (scan, limit) => reader.read(scan, { limit, total: 0, done: 0 }, new AbortController().signal, () => {})
+  const whole = scanOf(1, 2, 3)
+  expect(await read(whole, 2)).toBe(await read(whole, 2))
+  await read(scanOf(2, 3), 2)
+  await read(whole, 3)
+  expect(jobs).toEqual([1, 2, 'assemble', 3, 'assemble', 'assemble'])
 })

@@ -1,7 +1,7 @@
 import { DocumentFailure } from '../../documents/problems.ts'
 import { controlsIn } from '../binary.ts'
 import type { Format } from '../format.ts'
-import { packPages } from '../paged/paged.ts'
+import { packPages, unreadPage } from '../paged/paged.ts'
 import { pageNumbers } from '../sections.ts'
 
 /** PNG and JPEG. */
@@ -12,17 +12,12 @@ const MAX_SIDE = 32_000
 
 export const picture: Format = {
   accepts: (input) => SIGNATURES.some((signature) => input.head.startsWith(signature)) && controlsIn(input).length > 0,
-  async convert({ bytes }, { pages, pagesAtOnce }) {
-    if (!pagesAtOnce) return undefined
+  async convert({ bytes }, { pages, ocrMayFollow }) {
+    if (!ocrMayFollow) return undefined
     const { width, height } = await sizeOf(bytes)
     if (width * height > MAX_PIXELS || Math.max(width, height) > MAX_SIDE)
       throw new DocumentFailure({ code: 'picture-too-large', width, height, maxPixels: MAX_PIXELS, maxSide: MAX_SIDE })
-    const scanned = [...pageNumbers(pages, 1)].map((number) => ({
-      number,
-      lines: [],
-      notes: [],
-      gap: 'picture' as const,
-    }))
+    const scanned = [...pageNumbers(pages, 1)].map((number) => unreadPage(number, 'picture'))
     return { paged: { kind: 'picture', bytes, count: 1, packs: [packPages(scanned)], unread: [] } }
   },
 }

@@ -1,11 +1,12 @@
 import type { Assets } from '../format.ts'
-import type { PagedKind, PageText } from '../paged/paged.ts'
+import { type PagedKind, type PageText, unreadPage } from '../paged/paged.ts'
 import { layOut } from '../pdf/layout.ts'
 import { decodePicture, type Grey } from './grey.ts'
+import { doubtedFiguresIn, isLegible } from './legibility.ts'
 import { phrasesOf } from './phrases.ts'
 import { withoutShading } from './shading.ts'
 import { withoutRules } from './table-rules.ts'
-import { linesIn } from './tesseract.ts'
+import { startTesseract } from './tesseract.ts'
 
 export interface ScannedPage {
   kind: PagedKind
@@ -13,20 +14,19 @@ export interface ScannedPage {
   number: number
 }
 
-/** Out of 100. A figure that is read less surely is no evidence. */
-const MIN_FIGURE_CONFIDENCE = 80
+export type Recogniser = (page: ScannedPage) => Promise<PageText>
 
 const pictureOf = async ({ kind, bytes, number }: ScannedPage, assets: Assets): Promise<Grey> =>
   kind === 'PDF' ? (await import('./draw-page.ts')).drawPage(bytes, number, assets) : decodePicture(bytes)
 
-export async function recognise(page: ScannedPage, assets: Assets): Promise<PageText> {
-  const { number } = page
-  const picture = await pictureOf(page, assets).catch(() => undefined)
-  const seen = picture ? await linesIn(withoutRules(withoutShading(picture)), assets) : 'damaged'
-  if (typeof seen === 'string') return { number, lines: [], notes: [], gap: seen }
-  const doubted = seen
-    .flatMap(({ words }) => words)
-    .filter(({ text, confidence }) => confidence < MIN_FIGURE_CONFIDENCE && /\d/.test(text))
-    .map(({ text }) => text.trim())
-  return { number, lines: layOut(phrasesOf(seen)), notes: [], doubted: [...new Set(doubted)] }
+export async function startRecogniser(assets: Assets): Promise<Recogniser> {
+  const linesIn = await startTesseract(assets)
+  return async (page) => {
+    const { number } = page
+    const picture = await pictureOf(page, assets).catch(() => undefined)
+    if (!picture) return unreadPage(number, 'damaged')
+    const seen = linesIn(withoutRules(withoutShading(picture)))
+    if (!isLegible(seen)) return unreadPage(number, 'illegible')
+    return { number, lines: layOut(phrasesOf(seen)), notes: [], doubted: doubtedFiguresIn(seen) }
+  }
 }

@@ -6,7 +6,6 @@ declare module 'tesseract.js-core/tesseract-core-relaxedsimd-lstm.js' {
     SetImageFile(orientation: number, radians: number): number
     Recognize(monitor: null): number
     GetJSONText(): string
-    End(): void
   }
 
   export interface Core {

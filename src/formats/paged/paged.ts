@@ -12,6 +12,8 @@ export interface PageText {
   doubted?: string[]
 }
 
+export const unreadPage = (number: number, gap: Gap['why']): PageText => ({ number, lines: [], notes: [], gap })
+
 /** A document whose pages are left to further jobs, because there are many or they need OCR. */
 export interface Paged {
   kind: PagedKind

@@ -2,14 +2,11 @@ import type { PDFDocumentProxy } from 'pdfjs-dist'
 import { DocumentFailure } from '../../documents/problems.ts'
 import { MAX_FILES, MAX_TEXT_BYTES } from '../../sources/source.ts'
 import type { Member } from '../format.ts'
+import type { Annotation } from './pieces.ts'
 
-/** By the id under which pdf.js gives the content. */
-export type AttachedFiles = Map<string, { filename: string }>
-
-/** A portfolio's files, and those `pinned` to pages. They are unpacked now, while the PDF is open. */
-export async function attachmentsOf(pdf: PDFDocumentProxy, pinned: AttachedFiles): Promise<Member[]> {
-  const listed = await pdf.getAttachments().catch(() => undefined)
-  const files: AttachedFiles = new Map([...(listed ?? []), ...pinned])
+/** A portfolio's files, and those pinned to pages. They are unpacked now, while the PDF is open. */
+export async function attachmentsOf(pdf: PDFDocumentProxy): Promise<Member[]> {
+  const files = await attachedFilesIn(pdf)
   if (files.size > MAX_FILES) throw new DocumentFailure({ code: 'archive-over-limit', limit: 'files' })
   const members = new Map<string, Member>()
   let roomBytes = MAX_TEXT_BYTES
@@ -32,4 +29,18 @@ export async function attachmentsOf(pdf: PDFDocumentProxy, pinned: AttachedFiles
     })
   }
   return [...members.values()]
+}
+
+/** By the id under which pdf.js gives the content. */
+async function attachedFilesIn(pdf: PDFDocumentProxy): Promise<Map<string, { filename: string }>> {
+  const files = new Map<string, { filename: string }>((await pdf.getAttachments().catch(() => undefined)) ?? [])
+  for (let number = 1; number <= pdf.numPages; number++) {
+    // A page that cannot be opened is named as damaged where its text is read.
+    const annotations: Annotation[] = await pdf
+      .getPage(number)
+      .then((page) => page.getAnnotations())
+      .catch(() => [])
+    for (const { fileId, file } of annotations) if (fileId && file) files.set(fileId, file)
+  }
+  return files
 }

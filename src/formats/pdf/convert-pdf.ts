@@ -17,15 +17,15 @@ export interface PageRange {
 
 export const convertPdf = (
   { bytes }: Input,
-  { pages: ranges, links, assets, pagesAtOnce }: Options,
+  { pages: ranges, links, assets, pagesAtOnce = Infinity, ocrMayFollow }: Options,
 ): Promise<Converted> =>
   withPdf(bytes, assets, async (open) => {
     const { numPages: count, isPureXfa } = open.pdf
     const numbers = [...pageNumbers(ranges, count)]
-    const isLong = numbers.length > (pagesAtOnce ?? Infinity) && !isPureXfa
-    const { pages, pinned } = await readPages(open, isLong ? [] : numbers, links)
-    const members = ranges ? [] : await attachmentsOf(open.pdf, pinned)
-    if (isLong || (pagesAtOnce && pages.some(({ gap }) => gap === 'picture'))) {
+    const isLong = numbers.length > pagesAtOnce && !isPureXfa
+    const pages = isLong ? [] : await readPages(open, numbers, links)
+    const members = ranges ? [] : await attachmentsOf(open.pdf)
+    if (isLong || (ocrMayFollow && pages.some(({ gap }) => gap === 'picture'))) {
       const paged: Paged = { kind: 'PDF', bytes, count, packs: [packPages(pages)], unread: isLong ? numbers : [] }
       return { paged, members }
     }
@@ -34,11 +34,8 @@ export const convertPdf = (
     return { document: assemble('PDF', count, pages), members }
   })
 
-export const readRange = (
-  { bytes, numbers, leadIn, links }: PageRange,
-  assets: Assets,
-): Promise<{ pack: Uint8Array; hasPinnedFiles: boolean }> =>
+export const readRange = ({ bytes, numbers, leadIn, links }: PageRange, assets: Assets): Promise<Uint8Array> =>
   withPdf(bytes, assets, async (open) => {
-    const { pages, pinned } = await readPages(open, leadIn ? [leadIn, ...numbers] : numbers, links)
-    return { pack: packPages(pages.slice(-numbers.length)), hasPinnedFiles: pinned.size > 0 }
+    const pages = await readPages(open, leadIn ? [leadIn, ...numbers] : numbers, links)
+    return packPages(pages.slice(-numbers.length))
   })

@@ -1,6 +1,5 @@
 import type { PDFDocumentProxy } from 'pdfjs-dist'
 import type { PageText } from '../paged/paged.ts'
-import type { AttachedFiles } from './attachments.ts'
 import type { Column } from './cells.ts'
 import { type Line, layOut } from './layout.ts'
 import type { OpenPdf } from './open-pdf.ts'
@@ -16,47 +15,45 @@ const NOTES = {
   form: '(This is an XFA form whose fields could not be read. Print it to a new PDF from Adobe Reader.)',
 }
 
-/** The text layers of these pages, and the files that are pinned to them. */
+/** The text layers of these pages. */
 export async function readPages(
   { pdf, isCutShort, lostContent }: OpenPdf,
   numbers: number[],
   links: boolean,
-): Promise<{ pages: PageText[]; pinned: AttachedFiles }> {
+): Promise<PageText[]> {
   const pages: PageText[] = []
-  const pinned: AttachedFiles = new Map()
   const readText = await textReaderFor(pdf)
   const formNotes = (await isUnreadForm(pdf)) ? [NOTES.form] : []
   let carried: Column[] = []
   for (const number of numbers) {
     lostContent()
     const page = await readPage(pdf, number, { links, readText, carried }).catch(() => undefined)
-    const { lines = [], notes = [], annotations = [] } = page ?? {}
+    const { lines = [], notes = [] } = page ?? {}
     carried = lines.findLast(({ columns }) => columns)?.columns ?? []
-    for (const { fileId, file } of annotations) if (fileId && file) pinned.set(fileId, file)
     const mayBeCut = isCutShort && (lines.length === 0 || number === pdf.numPages)
     const isDamaged = !page || lostContent() || (mayBeCut && !page.scanned)
     const gap = isDamaged ? 'damaged' : page.scanned ? 'picture' : undefined
     pages.push({ number, lines, notes: [...notes, ...formNotes.splice(0)], gap })
   }
-  return { pages, pinned }
+  return pages
 }
 
 async function readPage(
   pdf: PDFDocumentProxy,
   number: number,
   { links, readText, carried }: { links: boolean; readText: TextReader; carried: Column[] },
-): Promise<{ lines: Line[]; notes?: string[]; scanned: boolean; annotations: Annotation[] }> {
+): Promise<{ lines: Line[]; notes?: string[]; scanned: boolean }> {
   const page = await pdf.getPage(number)
   try {
-    if (pdf.isPureXfa) return { lines: await formLines(page), scanned: false, annotations: [] }
+    if (pdf.isPureXfa) return { lines: await formLines(page), scanned: false }
     const annotations: Annotation[] = await page.getAnnotations()
     const { items, stamps, hasUnseenText } = await readText(page, annotations)
     const lines = piecesOf(items, annotations, links).flatMap((pieces) => layOut(pieces, carried))
 
     const content = lines.map(({ text }) => text).join('\n')
-    if ((content.match(UNMAPPED)?.length ?? 0) > content.length / 2) return { lines: [], scanned: true, annotations }
+    if ((content.match(UNMAPPED)?.length ?? 0) > content.length / 2) return { lines: [], scanned: true }
     const notes = [...stamps.map((stamp) => `[stamp: ${stamp}]`), ...(hasUnseenText ? [NOTES.unseen] : [])]
-    return { lines, notes, scanned: await isScanned(page, content), annotations }
+    return { lines, notes, scanned: await isScanned(page, content) }
   } finally {
     page.cleanup()
   }
