@@ -14,12 +14,11 @@ export interface PoolLimits {
 
 const LIMITS: PoolLimits = { jobSeconds: 60, memoryBytes: 2 * 2 ** 30, idleSeconds: 60 }
 /** One more than a single document takes, so that it cannot fill the lane. */
-const LONG_JOBS_AT_ONCE = Math.max(3, CORES_FOR_ONE_DOCUMENT + 1)
-/**
- * Most jobs take less time than a process takes to warm up, so a job counts as long only after the first of these
- * waits. Where the long lane is full it gets the second too, since the machine is then busy.
- */
-const TRIAL_WAITS_MS = [500, 2000]
+export const LONG_JOBS_AT_ONCE = Math.max(3, CORES_FOR_ONE_DOCUMENT + 1)
+/** Most jobs take less time than a process takes to warm up, so a job counts as long only after this. */
+const TRIAL_STEP_MS = 500
+/** Where the long lane is full the machine is busy, and a job may be slow only for want of CPU. */
+const BUSY_TRIAL_MS = { heavy: 2500, light: 15_000 }
 
 /**
  * Runs jobs outside the host's process. Processes start on demand and stop when idle.
@@ -66,9 +65,12 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
   /** Resolves when the job leaves the short lane, which may be before it has its value. */
   async #tryAsShort(request: JobRequest, signal: AbortSignal): Promise<{ value: Promise<unknown> }> {
     const trial = new AbortController()
-    let value = this.#runNow(request, [signal, trial.signal])
-    for (const ms of TRIAL_WAITS_MS) {
-      if (await settlesWithin(value, ms)) return { value }
+    let trialMs = BUSY_TRIAL_MS.light
+    let value = this.#runNow(request, [signal, trial.signal], () => {
+      trialMs = BUSY_TRIAL_MS.heavy
+    })
+    for (let waitedMs = 0; waitedMs < trialMs; waitedMs += TRIAL_STEP_MS) {
+      if (await settlesWithin(value, TRIAL_STEP_MS)) return { value }
       if (this.#longLane.pending < LONG_JOBS_AT_ONCE) {
         void this.#longLane.add(() => value.catch(() => {}))
         return { value }
@@ -81,13 +83,13 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     return { value }
   }
 
-  async #runNow(request: JobRequest, signals: AbortSignal[]): Promise<unknown> {
+  async #runNow(request: JobRequest, signals: AbortSignal[], onHeavy?: () => void): Promise<unknown> {
     const seconds = this.#limits.jobSeconds
     const deadline = { ms: seconds * 1000, failure: new WorkerFailure({ code: 'worker-timeout', seconds }) }
     const worker = this.#take()
     let reusable = false
     try {
-      const { outcome, retire } = await inScope(signals, () => worker.run(request), deadline)
+      const { outcome, retire } = await inScope(signals, () => worker.run(request, onHeavy), deadline)
       reusable = !retire && !signals.some(({ aborted }) => aborted)
       if ('problem' in outcome) throw new Failure(outcome.problem)
       return outcome.value

@@ -28,6 +28,9 @@ export interface JobRequest {
   input: unknown
 }
 
+/** Sent once by a process whose job has taken much CPU time. */
+export const HEAVY = 'heavy'
+
 export interface JobReply {
   outcome: { value: unknown } | { problem: { code: string } }
   /** The process is spoilt, or holds on to too much memory, and should be replaced. */

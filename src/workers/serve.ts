@@ -2,15 +2,17 @@ import { isMainThread, type MessagePort, parentPort, Worker } from 'node:worker_
 import { Failure } from '../common/failure.ts'
 import { messageOf } from '../common/text.ts'
 import { blobsIn, type FrameSender, receiveMessages, sendMessage } from './channel.ts'
-import type { JobReply, JobRequest, JobTable, WorkerProblem } from './protocol.ts'
+import { HEAVY, type JobReply, type JobRequest, type JobTable, type WorkerProblem } from './protocol.ts'
 
-const MEMORY_CHECK_MS = 25
+const CHECK_MS = 25
+/** More than it takes to start a process and load a converter. */
+const HEAVY_CPU_MS = 1000
 /** Smaller ones are copied faster than a long list of them is checked. */
 const MIN_HANDED_OVER_BYTES = 64 * 1024
 
 /**
  * Turns the file at `entry` into a worker process. Jobs run in a thread, which leaves the main thread free to
- * watch memory and to notice that the host has gone, even while a job loops for ever.
+ * watch memory and CPU time, and to notice that the host has gone, even while a job loops for ever.
  */
 export function serveJobs(entry: string, jobs: JobTable): void {
   if (isMainThread) supervise(entry, Number(process.argv[2]))
@@ -20,24 +22,32 @@ export function serveJobs(entry: string, jobs: JobTable): void {
 function supervise(entry: string, memoryBytes: number): void {
   const worker = new Worker(new URL(entry), { resourceLimits: { maxOldGenerationSizeMb: memoryBytes / 2 ** 20 } })
   const outOfMemory: WorkerProblem = { code: 'worker-memory', bytes: memoryBytes }
-  let memoryWatch: NodeJS.Timeout | undefined
+  let watch: NodeJS.Timeout | undefined
 
   // `process.exit` would wait for a thread that is stuck in WASM.
   const die = (): void => void process.kill(process.pid, 'SIGKILL')
   const reply = (message: JobReply): void => {
-    if (!memoryWatch) return
-    clearInterval(memoryWatch)
-    memoryWatch = undefined
+    if (!watch) return
+    clearInterval(watch)
+    watch = undefined
     const retire = message.retire || process.memoryUsage.rss() > memoryBytes / 3
     sendMessage(process as FrameSender, { ...message, retire }).catch(die)
   }
   const giveUp = (problem: WorkerProblem): void => {
-    if (!memoryWatch) die()
+    if (!watch) die()
     reply({ outcome: { problem }, retire: true })
     void worker.terminate()
   }
   const start = (request: JobRequest, blobs: Uint8Array[]): void => {
-    memoryWatch = setInterval(() => process.memoryUsage.rss() > memoryBytes && giveUp(outOfMemory), MEMORY_CHECK_MS)
+    const cpuBefore = process.cpuUsage()
+    let isHeavy = false
+    watch = setInterval(() => {
+      if (process.memoryUsage.rss() > memoryBytes) return giveUp(outOfMemory)
+      const { user, system } = process.cpuUsage(cpuBefore)
+      if (isHeavy || user + system < HEAVY_CPU_MS * 1000) return
+      isHeavy = true
+      process.send?.(HEAVY)
+    }, CHECK_MS)
     worker.postMessage(request, buffersOf(blobs))
   }
 

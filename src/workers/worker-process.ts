@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process'
-import { receiveMessages, sendMessage } from './channel.ts'
-import { type JobReply, type JobRequest, WorkerFailure } from './protocol.ts'
+import { type Frame, receiveMessages, sendMessage } from './channel.ts'
+import { HEAVY, type JobReply, type JobRequest, WorkerFailure } from './protocol.ts'
 
 /** What Node needs to start on each system. The host's keys stay out of a process that parses strangers' files. */
 const INHERITED_VARIABLES = /^(?:path|systemroot|windir|temp|tmp|tmpdir|(?:dy)?ld_library_path)$/i
@@ -8,7 +8,7 @@ const INHERITED_VARIABLES = /^(?:path|systemroot|windir|temp|tmp|tmpdir|(?:dy)?l
 /** The host's handle on one worker process, which runs one job at a time. */
 export class WorkerProcess {
   readonly #child: ChildProcess
-  #job: PromiseWithResolvers<JobReply> | undefined
+  #job: (PromiseWithResolvers<JobReply> & { onHeavy?: () => void }) | undefined
   #alive = true
 
   constructor(entry: URL, memoryBytes: number) {
@@ -22,10 +22,8 @@ export class WorkerProcess {
       windowsHide: true,
     }
     this.#child = fork(entry, [String(memoryBytes)], { ...options, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
-    this.#child.on(
-      'message',
-      receiveMessages<JobReply>((reply) => this.#job?.resolve(reply)),
-    )
+    const receive = receiveMessages<JobReply>((reply) => this.#job?.resolve(reply))
+    this.#child.on('message', (message) => (message === HEAVY ? this.#job?.onHeavy?.() : receive(message as Frame)))
     this.#child.on('error', (error) => this.stop(error.message))
     this.#child.on('exit', (code, signal) => this.stop(`it ended with ${signal ?? `exit code ${code}`}`))
     // The running job's deadline keeps the host alive. An idle worker must not.
@@ -37,8 +35,8 @@ export class WorkerProcess {
     return this.#alive
   }
 
-  async run(request: JobRequest): Promise<JobReply> {
-    this.#job = Promise.withResolvers()
+  async run(request: JobRequest, onHeavy?: () => void): Promise<JobReply> {
+    this.#job = { ...Promise.withResolvers<JobReply>(), onHeavy }
     sendMessage(this.#child, request).catch((error: Error) => this.stop(error.message))
     try {
       return await this.#job.promise

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { expect, inject, test } from 'vitest'
+import { LONG_JOBS_AT_ONCE } from '../../src/workers/pool.ts'
 import { errorOf, hasten, never, startPlugin, startSite, untilQueued } from '../support/fixtures.ts'
 import { makeSlowPdf } from '../support/slow-pdf.ts'
 
@@ -65,11 +66,12 @@ test('ends a conversion that passes its time limit, and the next call works', as
 })
 
 test('serves a short call while more long conversions wait than can run', async () => {
-  const slow = Object.fromEntries([1, 2, 3, 4].map((index) => [`${index}.pdf`, makeSlowPdf(index)]))
+  const count = LONG_JOBS_AT_ONCE + 1
+  const slow = Object.fromEntries(Array.from({ length: count }, (_, index) => [`${index}.pdf`, makeSlowPdf(index)]))
   const host = await startPlugin({ files: { ...files, ...slow } })
   let ended = 0
   for (const file of Object.keys(slow)) host.squeeze({ file }).catch(() => ended++)
-  await expect.poll(() => host.workers.length).toBe(4)
+  await expect.poll(() => host.workers.length).toBe(count)
   expect((await host.squeeze({ file: 'a.txt' })).answer).toBe('The answer.')
   expect(ended).toBe(0)
 })

@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { serveJobs } from '../../src/workers/serve.ts'
 
 serveJobs(import.meta.url, {
   echo: (input) => ({ input, pid: process.pid, secret: process.env.SECRET_KEY }),
+  wait: (ms) => sleep(ms, 'waited'),
   loop() {
     for (;;);
   },

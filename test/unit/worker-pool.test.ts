@@ -1,11 +1,15 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { WorkerPool } from '../../src/workers/pool.ts'
+import { LONG_JOBS_AT_ONCE, WorkerPool } from '../../src/workers/pool.ts'
 import { problemOf } from '../support/convert.ts'
 
 function startPool(limits) {
   const pool = new WorkerPool(new URL('../support/worker-entry.ts', import.meta.url), limits)
-  onTestFinished(() => pool.stopIdle())
-  return (name, input) => pool.run(name, input, new AbortController().signal)
+  const finished = new AbortController()
+  onTestFinished(() => {
+    finished.abort()
+    pool.stopIdle()
+  })
+  return (name, input, known) => pool.run(name, input, finished.signal, known)
 }
 
 test("carries bytes both ways, in another process that has none of the host's keys", async () => {
@@ -35,6 +39,16 @@ test.each([
   expect(await problemOf(run(job))).toMatchObject({ code })
   expect((await run('echo')).pid).not.toBe(pid)
   await expect.poll(() => problemOf((async () => process.kill(pid, 0))())).toMatchObject({ code: 'ESRCH' })
+})
+
+test('with the long lane full, a job that is slow for want of CPU keeps its turn, and a heavy one gives it up', async () => {
+  const run = startPool()
+  let ended = 0
+  const start = (...job) => run(...job).catch(() => ended++)
+  for (let count = 0; count < LONG_JOBS_AT_ONCE; count++) start('wait', 600_000, { isLong: true })
+  start('loop')
+  expect(await run('wait', 3000)).toBe('waited')
+  expect(ended).toBe(0)
 })
 
 test('stops an idle worker', async () => {
