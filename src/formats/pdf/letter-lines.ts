@@ -8,7 +8,7 @@ export type LetterLine = Letter[]
 /** In ems. */
 const SAME_BASELINE = 0.15
 
-export const middleOf = ({ left, right }: Letter): number => (left + right) / 2
+const middleOf = ({ left, right }: Letter): number => (left + right) / 2
 
 /** The lines of each direction, from the bottom. */
 export function linesByDirection(letters: Letter[]): Map<number, LetterLine[]> {
