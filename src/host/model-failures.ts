@@ -23,7 +23,12 @@ const OUTAGES: [codes: RegExp, outage: Outage][] = [
 const REFUSED_REQUEST = /^(?:INVALID_REQUEST|PI_AI_ERROR|HTTP_4\d\d)$/
 const OVERFLOW_WORDING =
   /\b413\b|context.{0,20}(?:length|window|size|limit)|(?:prompt|input|request|payload|entity|message)s?.{0,30}too (?:long|large|big)|too many (?:input )?tokens|(?:input|prompt).{0,40}exceed|maximum.{0,20}(?:prompt|input|model) len/i
-const NO_SUCH_MODEL_WORDING = [/\bmodel\b/i, /not found|does not exist/i]
+const NO_SUCH_MODEL_WORDINGS = [
+  [/\bmodels?(?![a-z])/i, /not[ _]found|not exist|doesn't exist/i],
+  [/(?:unknown|no such|invalid|not a valid) model(?![a-z_])/i],
+]
+/** DSH 0.1 gives the HTTP status only at the start of the message. */
+const LEADING_STATUS = /^([45]\d\d)\b/
 const THINKING_WORDING = /reasoning|thinking|effort/i
 /** As llama.cpp, OpenAI and vLLM, LM Studio, Anthropic and Gemini give the two sizes. */
 const WINDOW_WORDINGS = [
@@ -43,9 +48,10 @@ function numberIn(message: string, wordings: RegExp[]): number | undefined {
 }
 
 export function classifyFailure(
-  { code = 'UNKNOWN', message = '', status, providerRetryAfterMs }: HostFailure,
+  { code = 'UNKNOWN', message = '', status: givenStatus, providerRetryAfterMs }: HostFailure,
   thinks: boolean,
 ): ModelProblem {
+  const status = givenStatus ?? numberIn(message, [LEADING_STATUS])
   if (code === 'TIMEOUT') return { code: 'model-timeout' }
   const refused = REFUSED_REQUEST.test(code)
   if (code === 'CONTEXT_WINDOW_EXCEEDED' || status === 413 || (refused && OVERFLOW_WORDING.test(message))) {
@@ -56,11 +62,19 @@ export function classifyFailure(
       promptTokens: numberIn(message, PROMPT_WORDINGS),
     }
   }
-  const outage =
-    OUTAGES.find(([codes]) => codes.test(code))?.[1] ??
-    (refused && NO_SUCH_MODEL_WORDING.every((words) => words.test(message)) ? 'not-served' : undefined) ??
-    (refused && thinks && THINKING_WORDING.test(message) && 'thinking-level')
+  const outage = outageOf({ code, message, status }, thinks)
   return outage
-    ? { code: 'unavailable', outage, hostCode: code, detail: message, retryAfterMs: providerRetryAfterMs }
-    : { code: 'model-error', hostCode: code, detail: message }
+    ? { code: 'unavailable', outage, hostCode: code, detail: message, status, retryAfterMs: providerRetryAfterMs }
+    : { code: 'model-error', hostCode: code, detail: message, status }
+}
+
+function outageOf({ code = '', message = '', status = 0 }: HostFailure, thinks: boolean): Outage | undefined {
+  const coded = OUTAGES.find(([codes]) => codes.test(code))?.[1]
+  // The host takes any 401 or 400 in the message for the status, also in that of a server error.
+  if (coded) return coded === 'login' && status >= 500 ? 'transient' : coded
+  if (!REFUSED_REQUEST.test(code)) return undefined
+  if (status === 402) return 'credit'
+  if (NO_SUCH_MODEL_WORDINGS.some((wording) => wording.every((words) => words.test(message)))) return 'not-served'
+  if (thinks && THINKING_WORDING.test(message)) return 'thinking-level'
+  return status >= 500 ? 'transient' : undefined
 }

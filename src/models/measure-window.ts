@@ -1,11 +1,18 @@
 import type { Settings } from '../settings/fields.ts'
 import { PROBE_REQUEST } from './dropped-input.ts'
-import { type Helper, modelProblemOf } from './models.ts'
+import { type Helper, isAboutSize, type ModelProblem, modelProblemOf } from './models.ts'
 import type { ProviderQueues } from './provider-queues.ts'
 import { sizeOf } from './size.ts'
 
 /** About this many tokens each. A local server is slow at every size that it takes, so they grow in steps. */
 const TRIED_TOKENS = [6000, 20_000, 70_000, 140_000]
+
+export interface Measurement {
+  tokens: number
+  isExact: boolean
+  /** What ended the trial early, where that says nothing of the window. */
+  stoppedBy?: ModelProblem
+}
 
 /** Sends ever longer requests until the server refuses or cuts one. Otherwise the largest that it took is a lower bound. */
 export async function measureWindow(
@@ -13,16 +20,19 @@ export async function measureWindow(
   helper: Helper,
   settings: Settings,
   signal: AbortSignal,
-): Promise<{ tokens: number; isExact: boolean }> {
+  onStage: (stage: 'waiting' | 'answering') => void,
+): Promise<Measurement> {
   let taken = 0
   for (const tokens of TRIED_TOKENS) {
     const text = `${'The ferry left at dawn and came back by night. '.repeat(tokens / 11)}\n\n${PROBE_REQUEST}`
     try {
+      onStage('waiting')
       const { inputTokens, dropped } = await queues.weigh(
         helper,
         { system: '', text, size: sizeOf(text) },
         settings,
         signal,
+        () => onStage('answering'),
       )
       if (dropped) return { tokens: dropped.reportedTokens, isExact: true }
       taken = inputTokens
@@ -32,7 +42,7 @@ export async function measureWindow(
       const problem = modelProblemOf(error)
       if (problem.code === 'too-long' && problem.window) return { tokens: problem.window, isExact: true }
       if (taken === 0) throw error
-      break
+      return { tokens: taken, isExact: false, stoppedBy: isAboutSize(problem) ? undefined : problem }
     }
   }
   return { tokens: taken, isExact: false }

@@ -41,14 +41,14 @@ export interface Models {
 export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 'not-served' | 'thinking-level'
 
 export type ModelProblem =
-  | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string; retryAfterMs?: number }
+  | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string; status?: number; retryAfterMs?: number }
   | { code: 'too-small'; limitChars: number; limitTokens: number; learntWindow?: number }
   /** The server's own word, with the sizes that it gave. */
   | { code: 'too-long'; detail: string; window?: number; promptTokens?: number }
   | { code: 'model-timeout'; seconds?: number }
   | { code: 'empty-answer'; cutShort?: CutShort }
   | { code: 'too-many-requests'; limit: number }
-  | { code: 'model-error'; hostCode: string; detail: string }
+  | { code: 'model-error'; hostCode: string; detail: string; status?: number }
 
 export class ModelFailure extends Failure<ModelProblem> {}
 

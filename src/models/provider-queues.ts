@@ -55,12 +55,8 @@ export class ProviderQueues {
       text: written,
       cutShort,
       dropped,
-    } = await this.#queueOf(helper).add(
-      () => {
-        onTurn?.()
-        return this.#complete(helper, prompt, outputBudget(helper, settings, prompt.size), settings, signal)
-      },
-      { signal },
+    } = await this.#inTurn(helper, signal, onTurn, () =>
+      this.#complete(helper, prompt, outputBudget(helper, settings, prompt.size), settings, signal),
     )
     const text = withoutReasoning(written, prompt.text)
     if (text === '' && !dropped) throw new ModelFailure({ code: 'empty-answer', cutShort })
@@ -73,10 +69,11 @@ export class ProviderQueues {
     prompt: Prompt,
     settings: Settings,
     signal: AbortSignal,
+    onTurn?: () => void,
   ): Promise<ModelReply & Pick<Answer, 'dropped'>> {
-    return this.#queueOf(helper).add(() => this.#complete(helper, prompt, PROBE_OUTPUT_TOKENS, settings, signal), {
-      signal,
-    })
+    return this.#inTurn(helper, signal, onTurn, () =>
+      this.#complete(helper, prompt, PROBE_OUTPUT_TOKENS, settings, signal),
+    )
   }
 
   /** Any probes belong to the same turn, so that they find the prompt in the server's cache. */
@@ -121,10 +118,19 @@ export class ProviderQueues {
     return { ...reply, dropped }
   }
 
-  #queueOf({ setting: { provider } }: Helper): PQueue {
+  #inTurn<Result>(
+    { setting: { provider } }: Helper,
+    signal: AbortSignal,
+    onTurn: (() => void) | undefined,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
     const queue = this.#queues.get(provider) ?? new PQueue({ concurrency: 1 })
     this.#queues.set(provider, queue)
-    return queue
+    const takeTurn = (): Promise<Result> => {
+      onTurn?.()
+      return work()
+    }
+    return queue.add(takeTurn, { signal })
   }
 }
 

@@ -38,10 +38,16 @@ export interface Catalog {
 /** All that the page needs of DSH, the same on both lines. */
 export interface PageHost {
   form: Form
+  /** Has the form read the stored settings again. Rejects if it cannot. */
+  refresh(): Promise<void>
   /** Applies all of the changes or none. */
   save(changes: Change[], revision: number | undefined): Promise<SaveOutcome>
   loadCatalog(): Promise<Catalog>
   onCatalogChanged(listener: () => void): () => void
-  /** Rejects where the host half cannot be reached. */
-  call<Name extends keyof PageApi>(name: Name, payload: PageApi[Name]['payload']): Promise<PageApi[Name]['result']>
+  /** Rejects where the host half cannot be reached. `signal` cancels the operation there too. */
+  call<Name extends keyof PageApi>(
+    name: Name,
+    payload: PageApi[Name]['payload'],
+    signal?: AbortSignal,
+  ): Promise<PageApi[Name]['result']>
 }

@@ -1,4 +1,5 @@
 import type { CallProgress } from '../common/progress.ts'
+import type { FailureCause } from '../models/failure-cause.ts'
 import type { Savings } from '../savings/savings.ts'
 import type { ModelSetting } from './fields.ts'
 
@@ -12,15 +13,20 @@ export interface ModelLimit {
   limitChars: number
 }
 
+/** The time is that of the answer alone, without the wait for the provider. */
 export type TestResult = { seconds: number } | TestFailure
 
 /** Unless it is exact, the model took this many tokens and may take more. */
-export type MeasureResult = { tokens: number; isExact: boolean } | TestFailure
+export type MeasureResult = { tokens: number; isExact: boolean; stoppedBy?: TestFailure } | TestFailure
 
 export type TestFailure = {
-  reason: 'transient' | 'login' | 'credit' | 'gone' | 'not-served' | 'thinking-level' | 'timeout' | 'no-answer'
+  /** `no-host`: the page's request did not get through to the host half. */
+  reason: FailureCause | 'no-host'
   detail: string
 }
+
+/** With a `callId`, `progress` tells how the request is getting on. */
+type CheckRequest = Route & { callId?: string }
 
 export interface SavingsReport {
   savings: Savings
@@ -30,9 +36,10 @@ export interface SavingsReport {
 
 /** What the settings page can ask of the host half. */
 export interface PageApi {
-  limit: { payload: Route & { contextFillPercent: number }; result: ModelLimit }
-  test: { payload: Route; result: TestResult }
-  measure: { payload: Route; result: MeasureResult }
+  /** Null for a model that DSH cannot describe. */
+  limit: { payload: Route & { contextFillPercent: number }; result: ModelLimit | null }
+  test: { payload: CheckRequest; result: TestResult }
+  measure: { payload: CheckRequest; result: MeasureResult }
   progress: { payload: { callId: string }; result: CallProgress | null }
   savings: { payload: object; result: SavingsReport }
   'reset-savings': { payload: object; result: SavingsReport }

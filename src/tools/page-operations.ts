@@ -2,8 +2,9 @@ import * as z from 'zod/mini'
 import { inScope } from '../common/scope.ts'
 import { oneLine } from '../common/text.ts'
 import { isWindowGuessed, windowOf } from '../models/budget.ts'
+import { causeOf, withoutJson } from '../models/failure-cause.ts'
 import { measureWindow } from '../models/measure-window.ts'
-import { modelProblemOf } from '../models/models.ts'
+import { type ModelProblem, modelProblemOf } from '../models/models.ts'
 import { NO_SIZE } from '../models/size.ts'
 import { limitCharsOf } from '../reading/stated-limit.ts'
 import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
@@ -20,13 +21,31 @@ const TEST_LIMITS = { outputTokens: FIELDS.outputTokens.min, callTimeoutSeconds:
 /** They take models from the page's draft, so that one can be sized and tested before it is saved. */
 export function pageOperations({ settings, queues, ledger, running, lifetime }: Toolkit): PageOperations {
   const savings = async (): Promise<PageApi['savings']['result']> => ({ savings: ledger.savings, kept: ledger.isKept })
+  /** Runs a request to the payload's model, which `progress` can follow. A failure of the model is a result. */
+  const check = <Result>(
+    payload: unknown,
+    signal: AbortSignal,
+    work: (
+      model: ModelSetting,
+      signal: AbortSignal,
+      onStage: (stage: 'waiting' | 'answering') => void,
+    ) => Promise<Result>,
+  ): Promise<Result | TestFailure> =>
+    inScope([signal, lifetime], (scoped) => {
+      const model = modelOf(payload)
+      const { callId } = z.object({ callId: z.optional(z.string()) }).parse(payload)
+      const onProgress = callId === undefined ? undefined : running.follow(callId, scoped)
+      return work(model, scoped, (stage) => onProgress?.({ stage, model: model.nickname }))
+    }).catch((error) => failureOf(modelProblemOf(error)))
+
   return {
     limit: (payload, signal) =>
       inScope([signal, lifetime], async (scoped) => {
         const { min, max } = FIELDS.contextFillPercent
         const fill = z.object({ contextFillPercent: z.number().check(z.minimum(min), z.maximum(max)) }).parse(payload)
         const draft = { ...settings.current(), ...fill }
-        const helper = await queues.helperFor(modelOf(payload), draft, scoped)
+        const helper = await queues.helperFor(modelOf(payload), draft, scoped).catch(modelProblemOf)
+        if ('code' in helper) return null
         const { contextWindow: hostWindow } = helper.facts
         return {
           window: windowOf(helper),
@@ -36,35 +55,32 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
         }
       }),
     test: (payload, signal) =>
-      inScope([signal, lifetime], async (scoped) => {
+      check(payload, signal, async (model, scoped, onStage) => {
         const limits = { ...settings.current(), ...TEST_LIMITS }
-        const startedMs = performance.now()
-        try {
-          await queues.ask(await queues.helperFor(modelOf(payload), limits, scoped), TEST_PROMPT, limits, scoped)
-          return { seconds: (performance.now() - startedMs) / 1000 }
-        } catch (error) {
-          return failureOf(error)
-        }
+        const helper = await queues.helperFor(model, limits, scoped)
+        let startedMs = 0
+        onStage('waiting')
+        await queues.ask(helper, TEST_PROMPT, limits, scoped, () => {
+          startedMs = performance.now()
+          onStage('answering')
+        })
+        return { seconds: (performance.now() - startedMs) / 1000 }
       }),
     measure: (payload, signal) =>
-      inScope([signal, lifetime], async (scoped) => {
+      check(payload, signal, async (model, scoped, onStage) => {
         const current = settings.current()
-        return measureWindow(queues, await queues.helperFor(modelOf(payload), current, scoped), current, scoped)
-      }).catch(failureOf),
+        const helper = await queues.helperFor(model, current, scoped)
+        const { stoppedBy, ...measured } = await measureWindow(queues, helper, current, scoped, onStage)
+        return { ...measured, stoppedBy: stoppedBy && failureOf(stoppedBy) }
+      }),
     progress: async (payload) => running.progressOf(z.object({ callId: z.string() }).parse(payload).callId),
     savings,
     'reset-savings': () => ledger.reset().then(savings),
   }
 }
 
-function failureOf(error: unknown): TestFailure {
-  const problem = modelProblemOf(error)
-  const reason =
-    problem.code === 'unavailable' ? problem.outage : problem.code === 'model-timeout' ? 'timeout' : 'no-answer'
-  return {
-    reason: reason === 'rate-limit' ? 'transient' : reason,
-    detail: 'detail' in problem ? oneLine(problem.detail) : '',
-  }
+function failureOf(problem: ModelProblem): TestFailure {
+  return { reason: causeOf(problem), detail: 'detail' in problem ? oneLine(withoutJson(problem.detail)) : '' }
 }
 
 function modelOf(payload: unknown): ModelSetting {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { BUNDLE_PAGE, openPage, ROW_PAGE } from '../support/open-page.ts'
+import { countSavingsRequests } from '../support/page-scenarios/savings.ts'
 import { addModel, SCENARIOS, save, shows } from '../support/page-scenarios.ts'
 
 test.each(Object.keys(SCENARIOS))('%s', async (name) => {
@@ -13,6 +14,16 @@ test('works fully without a route to the host half', async () => {
   await save(form)
   expect((await host.stored()).models).toHaveLength(1)
   expect(await form.getByText(/^(?:Test|Savings)$/).count()).toBe(0)
+})
+
+test('stops asking for the savings where the route is closed', async () => {
+  const { page, form, show } = await openPage({ hostHalf: false })
+  await page.setViewportSize({ width: 1280, height: 2000 })
+  const requests = countSavingsRequests(page)
+  await show(BUNDLE_PAGE)
+  await shows(form, 'Helper models')
+  await expect.poll(() => requests.after(3000)).toBe(0)
+  expect(requests.total).toBeGreaterThan(1)
 })
 
 test('says when the host is read-only, and keeps the draft', async () => {

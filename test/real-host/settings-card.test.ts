@@ -1,47 +1,84 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
-import { openApp } from '../support/open-app.ts'
+import { openApp, openTab } from '../support/open-app.ts'
 import { SCENARIOS } from '../support/page-scenarios.ts'
 import { startDsh } from '../support/real-host.ts'
+import { ScriptedProviders } from '../support/scripted-providers.ts'
+import { serveSite } from '../support/site.ts'
+
+const ADDRESSES = {
+  save: '**/settings.mutate',
+  catalog: '**/llm.models',
+  savings: '**/dsh-squeeze/savings',
+  settings: '**/settings.describe',
+}
 
 describe('the settings card', () => {
   let dsh
-  let app
+  let hangsUp
+  let address
   const settingsPath = () => join(dsh.host.dshHome, 'settings.yaml')
   const allStored = async () => parse(await readFile(settingsPath(), 'utf8'))
   const store = async (section) =>
     writeFile(settingsPath(), JSON.stringify({ ...(await allStored()), 'dsh-squeeze': section }))
-  const host = {
-    stored: async () => (await allStored())['dsh-squeeze'] ?? {},
-    changeElsewhere: async (patch) => store({ ...(await host.stored()), ...patch }),
-    cutOff(what, isCut) {
-      const pattern = what === 'save' ? '**/settings.mutate' : '**/llm.models'
-      return isCut ? app.page.route(pattern, (route) => route.abort()) : app.page.unroute(pattern)
-    },
+
+  async function newTab() {
+    const app = await openTab(address)
+    onTestFinished(() => app.page.close())
+    return { app, form: (await app.openCard()).locator('form') }
+  }
+
+  function hostOf(app) {
+    const { page } = app
+    const host = {
+      providers: new ScriptedProviders(),
+      stored: async () => (await allStored())['dsh-squeeze'] ?? {},
+      changeElsewhere: async (patch) => store({ ...(await host.stored()), ...patch }),
+      cutOff: (what, isCut) =>
+        isCut ? page.route(ADDRESSES[what], (route) => route.abort()) : page.unroute(ADDRESSES[what]),
+      openTab: async () => (await newTab()).form,
+      closePage: () => app.closeSettings(),
+      async restart(patch) {
+        await dsh.host.stop()
+        await host.changeElsewhere(patch)
+        const reconnected = page.waitForRequest(ADDRESSES.settings)
+        await Promise.all([dsh.host.startWeb('--no-open', '--port', new URL(address).port), reconnected])
+      },
+      async unheard(action) {
+        await host.cutOff('settings', true)
+        const missed = page.waitForEvent('requestfailed', (request) => request.url().endsWith('settings.describe'))
+        await Promise.all([action(), missed])
+        await host.cutOff('settings', false)
+      },
+    }
+    dsh.helper = (request) => host.providers.reply(request)
+    return host
   }
 
   beforeAll(async () => {
-    dsh = await startDsh({
-      helper: ({ provider, text }) =>
-        provider === 'one'
-          ? { text: 'OK', usage: { prompt_tokens: Math.min(4096, text.length >> 2), completion_tokens: 1 } }
-          : { status: 401, text: 'Wrong key' },
-    })
+    dsh = await startDsh()
+    hangsUp = await serveSite({})
+    hangsUp.server.on('connection', (socket) => socket.destroy())
     await dsh.host.install('web', inject('packed').tarball)
-    await dsh.configure({})
-    app = await openApp(dsh, true)
+    const offering = (model) => ({ baseURL: hangsUp.origin, models: [model] })
+    await dsh.configure({}, [], {
+      down: offering({ id: 'thinker', name: 'Thinker' }),
+      cramped: offering({ id: 'reader', name: 'Reader', contextWindow: 4096 }),
+    })
+    const { page } = await openApp(dsh, true)
+    address = page.url()
+    await page.locator('textarea:enabled').waitFor()
+    await page.close()
   })
-  afterAll(() => dsh.close())
+  afterAll(() => Promise.all([dsh.close(), hangsUp.close()]))
 
   test.each(Object.keys(SCENARIOS))('%s', async (name) => {
     await store({})
-    await app.page.reload()
-    const card = await app.openCard()
-    const form = card.locator('form')
+    const { app, form } = await newTab()
+    await form.waitFor()
     await expect.poll(() => form.getByTitle('Reset to default').count()).toBe(0)
-    const toggle = () => card.getByRole('button', { name: /^squeeze/ }).click()
-    await SCENARIOS[name](form, host, () => toggle().then(toggle))
+    await SCENARIOS[name](form, hostOf(app), () => app.closeSettings().then(() => app.openCard()))
   })
 })

@@ -7,11 +7,15 @@ beforeAll(async () => {
 })
 afterAll(() => browser.close())
 
-/** The real DSH's web app, in a new tab. */
+/** Starts the real DSH's web app, and opens it in a new tab. */
 export async function openApp({ host }, isFirstRun) {
-  const page = await browser.newPage({ locale: 'en-US' })
-  await page.goto(await host.startWeb('--no-open'))
-  const app = new WebApp(page)
+  const app = await openTab(await host.startWeb('--no-open'))
   if (isFirstRun) await app.passFirstRun()
   return app
+}
+
+export async function openTab(address) {
+  const page = await browser.newPage({ locale: 'en-US' })
+  await page.goto(address)
+  return new WebApp(page)
 }

@@ -21,7 +21,7 @@ const DECLARED_SLOTS = ['plugins.bundle.config', 'plugins.row.config', 'tool.cal
 const listeners = new Set()
 const slots = new Map()
 const dictionaries = {}
-const state = { user: {}, revision: 1, writable: true, language: 'en', cut: {} }
+const state = { user: {}, revision: 0, writable: true, language: 'en', cut: {} }
 let snapshot
 
 function publish(patch) {
@@ -30,7 +30,12 @@ function publish(patch) {
   snapshot = { status: 'ready', value: user, base: {}, user, revision, writable }
   for (const listener of listeners) listener()
 }
-publish({})
+
+/** The tab's copy of the settings, which the test holds for all tabs. */
+const mirror = {
+  load: async () => publish(await window.describeSettings()),
+  getSnapshot: () => ({ error: null }),
+}
 
 class Form {
   getSnapshot() {
@@ -44,14 +49,9 @@ class Form {
 
   /** A refusal and a conflict both come back as a bare false. */
   async mutate(ops, expectedRevision) {
-    if (state.cut.save || expectedRevision !== state.revision) return false
-    const user = { ...state.user }
-    for (const { op, path, value } of structuredClone(ops)) {
-      if (op === 'set') user[path[0]] = value
-      else delete user[path[0]]
-    }
-    publish({ user, revision: state.revision + 1 })
-    return true
+    const isAccepted = !state.cut.save && (await window.mutateSettings(ops, expectedRevision))
+    await mirror.load()
+    return isAccepted
   }
 }
 
@@ -59,7 +59,10 @@ const session = {
   modelCatalog: async () =>
     state.cut.catalog
       ? { ok: false, error: { code: 'internal', message: 'No catalog' } }
-      : { ok: true, value: { groups: ['one', 'two'].map((id) => ({ id, name: id, models })), failures: [] } },
+      : {
+          ok: true,
+          value: { groups: ['one', 'two', 'down', 'cramped'].map((id) => ({ id, name: id, models })), failures: [] },
+        },
 }
 
 const services = {
@@ -68,15 +71,16 @@ const services = {
     register: ({ name, key, locale }, Component) => slots.set(`${name} ${key}`, { Component, locale }),
   },
   locale: { register: (namespace, languages) => Object.assign(dictionaries, { [namespace]: languages }) && (() => {}) },
-  configForms: { get: (rowId) => rowId === 'dsh-squeeze' && new Form() },
+  configForms: { get: (rowId) => rowId === 'dsh-squeeze' && new Form(), describe: () => mirror },
   remote: { $on: () => () => {}, session },
   'remote.session': session,
   connection: {
     rpc: {
-      async call(channel, method, payload) {
+      async call(channel, method, payload, signal) {
         const response = await fetch(`${channel}/${method}`, {
           method: 'POST',
           body: JSON.stringify({ rpcId: '1', method, payload }),
+          signal,
         })
         if (!response.ok) throw new Error(`HTTP ${response.status}`)
         return (await response.json()).result
@@ -92,6 +96,8 @@ let showings = 0
 window.dsh = {
   state,
   publish,
+  mirror,
+  hide: () => screen.render(null),
   show(slot, props) {
     const { Component, locale } = slots.get(slot)
     screen.render(<Component key={showings++} {...props} t={(key) => dictionaries[locale][state.language][key]} />)
@@ -101,6 +107,7 @@ window.dsh = {
 }
 window.__ModuleLoader__ = {
   async load({ factory }) {
+    await mirror.load()
     await root.plugin({
       apply: (ctx) => void Object.entries(services).map(([name, service]) => ctx.provide(name, service)),
     })

@@ -1,7 +1,7 @@
 import type { PageHost } from '../../page/page-host.ts'
 import { configurePage } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
-import { type BrowserContext, commonPageHost, fillSlot, guarded, unwrap } from './context.ts'
+import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
 
 /** DSH 0.2: the bundle's page and its row's Configure page. On 0.1 there is no `configForms`, and this waits for ever. */
 export function addConfigurePage(root: BrowserContext): void {
@@ -19,6 +19,7 @@ function pageHost(ctx: BrowserContext): PageHost {
   return {
     ...commonPageHost(ctx, '/api', `${PLUGIN_ID}/`),
     form,
+    refresh: () => refreshForms(ctx.configForms),
     loadCatalog: async () => unwrap(await ctx.remote.session.modelCatalog()),
     async save(changes, revision) {
       if (await form.mutate(changes, revision)) return { kind: 'saved' }

@@ -4,6 +4,16 @@ import { PLUGIN_ID } from '../../settings/fields.ts'
 
 export type Reply<Value> = { ok: true; value: Value } | { ok: false; error?: { code?: string; message?: string } }
 
+/** The tab's copy of all the settings, from which each form is drawn. A failed `load` resolves, and leaves `error`. */
+interface SettingsMirror {
+  load?(): Promise<void>
+  getSnapshot(): { error?: string | null }
+}
+
+interface FormService {
+  describe?(): SettingsMirror
+}
+
 /** A service may be read only inside an `inject` that names it. */
 export interface BrowserContext {
   slots: {
@@ -13,7 +23,12 @@ export interface BrowserContext {
   locale: { register(namespace: string, dictionaries: object): () => void }
   connection: {
     rpc: {
-      call(channel: string, endpoint: string, payload: unknown): Promise<Reply<{ result?: unknown; error?: string }>>
+      call(
+        channel: string,
+        endpoint: string,
+        payload: unknown,
+        signal?: AbortSignal,
+      ): Promise<Reply<{ result?: unknown; error?: string }>>
     }
     /** DSH 0.1. */
     api: {
@@ -27,9 +42,11 @@ export interface BrowserContext {
     session: { modelCatalog(): Promise<Reply<Catalog>> }
   }
   /** DSH 0.1. */
-  settingsScope: { bind(options: { namespace: string }): Form }
+  settingsScope: FormService & { bind(options: { namespace: string }): Form }
   /** DSH 0.2. */
-  configForms: { get(rowId: string): Form & { mutate(changes: Change[], revision?: number): Promise<boolean> } }
+  configForms: FormService & {
+    get(rowId: string): Form & { mutate(changes: Change[], revision?: number): Promise<boolean> }
+  }
   inject(names: string[], use: (child: BrowserContext) => void): unknown
   effect(start: () => () => void): unknown
   on(event: string, listener: () => void): () => void
@@ -54,6 +71,15 @@ export function guarded(feature: string, start: () => void): void {
   }
 }
 
+/** `load` is not a promised part of the mirror. Without it, a save is guarded by its revision alone. */
+export async function refreshForms(service: FormService): Promise<void> {
+  const mirror = service.describe?.()
+  if (!mirror?.load) return
+  await mirror.load()
+  const { error } = mirror.getSnapshot()
+  if (error) throw new Error(error)
+}
+
 /** The part of an adapter in which the lines differ only by an address. */
 export function commonPageHost(
   ctx: BrowserContext,
@@ -61,8 +87,8 @@ export function commonPageHost(
   endpointPrefix: string,
 ): Pick<PageHost, 'call' | 'onCatalogChanged'> {
   return {
-    async call(name, payload) {
-      const { result, error } = unwrap(await ctx.connection.rpc.call(channel, endpointPrefix + name, payload))
+    async call(name, payload, signal) {
+      const { result, error } = unwrap(await ctx.connection.rpc.call(channel, endpointPrefix + name, payload, signal))
       if (error !== undefined) throw new Error(error)
       return result as never
     },

@@ -1,7 +1,7 @@
 import type { PageHost } from '../../page/page-host.ts'
 import { settingsCard } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
-import { type BrowserContext, commonPageHost, fillSlot, guarded, unwrap } from './context.ts'
+import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
 
 /** DSH 0.1: a card under Settings → Plugins. On 0.2 there is no `settingsScope`, and this waits for ever. */
 export function addSettingsCard(root: BrowserContext): void {
@@ -15,6 +15,7 @@ function pageHost(ctx: BrowserContext): PageHost {
   return {
     ...commonPageHost(ctx, `/${PLUGIN_ID}`, ''),
     form: ctx.settingsScope.bind({ namespace: PLUGIN_ID }),
+    refresh: () => refreshForms(ctx.settingsScope),
     loadCatalog: async () => unwrap((await api.llm.models({})).result),
     // The scope's own `set` writes one key at a time, and hides a refusal.
     async save(ops, expectedRevision) {

@@ -2,12 +2,15 @@ import { findClashes } from '../../settings/clashes.ts'
 import {
   FIELDS,
   type Field,
+  MAX_MODELS,
   MIN_CONTEXT_WINDOW,
   type ModelSetting,
+  mapFields,
   NICKNAME_PATTERN,
   type NumberField,
   type SettingKey,
 } from '../../settings/fields.ts'
+import type { Values } from '../page-host.ts'
 import type { Phrase } from '../words/say.ts'
 
 /** A model as it stands in the form. `id` stays with a row when rows move. */
@@ -15,6 +18,10 @@ export type ModelDraft = Record<keyof ModelSetting, string> & { id: number }
 
 /** A setting as it stands in the form, where numbers and names are still text. */
 export type DraftValue = string | boolean | ModelDraft[]
+
+export type PlainKey = Exclude<SettingKey, 'models'>
+
+export type Draft = Record<PlainKey, string | boolean> & { models: ModelDraft[] }
 
 export type ModelErrors = Partial<Record<'nickname' | 'model' | 'contextWindow', Phrase>>
 
@@ -31,9 +38,12 @@ export function modelDraft(id: number, model: Partial<ModelSetting> = {}): Model
   }
 }
 
-export function toDraft(key: SettingKey, stored: unknown): DraftValue {
-  const field: Field = FIELDS[key]
-  const value = stored ?? field.default
+export const unusedId = (...lists: ModelDraft[][]): number => Math.max(-1, ...lists.flat().map(({ id }) => id)) + 1
+
+export const draftOf = (values: Values = {}): Draft =>
+  mapFields((field, key) => toDraft(field, values[key] ?? field.default)) as Draft
+
+function toDraft(field: Field, value: unknown): DraftValue {
   if (field.kind === 'models') return (value as ModelSetting[]).map((model, index) => modelDraft(index, model))
   if (field.kind === 'names') return (value as string[]).join(', ')
   return field.kind === 'switch' ? Boolean(value) : String(value)
@@ -52,6 +62,15 @@ export function fromDraft(key: SettingKey, draft: DraftValue): unknown {
       ),
     ]
   return kind === 'number' ? wholeNumber(String(draft)) : draft
+}
+
+/** Whether the two would be stored alike. Mistyped numbers, which all read as NaN, are told apart by their text. */
+export function isSame(key: SettingKey, a: DraftValue, b: DraftValue): boolean {
+  const meaningOf = (draft: DraftValue): string => {
+    const typed = Array.isArray(draft) ? draft.map(({ contextWindow }) => contextWindow) : draft
+    return JSON.stringify(fromDraft(key, draft), (_, value) => (Number.isNaN(value) ? `?${typed}` : value))
+  }
+  return meaningOf(a) === meaningOf(b)
 }
 
 export function modelSetting({
@@ -75,18 +94,22 @@ export function modelSetting({
 export function errorOf(key: SettingKey, draft: DraftValue): Phrase | undefined {
   const field: Field = FIELDS[key]
   if (Array.isArray(draft))
-    return modelErrors(draft)
-      .flatMap((errors) => Object.values(errors))
-      .find(Boolean)
+    return [listError(draft), ...modelErrors(draft).flatMap((errors) => Object.values(errors))].find(Boolean)
   return field.kind === 'number' ? numberError(String(draft), field) : undefined
 }
 
-export function modelErrors(drafts: ModelDraft[]): ModelErrors[] {
-  const models = drafts.map(modelSetting)
-  const clashes = findClashes(models)
-  return models.map(({ nickname, model }, index) => {
-    const clashesOn = (part: string): boolean => clashes.some((clash) => clash.index === index && clash.on === part)
-    const window = drafts[index]?.contextWindow.trim()
+/** Only a merge can make the list too long. */
+export const listError = (drafts: ModelDraft[]): Phrase | undefined =>
+  drafts.length > MAX_MODELS ? { key: 'error.tooManyModels', values: { max: MAX_MODELS } } : undefined
+
+/** Of two rows that clash, the one that comes later in `renamed` is marked. */
+export function modelErrors(drafts: ModelDraft[], renamed: number[] = []): ModelErrors[] {
+  const byAge = drafts.toSorted((a, b) => renamed.indexOf(a.id) - renamed.indexOf(b.id))
+  const clashes = findClashes(byAge.map(modelSetting))
+  return drafts.map((draft) => {
+    const { nickname, model } = modelSetting(draft)
+    const clashesOn = (part: string): boolean => clashes.some(({ index, on }) => byAge[index] === draft && on === part)
+    const window = draft.contextWindow.trim()
     const errors: ModelErrors = { contextWindow: window ? numberError(window, { min: MIN_CONTEXT_WINDOW }) : undefined }
     if (model === '') errors.model = { key: 'error.noModel' }
     else if (clashesOn('model')) errors.model = { key: 'error.modelTaken' }

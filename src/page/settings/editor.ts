@@ -2,22 +2,29 @@ import { messageOf } from '../../common/text.ts'
 import { SETTING_KEYS, type SettingKey } from '../../settings/fields.ts'
 import type { Change, PageHost, SaveOutcome, Snapshot } from '../page-host.ts'
 import type { Phrase } from '../words/say.ts'
-import { type DraftValue, errorOf, fromDraft, toDraft } from './draft.ts'
+import { type DraftValue, draftOf, errorOf, fromDraft, isSame, type ModelDraft } from './draft.ts'
+import { type Conflict, conflictKey, type Editing, isSameDraft, merge, openConflicts, withStored } from './merge.ts'
+import { identifyRows } from './merge-models.ts'
 
-interface Edit {
-  value: DraftValue
-  /** Saving removes the user's value, rather than storing the default as one. */
-  resets: boolean
-}
+export type Outcome = SaveOutcome | { kind: 'discarded' }
 
-export interface EditorState {
+export interface EditorState extends Editing {
   snapshot: Snapshot
-  edits: Partial<Record<SettingKey, Edit>>
-  /** The revision at which editing began. */
-  revision?: number
+  /** Saving removes the user's value for these, rather than storing the default as one. */
+  resets: SettingKey[]
+  /** The rows whose nickname or model the user has set, the latest last. */
+  renamed: number[]
+  /** Whether changes made elsewhere have been merged into the user's. */
+  hasMerged: boolean
+  /** How often the user has discarded. What was started from a draft ends with it. */
+  discards: number
   saving: boolean
-  outcome?: SaveOutcome
+  outcome?: Outcome
 }
+
+const UNEDITED = { conflicts: [], resets: [], renamed: [], hasMerged: false } satisfies Partial<EditorState>
+/** A save is tried again when another gets in between its reading and its writing. */
+const SAVE_TRIES = 3
 
 /** Holds the draft outside React, so that it outlasts a closed card or a change of page. */
 export class Editor {
@@ -27,12 +34,19 @@ export class Editor {
 
   constructor(host: PageHost) {
     this.host = host
-    this.#state = { snapshot: host.form.getSnapshot(), edits: {}, saving: false }
+    const snapshot = host.form.getSnapshot()
+    const stored = draftOf(snapshot.value)
+    this.#state = { ...UNEDITED, snapshot, stored, draft: stored, discards: 0, saving: false }
   }
 
   readonly getState = (): EditorState => {
     const snapshot = this.host.form.getSnapshot()
-    if (snapshot !== this.#state.snapshot) this.#state = { ...this.#state, snapshot }
+    const before = this.#state
+    if (snapshot === before.snapshot) return before
+    const merged = snapshot.status === 'ready' ? merge(before, draftOf(snapshot.value)) : before
+    const isEdited = !isSameDraft(merged.stored, merged.draft)
+    const hasMerged = isEdited && (before.hasMerged || !isSameDraft(before.stored, merged.stored))
+    this.#state = { ...before, ...merged, snapshot, hasMerged }
     return this.#state
   }
 
@@ -45,74 +59,102 @@ export class Editor {
     }
   }
 
-  valueOf(key: SettingKey): DraftValue {
-    const { edits, snapshot } = this.getState()
-    return edits[key]?.value ?? toDraft(key, snapshot.value?.[key])
-  }
-
   /** What is already stored is never marked wrong: an earlier release may have allowed it. */
   errorOf(key: SettingKey): Phrase | undefined {
-    return this.#state.edits[key] && errorOf(key, this.valueOf(key))
+    return this.#isChanged(key) ? errorOf(key, this.getState().draft[key]) : undefined
   }
 
   isDefault(key: SettingKey): boolean {
-    return isSame(key, this.valueOf(key), this.#defaultOf(key))
+    const { draft, snapshot } = this.getState()
+    return isSame(key, draft[key], draftOf(snapshot.base)[key])
   }
 
   get changes(): Change[] {
-    const { edits, snapshot } = this.getState()
-    return SETTING_KEYS.flatMap((key): Change[] => {
-      const edit = edits[key]
-      if (!edit || isSame(key, edit.value, toDraft(key, snapshot.value?.[key]))) return []
-      return [
-        edit.resets ? { op: 'unset', path: [key] } : { op: 'set', path: [key], value: fromDraft(key, edit.value) },
-      ]
-    })
+    const { draft, resets } = this.getState()
+    return SETTING_KEYS.filter((key) => this.#isChanged(key)).map((key) =>
+      resets.includes(key) && this.isDefault(key)
+        ? { op: 'unset', path: [key] }
+        : { op: 'set', path: [key], value: fromDraft(key, draft[key]) },
+    )
   }
 
   get isValid(): boolean {
     return SETTING_KEYS.every((key) => !this.errorOf(key))
   }
 
-  edit(key: SettingKey, value: DraftValue, resets = false): void {
-    const { edits, revision, snapshot } = this.getState()
-    const isFresh = this.changes.length === 0
+  get canSave(): boolean {
+    const { conflicts, snapshot } = this.getState()
+    return snapshot.writable && conflicts.length === 0 && this.changes.length > 0 && this.isValid
+  }
+
+  edit(key: SettingKey, value: DraftValue): void {
+    this.#update({ draft: { ...this.getState().draft, [key]: value }, outcome: undefined })
+  }
+
+  editModel(id: number, patch: Partial<ModelDraft>): void {
+    const { draft, renamed } = this.getState()
+    if ('nickname' in patch) this.#update({ renamed: [...renamed.filter((other) => other !== id), id] })
+    this.edit(
+      'models',
+      draft.models.map((row) => (row.id === id ? { ...row, ...patch } : row)),
+    )
+  }
+
+  reset(key: SettingKey): void {
+    const { snapshot, stored, draft, resets } = this.getState()
+    const defaults = draftOf(snapshot.base)
+    this.#update({ resets: [...resets, key] })
+    this.edit(key, key === 'models' ? identifyRows(defaults.models, stored.models, draft.models) : defaults[key])
+  }
+
+  settle(conflict: Conflict, winner: 'draft' | 'stored'): void {
+    const state = this.getState()
     this.#update({
-      edits: { ...edits, [key]: { value, resets } },
-      revision: isFresh ? snapshot.revision : revision,
+      draft: winner === 'stored' ? withStored(state, conflict) : state.draft,
+      conflicts: state.conflicts.filter((other) => conflictKey(other) !== conflictKey(conflict)),
       outcome: undefined,
     })
   }
 
-  reset(key: SettingKey): void {
-    this.edit(key, this.#defaultOf(key), true)
-  }
-
   discard(): void {
-    this.#update({ edits: {}, outcome: undefined })
+    const { stored, discards, saving } = this.getState()
+    if (saving || this.changes.length === 0) return
+    this.#update({ ...UNEDITED, draft: stored, discards: discards + 1, outcome: { kind: 'discarded' } })
   }
 
   async save(): Promise<void> {
-    const { changes } = this
-    if (this.#state.saving || changes.length === 0 || !this.isValid) return
-    // Once the user has been told of a conflict, saving again means to overrule it.
-    const revision = this.#state.outcome?.kind === 'conflict' ? this.getState().snapshot.revision : this.#state.revision
-    this.#update({ saving: true, revision })
-    const outcome = await this.host
-      .save(changes, revision)
-      .catch((error): SaveOutcome => ({ kind: 'refused', reason: messageOf(error) }))
-    this.#update({ saving: false, outcome, ...(outcome.kind === 'saved' && { edits: {} }) })
+    if (this.getState().saving || !this.canSave) return
+    this.#update({ saving: true, outcome: undefined })
+    const outcome = await this.#write().catch((error): Outcome => ({ kind: 'refused', reason: messageOf(error) }))
+    // What was typed meanwhile has not been saved.
+    const isOvertaken = outcome?.kind === 'saved' && this.changes.length > 0
+    this.#update({ saving: false, outcome: isOvertaken ? undefined : outcome })
   }
 
-  #defaultOf(key: SettingKey): DraftValue {
-    return toDraft(key, this.getState().snapshot.base?.[key])
+  /** Undefined where a merge has left something for the user to settle first. */
+  async #write(): Promise<SaveOutcome | undefined> {
+    for (let tries = 0; tries < SAVE_TRIES; tries++) {
+      // The revision alone would not show a missed change: after a restart, DSH can come to the same number again.
+      await this.host.refresh()
+      const { snapshot, draft } = this.getState()
+      if (this.changes.length === 0) return { kind: 'saved' }
+      if (!this.canSave) return undefined
+      const outcome = await this.host.save(this.changes, snapshot.revision)
+      // Whatever DSH shows after this snapshot is then merged with what was written.
+      if (outcome.kind === 'saved') this.#update({ ...UNEDITED, snapshot, stored: draft })
+      if (outcome.kind !== 'conflict') return outcome
+    }
+    return { kind: 'conflict' }
+  }
+
+  #isChanged(key: SettingKey): boolean {
+    const { stored, draft } = this.getState()
+    return !isSame(key, stored[key], draft[key])
   }
 
   #update(patch: Partial<EditorState>): void {
-    this.#state = { ...this.#state, ...patch }
+    const state = { ...this.getState(), ...patch }
+    this.#state = { ...state, conflicts: openConflicts(state) }
     for (const listener of this.#listeners) listener()
   }
 }
-
-const isSame = (key: SettingKey, a: DraftValue, b: DraftValue): boolean =>
-  JSON.stringify(fromDraft(key, a)) === JSON.stringify(fromDraft(key, b))

@@ -1,66 +1,77 @@
-import { type ReactElement, useCallback, useState } from 'react'
-import { messageOf } from '../../common/text.ts'
-import type { Route, TestResult } from '../../settings/page-api.ts'
+import { type ReactElement, useCallback } from 'react'
+import type { ModelLimit, Route } from '../../settings/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
+import { useCheck } from './use-check.ts'
 import { useLoaded } from './use-loaded.ts'
 import { WindowMeasure } from './window-measure.tsx'
 
-interface ModelCheckProps extends Route {
+interface ModelCheckProps {
   host: PageHost
+  /** Whether the host half has answered any other request. */
+  hostAnswers: boolean
+  route: Route
+  providerName: string
   contextFillPercent: number
   onWindow(tokens: number): void
 }
 
-/** A model's size limit and its Test button. Give it a new key for another model, so that no old result shows. */
+/** A model's size limit and its Test button. A new key drops the result, and cancels whatever still runs. */
 export function ModelCheck({
   host,
-  provider,
-  model,
-  reasoningEffort,
-  contextWindow,
+  hostAnswers,
+  route,
+  providerName,
   contextFillPercent,
   onWindow,
-}: ModelCheckProps): ReactElement {
+}: ModelCheckProps): ReactElement | null {
   const say = useSay()
+  const { provider, model, contextWindow } = route
   const { value: limit } = useLoaded(
     useCallback(
       () => host.call('limit', { provider, model, contextWindow, contextFillPercent }),
       [host, provider, model, contextWindow, contextFillPercent],
     ),
   )
-  const [test, setTest] = useState<TestResult | 'running'>()
-  const runTest = async (): Promise<void> => {
-    if (test === 'running') return
-    setTest('running')
-    const result = host.call('test', { provider, model, reasoningEffort, contextWindow })
-    setTest(await result.catch((error): TestResult => ({ reason: 'transient', detail: messageOf(error) })))
-  }
-  const result = test === 'running' ? undefined : test
+  const { stage, result, start, stop } = useCheck(host, 'test')
+  if (!hostAnswers && limit === undefined) return null
 
+  const failure = result && 'reason' in result ? result : undefined
+  const seconds = result && 'seconds' in result ? result.seconds : undefined
   return (
     <div className="squeeze-check">
       <div>
-        {limit && (
-          <p className="squeeze-hint">{say('model.limit', { window: limit.window, chars: limit.limitChars })}</p>
-        )}
-        {limit?.guessed && !contextWindow && <p className="squeeze-warning">{say('model.guessed')}</p>}
-        {limit?.hostWindow && limit.window > limit.hostWindow ? (
-          <p className="squeeze-warning">{say('model.overHost', { hostWindow: limit.hostWindow })}</p>
-        ) : null}
-        <p role="status" className={result && 'reason' in result ? 'squeeze-error' : 'squeeze-success'}>
-          {result &&
-            ('reason' in result
-              ? say(`test.${result.reason}`, { detail: result.detail })
-              : say('test.passed', { seconds: result.seconds.toFixed(1) }))}
+        {limit && <LimitNotes limit={limit} isWindowSet={contextWindow !== undefined} />}
+        <p role="status" className={stage ? 'squeeze-hint' : failure ? 'squeeze-error' : 'squeeze-success'}>
+          {stage && say(`check.${stage}`, { provider: providerName })}
+          {failure && say(`test.${failure.reason}`, { provider: providerName, detail: failure.detail })}
+          {seconds !== undefined && say('test.passed', { seconds: seconds.toFixed(1) })}
         </p>
-        {result && 'seconds' in result && (
-          <WindowMeasure host={host} route={{ provider, model, reasoningEffort, contextWindow }} onUse={onWindow} />
+        {seconds !== undefined && (
+          <WindowMeasure host={host} route={route} providerName={providerName} onUse={onWindow} />
         )}
       </div>
-      <button type="button" aria-busy={test === 'running'} onClick={runTest}>
-        {say(test === 'running' ? 'model.testing' : 'model.test')}
+      <button type="button" onClick={stage ? stop : () => start(route)}>
+        {say(stage ? 'check.stop' : 'model.test')}
       </button>
     </div>
+  )
+}
+
+function LimitNotes({ limit, isWindowSet }: { limit: ModelLimit; isWindowSet: boolean }): ReactElement {
+  const say = useSay()
+  const { window, hostWindow, guessed, limitChars } = limit
+  return (
+    <>
+      {limitChars > 0 ? (
+        <p className="squeeze-hint">{say('model.limit', { window, chars: limitChars })}</p>
+      ) : (
+        <p className="squeeze-warning">{say('model.noRoom', { window })}</p>
+      )}
+      {guessed && !isWindowSet && <p className="squeeze-warning">{say('model.guessed')}</p>}
+      {hostWindow && window > hostWindow ? (
+        <p className="squeeze-warning">{say('model.overHost', { hostWindow })}</p>
+      ) : null}
+    </>
   )
 }

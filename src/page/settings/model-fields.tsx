@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react'
 import { routeKey } from '../../settings/clashes.ts'
 import { MAX_NOTE_CHARS } from '../../settings/fields.ts'
-import type { Catalog, CatalogModel } from '../page-host.ts'
+import type { Catalog } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
+import { findModel, modelName } from './catalog.ts'
 import { type ModelDraft, type ModelErrors, suggestNickname } from './draft.ts'
 import { type ControlProps, Labelled } from './labelled.tsx'
 
@@ -15,19 +16,16 @@ interface ModelFieldsProps {
   onChange(patch: Partial<ModelDraft>): void
 }
 
-const findModel = (catalog: Catalog | undefined, provider: string, model: string): CatalogModel | undefined =>
-  catalog?.groups.find(({ id }) => id === provider)?.models.find(({ id }) => id === model)
-
 export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }: ModelFieldsProps): ReactElement {
   const say = useSay()
-  const listed = findModel(catalog, draft.provider, draft.model)
+  const listed = findModel(catalog, draft)
   const efforts = listed?.reasoning?.efforts ?? []
-  const savedName = `${draft.provider} / ${draft.model}`
+  const savedName = modelName(catalog, draft)
   const isGone = catalog && !catalog.failures?.some(({ id }) => id === draft.provider)
 
   const choose = (key: string): void => {
     const [provider, model] = JSON.parse(key) as [string, string]
-    const keepsEffort = findModel(catalog, provider, model)?.reasoning?.efforts.some(
+    const keepsEffort = findModel(catalog, { provider, model })?.reasoning?.efforts.some(
       ({ id }) => id === draft.reasoningEffort,
     )
     const isOwnNickname = draft.nickname !== '' && draft.nickname !== suggestNickname(draft.model, otherNicknames)
@@ -36,6 +34,7 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
       model,
       nickname: isOwnNickname ? draft.nickname : suggestNickname(model, otherNicknames),
       reasoningEffort: keepsEffort ? draft.reasoningEffort : '',
+      contextWindow: '',
     })
   }
   const textInput =
@@ -50,8 +49,8 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
     )
 
   return (
-    <div className="squeeze-grid">
-      <Labelled label={say('model.model')} error={errors.model}>
+    <div className="squeeze-grid squeeze-thirds">
+      <Labelled label={say('model.model')} error={errors.model} className="squeeze-wide">
         {(props) => (
           <select {...props} value={routeKey(draft)} onChange={({ target }) => choose(target.value)}>
             {!listed && (
@@ -61,9 +60,9 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
             )}
             {catalog?.groups.map((group) => (
               <optgroup key={group.id} label={group.name}>
-                {group.models.map(({ id, name }) => (
+                {group.models.map(({ id }) => (
                   <option key={id} value={routeKey({ provider: group.id, model: id })}>
-                    {name}
+                    {modelName(catalog, { provider: group.id, model: id })}
                   </option>
                 ))}
               </optgroup>

@@ -1,37 +1,46 @@
-import { type ReactElement, useCallback, useEffect, useRef } from 'react'
+import { type ReactElement, useRef } from 'react'
 import { routeKey } from '../../settings/clashes.ts'
 import { FIELDS, MAX_MODELS } from '../../settings/fields.ts'
+import type { Catalog } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
-import { fromDraft, type ModelDraft, modelDraft, modelErrors, modelSetting } from './draft.ts'
+import { providerName } from './catalog.ts'
+import { fromDraft, listError, type ModelDraft, modelDraft, modelErrors, modelSetting, unusedId } from './draft.ts'
 import type { Editor } from './editor.ts'
+import { focusSoon } from './focus.ts'
 import { ModelCheck } from './model-check.tsx'
 import { ModelFields } from './model-fields.tsx'
 import { ResetButton, SettingField } from './setting-field.tsx'
-import { useLoaded } from './use-loaded.ts'
+import type { Loaded } from './use-loaded.ts'
 
-export function ModelList({ editor, hostReachable }: { editor: Editor; hostReachable: boolean }): ReactElement {
+interface ModelListProps {
+  editor: Editor
+  catalog: Loaded<Catalog>
+  hostAnswers: boolean
+}
+
+export function ModelList({
+  editor,
+  catalog: { value: catalog, error, reload },
+  hostAnswers,
+}: ModelListProps): ReactElement {
   const say = useSay()
-  const { host } = editor
-  const { value: catalog, error, reload } = useLoaded(useCallback(() => host.loadCatalog(), [host]))
-  useEffect(() => host.onCatalogChanged(reload), [host, reload])
-
-  const drafts = editor.valueOf('models') as ModelDraft[]
-  const errors = modelErrors(drafts)
+  const { draft: settings, stored, renamed, discards } = editor.getState()
+  const drafts = settings.models
+  const errors = modelErrors(drafts, renamed)
+  const tooMany = listError(drafts)
   const fill = editor.errorOf('contextFillPercent')
     ? undefined
-    : fromDraft('contextFillPercent', editor.valueOf('contextFillPercent'))
+    : fromDraft('contextFillPercent', settings.contextFillPercent)
   const providers = [...new Set(drafts.map(({ provider }) => provider).filter(Boolean))]
-  const providerNames = providers.map((provider) => catalog?.groups.find(({ id }) => id === provider)?.name ?? provider)
+  const providerNames = providers.map((provider) => providerName(catalog, provider))
 
-  // The button that was pressed may go or be disabled, which would drop the keyboard's place.
   const section = useRef<HTMLElement>(null)
   const rearrange = (models: ModelDraft[], focused: ModelDraft | undefined): void => {
     editor.edit('models', models)
-    const selector = focused ? `[data-row="${focused.id}"] select` : '[data-add]'
-    setTimeout(() => section.current?.querySelector<HTMLElement>(selector)?.focus())
+    focusSoon(section.current, focused ? `[data-row="${focused.id}"] select` : '[data-add]', 'select')
   }
   const add = (): void => {
-    const added = modelDraft(Math.max(-1, ...drafts.map(({ id }) => id)) + 1)
+    const added = modelDraft(unusedId(drafts, stored.models))
     rearrange([...drafts, added], added)
   }
 
@@ -65,16 +74,16 @@ export function ModelList({ editor, hostReachable }: { editor: Editor; hostReach
           errors={errors[index] ?? {}}
           catalog={catalog}
           otherNicknames={others.map(({ nickname }) => nickname)}
-          onChange={(patch) => editor.edit('models', drafts.with(index, { ...draft, ...patch }))}
+          onChange={(patch) => editor.editModel(draft.id, patch)}
         />
-        {hostReachable && draft.model !== '' && !errors[index]?.contextWindow && (
+        {draft.model !== '' && (
           <ModelCheck
-            onWindow={(tokens) =>
-              editor.edit('models', drafts.with(index, { ...draft, contextWindow: String(tokens) }))
-            }
-            key={routeKey(draft) + draft.reasoningEffort}
-            {...modelSetting(draft)}
-            host={host}
+            key={[routeKey(draft), draft.reasoningEffort, discards].join()}
+            host={editor.host}
+            hostAnswers={hostAnswers}
+            route={modelSetting(errors[index]?.contextWindow ? { ...draft, contextWindow: '' } : draft)}
+            providerName={providerName(catalog, draft.provider)}
+            onWindow={(tokens) => editor.editModel(draft.id, { contextWindow: String(tokens) })}
             contextFillPercent={Number(fill ?? FIELDS.contextFillPercent.default)}
           />
         )}
@@ -101,6 +110,7 @@ export function ModelList({ editor, hostReachable }: { editor: Editor; hostReach
           </button>
         </p>
       )}
+      {tooMany && <p className="squeeze-error">{say(tooMany.key, tooMany.values)}</p>}
       {drafts.map(row)}
       {drafts.length < MAX_MODELS && (
         <button type="button" data-add onClick={add}>
@@ -108,7 +118,7 @@ export function ModelList({ editor, hostReachable }: { editor: Editor; hostReach
         </button>
       )}
       <SettingField editor={editor} name="fallback" />
-      {editor.valueOf('fallback') === true && providers.length > 1 && (
+      {settings.fallback === true && providers.length > 1 && (
         <p className="squeeze-warning">{say('fallback.providers', { names: providerNames.join(', ') })}</p>
       )}
     </section>

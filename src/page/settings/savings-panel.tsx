@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, useRef, useState } from 'react'
 import { formatCount } from '../../common/text.ts'
 import { dayOf, keptOutChars, NO_COUNTS, type Savings } from '../../savings/savings.ts'
 import type { SavingsReport } from '../../settings/page-api.ts'
@@ -7,14 +7,22 @@ import { useSay } from '../words/say.ts'
 const CHART_DAYS = 14
 const COUNTS = ['calls', 'charsRead', 'charsDiscounted', 'charsReturned', 'charsTrimmed'] as const
 
-export function SavingsPanel({ savings, kept, onReset }: SavingsReport & { onReset(): Promise<void> }): ReactElement {
+interface SavingsPanelProps extends SavingsReport {
+  isStale: boolean
+  onReset(): Promise<void>
+}
+
+export function SavingsPanel({ savings, kept, isStale, onReset }: SavingsPanelProps): ReactElement {
   const say = useSay()
   const [step, setStep] = useState<'idle' | 'confirming' | 'failed'>('idle')
-  const reset = (): Promise<void> =>
-    onReset().then(
+  const resetButton = useRef<HTMLButtonElement>(null)
+  const reset = (): Promise<void> => {
+    resetButton.current?.focus()
+    return onReset().then(
       () => setStep('idle'),
       () => setStep('failed'),
     )
+  }
   return (
     <section>
       <div className="squeeze-line">
@@ -25,6 +33,7 @@ export function SavingsPanel({ savings, kept, onReset }: SavingsReport & { onRes
           </button>
         )}
         <button
+          ref={resetButton}
           type="button"
           className="squeeze-link"
           onClick={() => setStep(step === 'confirming' ? 'idle' : 'confirming')}
@@ -37,6 +46,7 @@ export function SavingsPanel({ savings, kept, onReset }: SavingsReport & { onRes
           {say('savings.resetFailed')}
         </p>
       )}
+      {isStale && <p className="squeeze-warning">{say('savings.stale')}</p>}
       <p className="squeeze-figure">{say('savings.keptOut', { chars: keptOutChars(savings.total) })}</p>
       <p className="squeeze-hint">{kept ? say('savings.since', { day: savings.since }) : say('savings.thisRun')}</p>
       {keptOutChars(savings.total) > 0 && <Chart days={savings.days} />}

@@ -1,21 +1,20 @@
-import type { ReactElement } from 'react'
+import type { MouseEvent, ReactElement } from 'react'
 import { FIELDS, type SettingKey } from '../../settings/fields.ts'
 import { useSay } from '../words/say.ts'
+import type { PlainKey } from './draft.ts'
 import type { Editor } from './editor.ts'
+import { focusSoon } from './focus.ts'
 import { type ControlProps, Labelled } from './labelled.tsx'
-
-export type PlainKey = Exclude<SettingKey, 'models'>
 
 export function ResetButton({ editor, name }: { editor: Editor; name: SettingKey }): ReactElement | null {
   const say = useSay()
   if (editor.isDefault(name)) return null
+  const reset = ({ currentTarget }: MouseEvent): void => {
+    focusSoon(currentTarget.closest('.squeeze-field, section'), 'input, select, [data-add]')
+    editor.reset(name)
+  }
   return (
-    <button
-      type="button"
-      className="squeeze-link"
-      title={say('resetField', { label: say(name) })}
-      onClick={() => editor.reset(name)}
-    >
+    <button type="button" className="squeeze-link" title={say('resetField', { label: say(name) })} onClick={reset}>
       {say('reset')}
     </button>
   )
@@ -24,7 +23,7 @@ export function ResetButton({ editor, name }: { editor: Editor; name: SettingKey
 export function SettingField({ editor, name }: { editor: Editor; name: PlainKey }): ReactElement {
   const say = useSay()
   const field = FIELDS[name]
-  const value = editor.valueOf(name)
+  const value = editor.getState().draft[name]
   const edit = ({ target }: { target: { value: string } }): void => editor.edit(name, target.value)
 
   const control = (props: ControlProps): ReactElement => {

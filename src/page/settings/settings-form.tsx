@@ -1,10 +1,13 @@
-import { type ReactElement, useCallback, useSyncExternalStore } from 'react'
-import { type Phrase, useSay } from '../words/say.ts'
+import { type ReactElement, useCallback, useEffect, useSyncExternalStore } from 'react'
+import { useSay } from '../words/say.ts'
+import type { PlainKey } from './draft.ts'
 import type { Editor } from './editor.ts'
 import { ModelList } from './model-list.tsx'
+import { SaveBar } from './save-bar.tsx'
 import { SavingsPanel } from './savings-panel.tsx'
-import { type PlainKey, SettingField } from './setting-field.tsx'
+import { SettingField } from './setting-field.tsx'
 import { useLoaded } from './use-loaded.ts'
+import { useSavings } from './use-savings.ts'
 
 const READING: PlainKey[] = ['checkAnswers', 'ocrPages', 'privateAddresses']
 const CONVERSATION: PlainKey[] = ['exactReads', 'trimToolOutput', 'trimAboveChars', 'trimExcludeTools']
@@ -23,8 +26,10 @@ const LIMITS: PlainKey[] = [
 export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
   const say = useSay()
   const { host } = editor
-  const { snapshot, saving } = useSyncExternalStore(editor.subscribe, editor.getState)
-  const savings = useLoaded(useCallback(() => host.call('savings', {}), [host]))
+  const { snapshot } = useSyncExternalStore(editor.subscribe, editor.getState)
+  const catalog = useLoaded(useCallback(() => host.loadCatalog(), [host]))
+  useEffect(() => host.onCatalogChanged(catalog.reload), [host, catalog.reload])
+  const savings = useSavings(host)
   if (snapshot.status !== 'ready') return <p className="squeeze squeeze-hint">{say(snapshot.status)}</p>
 
   const fields = (names: PlainKey[]): ReactElement => (
@@ -47,8 +52,8 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
           {say('readOnly')}
         </p>
       )}
-      <fieldset disabled={!snapshot.writable || saving}>
-        <ModelList editor={editor} hostReachable={savings.value !== undefined} />
+      <fieldset disabled={!snapshot.writable}>
+        <ModelList editor={editor} catalog={catalog} hostAnswers={savings.report !== undefined} />
         <section>
           <h3>{say('section.reading')}</h3>
           {fields(READING)}
@@ -64,38 +69,10 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
           {fields(LIMITS)}
         </details>
       </fieldset>
-      {savings.value && (
-        <SavingsPanel {...savings.value} onReset={() => host.call('reset-savings', {}).then(savings.reload)} />
-      )}
-      <SaveBar editor={editor} />
+      <div ref={savings.place}>
+        {savings.report && <SavingsPanel {...savings.report} isStale={savings.isStale} onReset={savings.reset} />}
+      </div>
+      <SaveBar editor={editor} catalog={catalog.value} />
     </form>
   )
-}
-
-function SaveBar({ editor }: { editor: Editor }): ReactElement {
-  const say = useSay()
-  const { snapshot, saving } = editor.getState()
-  const isDirty = editor.changes.length > 0
-  const notice = noticeFor(editor)
-  return (
-    <div className="squeeze-save-bar" data-dirty={isDirty}>
-      <p role="status" className={notice?.key === 'saved' ? 'squeeze-success' : 'squeeze-error'}>
-        {notice && say(notice.key, notice.values)}
-      </p>
-      <button type="button" disabled={!isDirty || saving} onClick={() => editor.discard()}>
-        {say('discard')}
-      </button>
-      <button type="submit" disabled={!isDirty || saving || !editor.isValid || !snapshot.writable}>
-        {say(saving ? 'saving' : 'save')}
-      </button>
-    </div>
-  )
-}
-
-function noticeFor(editor: Editor): Phrase | undefined {
-  const { outcome, revision, snapshot, saving } = editor.getState()
-  if (saving) return undefined
-  if (outcome) return { key: outcome.kind, values: { reason: 'reason' in outcome ? outcome.reason : '' } }
-  if (!editor.isValid) return { key: 'invalid' }
-  return editor.changes.length > 0 && revision !== snapshot.revision ? { key: 'changedElsewhere' } : undefined
 }

@@ -1,57 +1,63 @@
-import { type ReactElement, useState } from 'react'
-import { messageOf } from '../../common/text.ts'
+import { type ReactElement, useRef, useState } from 'react'
 import { MIN_CONTEXT_WINDOW } from '../../settings/fields.ts'
-import type { MeasureResult, Route } from '../../settings/page-api.ts'
+import type { Route } from '../../settings/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
+import { focusSoon } from './focus.ts'
+import { useCheck } from './use-check.ts'
 
 interface WindowMeasureProps {
   host: PageHost
   route: Route
+  providerName: string
   onUse(tokens: number): void
 }
 
 /** Offered after a test that passed. It asks first, since it sends long requests. */
-export function WindowMeasure({ host, route, onUse }: WindowMeasureProps): ReactElement {
+export function WindowMeasure({ host, route, providerName: provider, onUse }: WindowMeasureProps): ReactElement {
   const say = useSay()
-  const [state, setState] = useState<'offered' | 'asking' | 'running' | MeasureResult>('offered')
-  const measure = async (): Promise<void> => {
-    setState('running')
-    setState(
-      await host
-        .call('measure', route)
-        .catch((error): MeasureResult => ({ reason: 'transient', detail: messageOf(error) })),
-    )
-  }
-  const button = (label: string, onClick: () => void): ReactElement => (
-    <button type="button" className="squeeze-link" onClick={onClick}>
-      {label}
-    </button>
-  )
+  const [isAsking, setAsking] = useState(false)
+  const { stage, result, start, stop } = useCheck(host, 'measure')
+  const measured = result && 'tokens' in result ? result : undefined
+  const failure = result && 'reason' in result ? result : measured?.stoppedBy
 
-  if (state === 'offered') return <p>{button(say('measure.offer'), () => setState('asking'))}</p>
-  if (state === 'running') return <p role="status">{say('measure.running')}</p>
-  if (state === 'asking') {
-    return (
-      <p>
-        {say('measure.ask')} {button(say('measure.go'), measure)}{' '}
-        {button(say('measure.cancel'), () => setState('offered'))}
-      </p>
-    )
+  const box = useRef<HTMLDivElement>(null)
+  const thenRefocus = (act: () => void) => (): void => {
+    act()
+    focusSoon(box.current, '[data-main]')
   }
-  if ('reason' in state)
-    return (
-      <p role="alert" className="squeeze-error">
-        {say(`test.${state.reason}`, { detail: state.detail })}
-      </p>
-    )
-  const { tokens, isExact } = state
+  const measure = (): void => {
+    setAsking(false)
+    start(route)
+  }
+  const status = (): string => {
+    if (stage) return stage === 'waiting' ? say('check.waiting', { provider }) : say('measure.running')
+    if (isAsking) return say('measure.ask')
+    if (!measured) return ''
+    const { tokens, isExact } = measured
+    return say(tokens === 0 ? 'measure.unknown' : isExact ? 'measure.exact' : 'measure.atLeast', { tokens })
+  }
+  const isUsable = measured && measured.tokens >= MIN_CONTEXT_WINDOW && measured.tokens !== route.contextWindow
+
   return (
-    <p role="status">
-      {say(tokens === 0 ? 'measure.unknown' : isExact ? 'measure.exact' : 'measure.atLeast', { tokens })}{' '}
-      {tokens >= MIN_CONTEXT_WINDOW &&
-        tokens !== route.contextWindow &&
-        button(say('measure.use'), () => onUse(tokens))}
-    </p>
+    <div ref={box}>
+      <p role="status">{status()}</p>
+      <p role="alert" className="squeeze-error">
+        {failure && !isAsking && say(`test.${failure.reason}`, { provider, detail: failure.detail })}
+      </p>
+      {isAsking && (
+        <button type="button" className="squeeze-link" onClick={thenRefocus(measure)}>
+          {say('measure.go')}
+        </button>
+      )}
+      {isUsable && !isAsking && (
+        <button type="button" className="squeeze-link" onClick={thenRefocus(() => onUse(measured.tokens))}>
+          {say('measure.use')}
+        </button>
+      )}
+      <button type="button" className="squeeze-link" data-main onClick={stage ? stop : () => setAsking(!isAsking)}>
+        {say(stage ? 'check.stop' : isAsking ? 'measure.cancel' : 'measure.offer')}
+      </button>
+    </div>
   )
 }

@@ -8,13 +8,28 @@ export const settingsEn = {
   saving: 'Saving…',
   discard: 'Discard',
   saved: 'Saved. It applies from the next call.',
-  changedElsewhere: 'These settings were changed elsewhere while you were editing. Your edits are still here.',
-  conflict:
-    'Not saved: the settings were changed elsewhere. Your edits are still here. Save again to apply them on top.',
+  discarded: 'Your edits were discarded.',
+  merged: 'Changes made elsewhere have been merged with your edits. Save keeps both.',
+  mergedInvalid: 'Changes made elsewhere have been merged with your edits. Correct what is marked to save.',
+  conflict: 'Not saved: the settings keep changing elsewhere. Your edits are still here. Save again.',
   refused: 'Not saved: DSH refused the change or could not be reached. Your edits are still here. {reason}',
   invalid: 'Correct the marked fields to save.',
   reset: 'Reset to default',
   resetField: 'Reset to default: {label}',
+
+  'conflict.choose': 'Changed both here and elsewhere. Choose which to keep ({count} left), then save.',
+  'conflict.order': 'Order of the helpers (the first is the default)',
+  'conflict.helper': 'Helper {nickname}',
+  'conflict.field': 'Helper {nickname}: {label}',
+  'conflict.draft': 'Here: {value}',
+  'conflict.draft.choose': 'Keep mine',
+  'conflict.stored': 'Saved elsewhere: {value}',
+  'conflict.stored.choose': 'Use this',
+  'value.empty': '(empty)',
+  'value.removed': '(removed)',
+  'value.on': 'On',
+  'value.off': 'Off',
+  'value.labelled': '{label}: {value}',
 
   'section.reading': 'Reading',
   'section.conversation': 'Keeping the conversation small',
@@ -46,12 +61,17 @@ export const settingsEn = {
   'model.contextWindow': 'Context window',
   'model.contextWindowEmpty': "DSH's figure",
   'model.limit': 'A window of {window} tokens: reads about {chars} characters at once.',
+  'model.noRoom':
+    'This helper can read nothing: a window of {window} tokens leaves no room for material. If the model takes more, raise Context window. Otherwise choose a larger model.',
   'model.guessed':
     "That window looks like DSH's default guess. squeeze learns the real one from its first long request. Set Context window, or Test and measure it, to spare that.",
   'model.overHost':
     'DSH believes {hostWindow} tokens, and may cut answers short. Raise the figure in its model settings too.',
   'model.test': 'Test',
-  'model.testing': 'Testing…',
+  'check.starting': 'Testing…',
+  'check.waiting': 'Waiting for {provider}, which is busy with another request from squeeze…',
+  'check.answering': 'Sent to {provider}. The model is answering…',
+  'check.stop': 'Stop',
   'measure.offer': 'Measure its window',
   'measure.ask':
     'This sends up to four long requests, of about 240,000 tokens in all. They can take minutes, and a paid provider charges for them.',
@@ -63,14 +83,35 @@ export const settingsEn = {
   'measure.unknown': 'The server gives no token count, so its window cannot be measured.',
   'measure.use': 'Use as Context window',
   'test.passed': 'Answered in {seconds} s.',
-  'test.transient': 'Failed: the model could not be reached. {detail}',
-  'test.login': "Failed: check this provider's key. {detail}",
-  'test.credit': 'Failed: this provider is out of credit. {detail}',
-  'test.gone': 'Failed: DSH does not know this model. {detail}',
-  'test.not-served': 'Failed: the server does not have this model. {detail}',
-  'test.thinking-level': 'Failed: the model refuses this thinking level. {detail}',
-  'test.timeout': 'Failed: the model did not answer in time. {detail}',
-  'test.no-answer': 'Failed: the model gave no answer. {detail}',
+  'test.unreachable':
+    "Failed: {provider} could not be reached. Check that its server is running, and its address in DSH's Models settings. {detail}",
+  'test.server-error':
+    "Failed: {provider} reported a server error. Try again later, or look at that server's log or status page. {detail}",
+  'test.broken-reply':
+    "Failed: the reply from {provider} broke off or could not be read. Try again, then check its address and protocol in DSH's Models settings. {detail}",
+  'test.rate-limit':
+    'Failed: {provider} is over its rate limit. Try again in a minute, or raise the limit in your account there. {detail}',
+  'test.login':
+    "Failed: the key for {provider} is missing or was not accepted. Set it in DSH's Models settings. {detail}",
+  'test.credit': 'Failed: {provider} is out of credit. Top up your account there. {detail}',
+  'test.gone':
+    "Failed: DSH does not list this model under {provider}. Choose another above, or add it in DSH's Models settings. {detail}",
+  'test.not-served':
+    "Failed: {provider} does not have this model. Install it there, or correct its id in DSH's Models settings. {detail}",
+  'test.not-found': "Failed: {provider} knows no such address or model. Check both in DSH's Models settings. {detail}",
+  'test.thinking-level': 'Failed: {provider} refuses this thinking level. Change Thinking above. {detail}',
+  'test.timeout':
+    'Failed: {provider} did not answer in time. Its server may be busy or still loading the model: try again, or choose a faster model above. {detail}',
+  'test.too-long':
+    "Failed: {provider} refused the request as too long. Raise the model's window on its server, or choose a larger model above. {detail}",
+  'test.refused':
+    "Failed: {provider} refused the request. Check its protocol and this model's options in DSH's Models settings. {detail}",
+  'test.empty-answer':
+    'Failed: {provider} sent an empty answer, or only thinking. Lower Thinking, or choose another model above. {detail}',
+  'test.other':
+    "Failed: the request to {provider} ended with an error. Check this provider in DSH's Models settings. {detail}",
+  'test.no-host':
+    'Failed: this page lost touch with DSH, so {provider} could not be tested. Check that DSH is running, and try again. {detail}',
 
   fallback: 'Fallback',
   'fallback.hint': 'When a model is unavailable or too small, try the others in order.',
@@ -116,12 +157,14 @@ export const settingsEn = {
   'error.atLeast': 'Enter a whole number, at least {min}.',
   'error.nickname': 'Use up to 20 lower-case letters, digits or hyphens, starting with a letter.',
   'error.nicknameTaken': 'Another model has this nickname.',
+  'error.tooManyModels': 'There can be {max} helpers at most. Remove the rest.',
   'error.noModel': 'Choose a model.',
   'error.modelTaken': 'This model is already in the list.',
 
   'savings.keptOut': '{chars} characters kept out of the conversation',
   'savings.since': 'Since {day}. Only counts are stored, never content or addresses.',
   'savings.thisRun': 'Since DSH started. These counts are not being stored.',
+  'savings.stale': 'DSH is not answering, so these counts may be out of date.',
   'savings.calls': 'Calls',
   'savings.charsRead': 'Characters read',
   'savings.charsDiscounted': 'Of those, counted before or past what DSH lets in',

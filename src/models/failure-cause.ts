@@ -1,0 +1,57 @@
+import type { ModelProblem, Outage } from './models.ts'
+
+/** Why a request failed, as finely as a person needs it to know where to look. */
+export type FailureCause =
+  | Exclude<Outage, 'transient'>
+  | 'unreachable'
+  | 'server-error'
+  | 'broken-reply'
+  | 'empty-answer'
+  | 'timeout'
+  | 'not-found'
+  | 'too-long'
+  | 'refused'
+  | 'other'
+
+const SERVER_ERROR = /^(?:SERVER|HTTP_5\d\d)$/
+const REFUSED = /^(?:INVALID_REQUEST|HTTP_4\d\d)$/
+/** The host has one code for a connection that was never made and for one that broke. */
+const BROKEN_OFF_WORDING = /terminated|stream ended|premature close|other side closed/i
+
+export function causeOf(problem: ModelProblem): FailureCause {
+  switch (problem.code) {
+    case 'unavailable': {
+      const { outage, hostCode, status = 0, detail } = problem
+      if (outage !== 'transient') return outage
+      if (status >= 500 || SERVER_ERROR.test(hostCode)) return 'server-error'
+      if (hostCode === 'EMPTY_RESPONSE') return 'empty-answer'
+      return hostCode === 'TRANSPORT' && !BROKEN_OFF_WORDING.test(detail) ? 'unreachable' : 'broken-reply'
+    }
+    case 'model-error': {
+      const { hostCode, status = 0 } = problem
+      if (status === 404 || hostCode === 'HTTP_404') return 'not-found'
+      return status >= 400 || REFUSED.test(hostCode) ? 'refused' : 'other'
+    }
+    case 'model-timeout':
+      return 'timeout'
+    case 'empty-answer':
+      return 'empty-answer'
+    case 'too-small':
+    case 'too-long':
+      return 'too-long'
+    case 'too-many-requests':
+      return 'other'
+  }
+}
+
+/** The host passes on a server's error body as it came, such as `429: {"message":"Slow down"}`. */
+export function withoutJson(detail: string): string {
+  const start = detail.indexOf('{')
+  try {
+    const body = JSON.parse(detail.slice(start))
+    const message = body.error?.message ?? body.message ?? body.error
+    return typeof message === 'string' ? detail.slice(0, start) + message : detail
+  } catch {
+    return detail
+  }
+}

@@ -1,0 +1,64 @@
+import { type ReactElement, useEffect, useRef } from 'react'
+import type { Catalog } from '../page-host.ts'
+import { type Phrase, useSay } from '../words/say.ts'
+import { ConflictList } from './conflict-list.tsx'
+import type { Editor } from './editor.ts'
+import { focusSoon, uncoverFocus } from './focus.ts'
+
+interface Notice extends Phrase {
+  tone: 'success' | 'hint' | 'warning' | 'error'
+}
+
+const OUTCOME_TONES = { saved: 'success', discarded: 'hint', conflict: 'error', refused: 'error' } as const
+
+/** Its buttons are only marked as disabled, so that the one that was pressed keeps the focus. */
+export function SaveBar({ editor, catalog }: { editor: Editor; catalog: Catalog | undefined }): ReactElement {
+  const say = useSay()
+  const state = editor.getState()
+  const { saving, conflicts } = state
+  const isDirty = editor.changes.length > 0
+  const notice = noticeFor(editor)
+
+  const bar = useRef<HTMLDivElement>(null)
+  // biome-ignore lint/correctness/useExhaustiveDependencies: any change of state may make the bar appear or grow
+  useEffect(() => {
+    const element = bar.current
+    if (!element) return undefined
+    uncoverFocus(element)
+    // To scroll between a mouse button's press and its release would lose the click.
+    const onFocus = (): void => void (document.activeElement?.matches(':focus-visible') && uncoverFocus(element))
+    document.addEventListener('focusin', onFocus)
+    return () => document.removeEventListener('focusin', onFocus)
+  }, [state])
+
+  return (
+    <div ref={bar} className="squeeze-save-bar" data-pinned={isDirty || saving || notice !== undefined}>
+      {conflicts.length > 0 && (
+        <ConflictList
+          editor={editor}
+          catalog={catalog}
+          onSettled={() => focusSoon(bar.current, '.squeeze-conflicts button', '[type="submit"]')}
+        />
+      )}
+      <p role="status" className={notice && `squeeze-${notice.tone}`}>
+        {notice && say(notice.key, notice.values)}
+      </p>
+      <button type="button" aria-disabled={!isDirty || saving} onClick={() => editor.discard()}>
+        {say('discard')}
+      </button>
+      <button type="submit" aria-disabled={!editor.canSave || saving}>
+        {say(saving ? 'saving' : 'save')}
+      </button>
+    </div>
+  )
+}
+
+function noticeFor(editor: Editor): Notice | undefined {
+  const { outcome, conflicts, hasMerged, saving } = editor.getState()
+  if (saving) return undefined
+  if (conflicts.length > 0) return { key: 'conflict.choose', values: { count: conflicts.length }, tone: 'warning' }
+  if (!editor.isValid) return { key: hasMerged ? 'mergedInvalid' : 'invalid', tone: 'error' }
+  if (!outcome) return hasMerged && editor.changes.length > 0 ? { key: 'merged', tone: 'hint' } : undefined
+  const reason = 'reason' in outcome ? outcome.reason : ''
+  return { key: outcome.kind, values: { reason }, tone: OUTCOME_TONES[outcome.kind] }
+}

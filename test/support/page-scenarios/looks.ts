@@ -1,0 +1,109 @@
+import { expect } from 'vitest'
+import { addModel, button, DEEP, helper, press, QUICK, save, shows, startWith } from './steps.ts'
+
+const LAPTOP = { width: 1280, height: 800 }
+
+/** Whether its top and bottom are on screen, with nothing over them. */
+const isInPlainView = (locator) =>
+  locator.evaluate((element) => {
+    const { left, width, top, bottom } = element.getBoundingClientRect()
+    return [top + 2, bottom - 2].every((y) => element.contains(document.elementFromPoint(left + width / 2, y)))
+  })
+
+const focusedName = (form) =>
+  form.evaluate(() => {
+    const focused = document.activeElement
+    return focused === document.body ? 'nothing' : (focused.labels?.[0] ?? focused).textContent
+  })
+
+/** WCAG's contrast of each text in the form against all that lies behind it. Disabled controls are exempt. */
+const contrasts = (form) =>
+  form.evaluate((root) => {
+    const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
+    const luminanceOf = (layers) => {
+      for (const colour of ['white', ...layers]) {
+        canvas.fillStyle = colour
+        canvas.fillRect(0, 0, 1, 1)
+      }
+      const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data]
+        .map((byte) => byte / 255)
+        .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
+      return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+    }
+    const behind = (element) =>
+      element ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor] : []
+    const texts = root.querySelectorAll('p, dt, figcaption, .squeeze-badge, .squeeze-link:enabled, [placeholder]')
+    return [...texts].map((element) => {
+      const { color } = getComputedStyle(element, element.placeholder ? '::placeholder' : null)
+      const [back, front] = [behind(element), [...behind(element), color]].map(luminanceOf)
+      return { kind: element.className, back, ratio: Math.max(back / front, front / back) }
+    })
+  })
+
+export const LOOKS = {
+  async 'never covers the focused field with the Save bar, and says "Saved" on screen'(form, host) {
+    const page = form.page()
+    await page.setViewportSize(LAPTOP)
+    await startWith(form, host, QUICK, DEEP)
+    await form.getByText('Limits', { exact: true }).click()
+    const focused = form.locator(':focus')
+
+    const lowest = form.getByLabel('Trim above (characters)')
+    await lowest.evaluate((field) => field.scrollIntoView({ block: 'end' }))
+    await lowest.fill('9000')
+    await expect.poll(() => isInPlainView(focused)).toBe(true)
+
+    await form.getByLabel('Nickname').first().click()
+    while ((await focusedName(form)) !== 'Discard') {
+      expect(await isInPlainView(focused), await focusedName(form)).toBe(true)
+      await page.keyboard.press('Tab')
+    }
+    await form.getByLabel('Nickname').first().click()
+    await save(form)
+    expect(await isInPlainView(form.getByText('Saved.'))).toBe(true)
+  },
+
+  async 'keeps the focus in view after Save, Discard and each kind of Reset'(form, host) {
+    await form.page().setViewportSize(LAPTOP)
+    await startWith(form, host, QUICK)
+    const leavesFocusOn = async (control, name) => {
+      await control.press('Enter')
+      await expect.poll(() => focusedName(form)).toBe(name)
+      await expect.poll(() => isInPlainView(form.locator(':focus'))).toBe(true)
+    }
+    const pages = form.getByLabel('Scanned pages per call')
+    await pages.fill('5')
+    await leavesFocusOn(button(form, 'Discard'), 'Discard')
+    await pages.fill('6')
+    await leavesFocusOn(button(form, 'Save'), 'Save')
+    await shows(form, 'Saved.')
+    await pages.fill('7')
+    await pages.press('Enter')
+    await shows(form, 'Saved.')
+    expect(await focusedName(form)).toBe('Scanned pages per call')
+    await leavesFocusOn(form.getByTitle('Reset to default: Scanned'), 'Scanned pages per call')
+    await form.getByLabel('Fallback').check()
+    await leavesFocusOn(form.getByTitle('Reset to default: Fallback'), 'Fallback')
+    await leavesFocusOn(form.getByTitle('Reset to default: Helper models'), 'Add model')
+    await leavesFocusOn(button(form, 'Reset counts'), 'Keep them')
+    await leavesFocusOn(button(form, 'Yes, erase the counts'), 'Reset counts')
+  },
+
+  async 'gives every hint, warning and error a contrast of 4.5:1, light and dark'(form) {
+    await addModel(form, 'one', 'undescribed')
+    await press(form, 'Test')
+    await shows(form, 'Answered in')
+    await addModel(form, 'cramped', 'reader')
+    await shows(form, 'can read nothing')
+    await helper(form, 2).getByLabel('Nickname').fill('Not OK')
+    for (const colorScheme of ['light', 'dark']) {
+      await form.page().emulateMedia({ colorScheme })
+      await expect.poll(async () => (await contrasts(form))[0].back < 0.5).toBe(colorScheme === 'dark')
+      const texts = await contrasts(form)
+      expect(texts.map(({ kind }) => kind)).toEqual(
+        expect.arrayContaining(['squeeze-hint', 'squeeze-warning', 'squeeze-error', 'squeeze-success']),
+      )
+      expect(texts.filter(({ ratio }) => ratio < 4.5)).toEqual([])
+    }
+  },
+}
