@@ -1,7 +1,9 @@
+import { echoCommand } from './src/host/browser/command-echo.ts'
 import { addConfigurePage } from './src/host/browser/configure-page.ts'
-import { type BrowserContext, fillSlot, guarded } from './src/host/browser/context.ts'
+import { type BrowserContext, guarded } from './src/host/browser/context.ts'
 import { addSettingsCard } from './src/host/browser/settings-card.ts'
-import { ToolCard } from './src/page/card/tool-card.tsx'
+import { addToolCards } from './src/host/browser/tool-cards.ts'
+import type { HostLink } from './src/page/page-host.ts'
 import { addStyles } from './src/page/styles.ts'
 import { en, zh } from './src/page/words/dictionaries.ts'
 import { PLUGIN_ID } from './src/settings/fields.ts'
@@ -13,8 +15,10 @@ export function apply(ctx: BrowserContext): void {
   guarded('its part of the web app', () => {
     ctx.effect(() => ctx.locale.register(PLUGIN_ID, { en, zh }))
     ctx.effect(addStyles)
-    fillSlot(ctx, 'tool.call.toolview', 'squeeze', ToolCard)
-    addSettingsCard(ctx)
-    addConfigurePage(ctx)
+    const link: HostLink = {}
+    addToolCards(ctx, link)
+    addSettingsCard(ctx, link)
+    addConfigurePage(ctx, link)
+    echoCommand(ctx)
   })
 }

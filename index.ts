@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { CancelFailure, inScope } from './src/common/scope.ts'
 import { addCommand } from './src/host/commands.ts'
 import type { HostContext } from './src/host/context.ts'
+import { addMetaToErrors } from './src/host/error-meta.ts'
 import { fileResolverFor } from './src/host/files.ts'
 import { LiveSettings, type RowConfig } from './src/host/live-settings.ts'
 import { defaultChatModel, hostModels, onModelsChanged } from './src/host/llm.ts'
@@ -54,7 +55,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     queues: new ProviderQueues(models, windows, (tokens) => ledger.add({}, [tokens])),
     modelList: new ModelList(models, windows, () => defaultChatModel(ctx)),
     ledger,
-    running: new RunningCalls(),
+    running: new RunningCalls(lifetime),
     lifetime,
   }
   ctx.effect(() => () => {
@@ -70,6 +71,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   onModelsChanged(ctx, refreshModelList)
 
   ctx.tools.register(squeezeTool(kit))
+  addMetaToErrors(ctx, (execution) => kit.running.failureOf(execution))
   hintAfterRefusedRead(ctx, 'squeeze', READ_HINT)
   whileOn(ctx, settings, 'exactReads', () => ctx.tools.register(squeezeReadTool(kit)))
   whileOn(ctx, settings, 'trimToolOutput', () =>

@@ -2,6 +2,12 @@ export const formatCount = (count: number): string => String(Math.round(count)).
 
 export const countOf = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`
 
+/** Never rounded up to the whole. `below` stands before the least share that is shown. */
+export function describeShare(share: number, below: string): string {
+  if (share < 0.001) return `${below}0.1%`
+  return `${share < 0.1 ? (share * 100).toFixed(1) : Math.floor(share * 100)}%`
+}
+
 export const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0)
 
 /** `offset`, or the one before it where a cut at `offset` would fall between the halves of a character. */

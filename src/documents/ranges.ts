@@ -35,6 +35,9 @@ export function mergeRanges(ranges: Range[]): Range[] {
   return merged
 }
 
+export const rangesOfNumbers = (numbers: number[]): Range[] =>
+  mergeRanges(numbers.map((number) => ({ first: number, last: number })))
+
 export function formatRange({ first, last }: Range): string {
   return first === last || first < 0 ? `${first}` : `${first}-${last === Infinity ? '' : last}`
 }

@@ -6,6 +6,9 @@ import { DocumentView, spanChars } from './view.ts'
 /** One document of a call, and what the call asked to have read of it. */
 export interface Source {
   label: string
+  /** The label of the archive or mail that it came out of. */
+  container?: string
+  fromWeb?: boolean
   document: PackedDocument
   filter: Filter
 }

@@ -31,7 +31,7 @@ export interface Fetchable {
   fetch(): Promise<Wanted>
 }
 
-type Opened = { label: string; document: PackedDocument } | LeftOut
+type Opened = { label: string; container?: string; document: PackedDocument } | LeftOut
 
 /** Enough to keep the four download slots busy while two batches are converted. */
 const BATCHES_AT_ONCE = 6
@@ -117,7 +117,7 @@ export class Fetcher {
       const entries = await this.#documents.open({ inputs, pages, links }, signal, onProgress)
       const opened = files.flatMap(({ label }, index) =>
         (entries[index] ?? []).map(async ({ path, scan, ...outcome }) => ({
-          label: path ? `${label}/${path}` : label,
+          ...(path ? { label: `${label}/${path}`, container: label } : { label }),
           ...((scan && (await this.#scans.read(scan, this.#scanAllowance, signal, onProgress))) ?? outcome),
         })),
       )

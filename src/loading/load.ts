@@ -32,7 +32,7 @@ export interface Loaded {
   label: string
   fromWeb: boolean
   /** Never empty. */
-  documents: { label: string; document: PackedDocument }[]
+  documents: { label: string; container?: string; document: PackedDocument }[]
   /** Set for a folder, a glob, an archive or a mail with attachments: its files that gave no document. */
   skipped?: LeftOut[]
 }

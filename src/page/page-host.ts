@@ -51,3 +51,8 @@ export interface PageHost {
     signal?: AbortSignal,
   ): Promise<PageApi[Name]['result']>
 }
+
+/** The way to the host half, which opens after the cards are registered, or never. */
+export interface HostLink {
+  host?: Pick<PageHost, 'call'>
+}

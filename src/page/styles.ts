@@ -1,3 +1,4 @@
+import answer from './styles/answer.css'
 import form from './styles/form.css'
 import savings from './styles/savings.css'
 import settingsCard from './styles/settings-card.css'
@@ -5,7 +6,7 @@ import toolCard from './styles/tool-card.css'
 
 export function addStyles(): () => void {
   const style = document.createElement('style')
-  style.textContent = [form, savings, settingsCard, toolCard].join('')
+  style.textContent = [form, savings, settingsCard, toolCard, answer].join('')
   document.head.append(style)
   return () => style.remove()
 }

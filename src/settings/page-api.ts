@@ -40,7 +40,7 @@ export interface PageApi {
   limit: { payload: Route & { contextFillPercent: number }; result: ModelLimit | null }
   test: { payload: CheckRequest; result: TestResult }
   measure: { payload: CheckRequest; result: MeasureResult }
-  progress: { payload: { callId: string }; result: CallProgress | null }
+  progress: { payload: { callId: string; sessionId?: string }; result: CallProgress | null }
   savings: { payload: object; result: SavingsReport }
   'reset-savings': { payload: object; result: SavingsReport }
 }

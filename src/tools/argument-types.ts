@@ -1,4 +1,5 @@
 import * as z from 'zod/mini'
+import { listOf } from '../common/list-of.ts'
 import { parseLineRanges, parseRanges } from '../documents/ranges.ts'
 import { parseAddress } from '../sources/address.ts'
 import type { SourceName } from '../sources/source.ts'
@@ -19,16 +20,6 @@ function forgiving<Value>(
 
 const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' || typeof value === 'number' ? String(value) : undefined
-
-function listOf(value: unknown): unknown[] {
-  if (typeof value !== 'string' || !/^\s*\[[\s\S]*\]\s*$/.test(value)) return [value].flat()
-  try {
-    return JSON.parse(value) as unknown[]
-  } catch {
-    // Python's way to write a list, or else a name that happens to stand in brackets.
-    return /^\s*\[\s*'/.test(value) ? [...value.matchAll(/'([^']*)'/g)].map((match) => match[1]) : [value]
-  }
-}
 
 const isUnused = (value: unknown): boolean =>
   value === null ||

@@ -1,10 +1,11 @@
 import { type PackedDocument, unpackText } from '../documents/document.ts'
+import type { Source } from '../documents/source.ts'
 import type { Material } from '../loading/material.ts'
 import type { Reading } from '../reading/call.ts'
 import type { CheckedClaim } from '../reading/checking/check-answer.ts'
 import type { Evidence } from '../reading/checking/evidence.ts'
 import type { Settings } from '../settings/fields.ts'
-import type { Report, Shortfall, Warning, Where } from './report.ts'
+import type { Report, Shortfall, SourceNotes, Warning, Where } from './report.ts'
 import type { SqueezeRequest } from './squeeze-request.ts'
 
 export interface Outcome {
@@ -36,7 +37,7 @@ export function shortPageReport(
     leftOut: [],
     fallback: [],
     claims: [],
-    warnings: warningsOn(page, undefined),
+    ...notesOn([{ document: page }]),
     ignored,
   }
 }
@@ -48,11 +49,12 @@ export function answeredReport(outcome: Outcome): Report {
   const { dropped } = reading.answer
   const nameOf = (index: number): string | undefined =>
     files || sources.length + leftOut.length > 1 ? sources[index]?.label : undefined
-  const where = (place: Evidence): Where => ({ ...place, source: nameOf(place.source) })
-  const warnings = sources.flatMap(({ document }, index) => warningsOn(document, nameOf(index))).slice(0, MAX_WARNINGS)
-  const ocr = sources.flatMap(({ document: { recognised: pages, gaps } }, index) =>
-    pages ? { source: nameOf(index), pages, hasMore: gaps.some(({ why }) => why === 'picture') } : [],
-  )
+  const where = (place: Evidence): Where => ({
+    ...place,
+    source: nameOf(place.source),
+    origin: originOf(sources[place.source] as Source, place),
+  })
+  const { warnings, ocr } = notesOn(sources.map(({ document }, index) => ({ document, label: nameOf(index) })))
   if (parts?.noNotes) warnings.push({ kind: 'no-notes' })
   return {
     answer,
@@ -77,7 +79,7 @@ export function answeredReport(outcome: Outcome): Report {
     },
     files,
     foundLines: material.foundLines,
-    ocr: ocr.length > 0 ? ocr : undefined,
+    ocr,
     claims:
       claims === 'failed'
         ? []
@@ -85,6 +87,13 @@ export function answeredReport(outcome: Outcome): Report {
     warnings: claims === 'failed' ? [...warnings, { kind: 'check-failed' }] : warnings,
     ignored: request.ignored,
   }
+}
+
+function originOf({ label, container, fromWeb, document }: Source, { unit, first }: Evidence): Where['origin'] {
+  if (fromWeb) return { url: container ?? label }
+  // The lines of a converted file are ours, and would mislead in an editor.
+  const hasOwnLines = !container && document.format === 'text' && unit === 'line'
+  return { path: container ?? label, line: hasOwnLines ? first : undefined }
 }
 
 function* shortfallsOf({
@@ -104,6 +113,17 @@ function* shortfallsOf({
   else if (cutShort) yield { kind: 'cut-short', why: cutShort, inNotes: !answer.cutShort }
   if (shown.length < answer.text.length)
     yield { kind: 'answer-cut', chars: answer.text.length, limit: settings.maxAnswerChars }
+}
+
+/** A label is left out where there is only one source to speak of. */
+export function notesOn(sources: { document: PackedDocument; label?: string }[]): SourceNotes {
+  const ocr = sources.flatMap(({ document: { recognised: pages, gaps }, label }) =>
+    pages ? { source: label, pages, hasMore: gaps.some(({ why }) => why === 'picture') } : [],
+  )
+  return {
+    warnings: sources.flatMap(({ document, label }) => warningsOn(document, label)).slice(0, MAX_WARNINGS),
+    ocr: ocr.length > 0 ? ocr : undefined,
+  }
 }
 
 const warningsOn = (

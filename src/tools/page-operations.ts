@@ -73,7 +73,8 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
         const { stoppedBy, ...measured } = await measureWindow(queues, helper, current, scoped, onStage)
         return { ...measured, stoppedBy: stoppedBy && failureOf(stoppedBy) }
       }),
-    progress: async (payload) => running.progressOf(z.object({ callId: z.string() }).parse(payload).callId),
+    progress: async (payload) =>
+      running.progressOf(z.object({ callId: z.string(), sessionId: z.optional(z.string()) }).parse(payload)),
     savings,
     'reset-savings': () => ledger.reset().then(savings),
   }

@@ -1,5 +1,9 @@
 import { Failure } from '../common/failure.ts'
+import type { CancelProblem } from '../common/scope.ts'
+import type { LoadingProblem } from '../loading/problems.ts'
+import type { ReadingProblem } from '../models/models.ts'
 import type { Clash } from '../settings/clashes.ts'
+import type { WorkerProblem } from '../workers/protocol.ts'
 
 export type RequestProblem =
   | { code: 'unknown-arguments'; unknown: string[]; real: string[] }
@@ -11,5 +15,15 @@ export type RequestProblem =
   | { code: 'unknown-model'; nickname: string; nicknames: string[] }
 
 export type SetupProblem = { code: 'no-models' } | { code: 'settings-clash'; clash: Clash }
+
+/** Why a call ended without a result. */
+export type CallProblem =
+  | RequestProblem
+  | SetupProblem
+  | LoadingProblem
+  | ReadingProblem
+  | WorkerProblem
+  | CancelProblem
+  | { code: 'unexpected' }
 
 export class ToolFailure extends Failure<RequestProblem | SetupProblem> {}

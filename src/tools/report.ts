@@ -1,13 +1,38 @@
-import type { Facade, Gap } from '../documents/document.ts'
+import { oneLine } from '../common/text.ts'
+import type { Facade, Gap, PageUnit } from '../documents/document.ts'
 import type { FileTally } from '../loading/file-tally.ts'
 import type { LeftOut } from '../loading/problems.ts'
 import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
 import type { CheckedClaim } from '../reading/checking/check-answer.ts'
 import type { Evidence } from '../reading/checking/evidence.ts'
 import type { Basis } from '../reading/ranking/choose.ts'
+import type { CallProblem } from './problems.ts'
+
+/** What is saved beside a result for its card. It lies in the conversation's log, so it repeats no more than the result. */
+export interface CardData {
+  report?: Report
+  excerpt?: ExcerptReport
+  cause?: CallProblem
+}
+
+/** What there is to say of the sources, whoever reads them. */
+export interface SourceNotes {
+  files?: FileTally
+  /** How many lines `find` matched. */
+  foundLines?: number
+  /** The pages that OCR read, and whether its limit left others unread. */
+  ocr?: { source?: string; pages: number[]; hasMore: boolean }[]
+  warnings: Warning[]
+}
+
+/** Of `squeeze_read`. A folder or an archive has no pages or lines to count. */
+export interface ExcerptReport extends SourceNotes {
+  paging?: { unit: PageUnit; count: number }
+  lineCount?: number
+}
 
 /** Everything that a call has to say, as data. The agent's text is worded from it, and the card is drawn from it. */
-export interface Report {
+export interface Report extends SourceNotes {
   answer: string
   seconds: number
   /** Absent where no model was asked. */
@@ -21,19 +46,17 @@ export interface Report {
   /** Each model that was passed over. */
   fallback: Attempt[]
   parts?: { read: number; needed: number; unread: Where[]; moreUnread: number; folded?: number; failure?: Attempt }
-  files?: FileTally
-  /** How many lines `find` matched. */
-  foundLines?: number
-  /** The pages that OCR read, and whether its limit left others unread. */
-  ocr?: { source?: string; pages: number[]; hasMore: boolean }[]
   claims: Claim[]
-  warnings: Warning[]
   /** Arguments that were given and have no effect. */
   ignored: { thinking: string[]; split: boolean }
 }
 
-/** `source` is absent where the call had only one. */
-export type Where = Omit<Evidence, 'source'> & { source?: string }
+export interface Where extends Omit<Evidence, 'source'> {
+  /** Absent where the call had only one. */
+  source?: string
+  /** What a person can open: the source, or the archive or mail that holds it. */
+  origin: { url: string } | { path: string; line?: number }
+}
 
 export type Shortfall =
   | { kind: 'short-page'; minChars: number }
@@ -52,3 +75,9 @@ export type Warning =
   | { kind: 'facade'; source?: string; facade: Facade }
   | { kind: 'no-notes' }
   | { kind: 'check-failed' }
+
+const MAX_DETAIL_CHARS = 160
+
+/** DSH refuses a value that holds `undefined`. A server's own words can be long, and can echo what it was sent. */
+export const asJson = <Value>(value: Value): Value =>
+  JSON.parse(JSON.stringify(value, (key, each) => (key === 'detail' && each ? oneLine(each, MAX_DETAIL_CHARS) : each)))

@@ -1,24 +1,48 @@
 import type { CallProgress, OnProgress, Progress } from '../common/progress.ts'
+import { inScope } from '../common/scope.ts'
+import type { Execution } from '../host/context.ts'
+import { asJson, type CardData } from './report.ts'
+import { toolError } from './wording/errors.ts'
 
-/** What each running call is doing. DSH has no channel for progress, so the card asks by the call's id. */
+/** Runs the tools' calls, and knows what the card cannot learn from a result: what each is doing, and why one failed. */
 export class RunningCalls {
-  readonly #calls = new Map<string, { progress: Progress; startedMs: number }>()
+  readonly #lifetime: AbortSignal
+  readonly #running = new Map<Execution, { progress: Progress; startedMs: number }>()
+  readonly #failures = new WeakMap<Execution, CardData>()
 
-  /** The call is forgotten when `signal` fires, as its scope does however it ends. */
-  follow(callId: string, signal: AbortSignal): OnProgress {
+  constructor(lifetime: AbortSignal) {
+    this.#lifetime = lifetime
+  }
+
+  async run<Value>(
+    execution: Execution,
+    work: (signal: AbortSignal, onProgress: OnProgress) => Promise<Value>,
+  ): Promise<Value> {
     const call = { progress: { stage: 'opening' } as Progress, startedMs: performance.now() }
-    this.#calls.set(callId, call)
-    // Providers make the ids, and two chats can have the same one.
-    signal.addEventListener('abort', () => this.#calls.get(callId) === call && this.#calls.delete(callId), {
-      once: true,
-    })
-    return (progress) => {
+    const onProgress: OnProgress = (progress) => {
       call.progress = progress
+    }
+    this.#running.set(execution, call)
+    try {
+      return await inScope([execution.signal, this.#lifetime], (signal) => work(signal, onProgress))
+    } catch (thrown) {
+      const error = toolError(thrown)
+      this.#failures.set(execution, asJson({ cause: error.problem }))
+      throw error
+    } finally {
+      this.#running.delete(execution)
     }
   }
 
-  progressOf(callId: string): CallProgress | null {
-    const call = this.#calls.get(callId)
-    return call ? { ...call.progress, seconds: (performance.now() - call.startedMs) / 1000 } : null
+  /** Providers make the ids of calls, so two chats can have the same one. */
+  progressOf({ callId, sessionId }: { callId: string; sessionId?: string }): CallProgress | null {
+    const [call, namesake] = [...this.#running].flatMap(([execution, running]) =>
+      execution.callId === callId && (!sessionId || execution.agent?.session.header.id === sessionId) ? running : [],
+    )
+    return call && !namesake ? { ...call.progress, seconds: (performance.now() - call.startedMs) / 1000 } : null
+  }
+
+  failureOf(execution: Execution): CardData | undefined {
+    return this.#failures.get(execution)
   }
 }

@@ -1,13 +1,14 @@
-import { inScope } from '../common/scope.ts'
+import type { OnProgress } from '../common/progress.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
 import { type Loaded, loadSources, orLeftOut } from '../loading/load.ts'
 import { gatherMaterial } from '../loading/material.ts'
 import { LoadingFailure } from '../loading/problems.ts'
 import { flag, parseArguments, position, SOURCE_ARGUMENTS, sourcesOf } from './argument-types.ts'
+import { notesOn } from './make-report.ts'
 import { ToolFailure } from './problems.ts'
+import { asJson, type CardData, type ExcerptReport } from './report.ts'
 import type { Toolkit } from './toolkit.ts'
 import { READ_DESCRIPTION, READ_PARAMETERS } from './wording/descriptions.ts'
-import { toolError } from './wording/errors.ts'
 import { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts } from './wording/excerpt.ts'
 
 const ARGUMENTS = { ...SOURCE_ARGUMENTS, outline: flag, from: position }
@@ -17,20 +18,34 @@ const MAX_BYTES = 30_000
 const FRAME_LINES = 6
 
 export function squeezeReadTool(kit: Toolkit): ToolDefinition<string> {
+  // Programs rely on the value being plain text, so the report waits under the arguments, which DSH hands to both steps.
+  const reports = new WeakMap<object, ExcerptReport>()
   return {
     name: 'squeeze_read',
     description: READ_DESCRIPTION,
     parameters: READ_PARAMETERS,
-    output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
+    output: {
+      schema: { type: 'string' },
+      render: (_args, text) => [{ type: 'text', text }],
+      presentationMeta: (args) => asJson<CardData>({ excerpt: reports.get(args as object) }),
+    },
     isConcurrencySafe: () => true,
     execute: (args, execution) =>
-      inScope([execution.signal, kit.lifetime], (signal) => read(kit, args, execution, signal)).catch((error) => {
-        throw toolError(error)
+      kit.running.run(execution, async (signal, onProgress) => {
+        const { text, report } = await read(kit, args, execution, signal, onProgress)
+        reports.set(args as object, report)
+        return text
       }),
   }
 }
 
-async function read(kit: Toolkit, written: unknown, execution: Execution, signal: AbortSignal): Promise<string> {
+async function read(
+  kit: Toolkit,
+  written: unknown,
+  execution: Execution,
+  signal: AbortSignal,
+  onProgress: OnProgress,
+): Promise<{ text: string; report: ExcerptReport }> {
   const args = parseArguments(ARGUMENTS, Object.keys(READ_PARAMETERS.properties), written)
   const { pages, lines, find, links = false, outline = false, from } = args
   const sources = sourcesOf(args)
@@ -52,7 +67,7 @@ async function read(kit: Toolkit, written: unknown, execution: Execution, signal
     settings,
     resolveFile,
     signal,
-    onProgress: kit.running.follow(execution.callId, signal),
+    onProgress,
   })
   if (!loaded || 'problem' in loaded)
     throw new LoadingFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
@@ -61,11 +76,18 @@ async function read(kit: Toolkit, written: unknown, execution: Execution, signal
   if (loaded.skipped && !pages && !lines) {
     const material = await gatherMaterial(kit.workers, [loaded], filter, settings, signal)
     const request = { ...shown, sources: material.sources, maxBytes: maxBytes - FILES_BYTES }
-    return renderExcerpts(asked, material, await kit.workers.run('excerpts', request, signal))
+    return {
+      text: renderExcerpts(asked, material, await kit.workers.run('excerpts', request, signal)),
+      report: { ...notesOn(material.sources), files: material.files, foundLines: material.foundLines },
+    }
   }
   const [{ label, document }] = loaded.documents as [Loaded['documents'][number]]
   const request = { ...shown, document, filter }
   const excerpt = await orLeftOut(label, signal, () => kit.workers.run('excerpt', request, signal))
   if ('problem' in excerpt) throw new LoadingFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
-  return renderExcerpt(asked, document, excerpt)
+  const { lineCount, foundLines } = excerpt
+  return {
+    text: renderExcerpt(asked, document, excerpt),
+    report: { ...notesOn([{ document }]), paging: document.paging, lineCount, foundLines },
+  }
 }

@@ -1,6 +1,5 @@
 import { Failure } from '../common/failure.ts'
 import type { OnProgress } from '../common/progress.ts'
-import { inScope } from '../common/scope.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
 import { loadSources } from '../loading/load.ts'
 import { gatherMaterial, type Material, shortPageOf } from '../loading/material.ts'
@@ -8,12 +7,12 @@ import { ReadingFailure } from '../models/models.ts'
 import { readMaterial } from '../reading/read.ts'
 import type { Settings } from '../settings/fields.ts'
 import { answeredReport, type Outcome, shortPageReport } from './make-report.ts'
-import type { Report } from './report.ts'
+import { asJson, type CardData, type Report } from './report.ts'
 import { parseSqueezeRequest, type SqueezeRequest } from './squeeze-request.ts'
+import { toldReport } from './told-report.ts'
 import type { Toolkit } from './toolkit.ts'
 import { cutAnswer } from './wording/answer.ts'
 import { squeezeDescription, squeezeParameters } from './wording/descriptions.ts'
-import { toolError } from './wording/errors.ts'
 import { readingError } from './wording/model-errors.ts'
 import { noticesForHelper } from './wording/notices.ts'
 import { renderResult, type Worded, wordReport } from './wording/result.ts'
@@ -51,22 +50,26 @@ export function squeezeTool(kit: Toolkit): ToolDefinition<SqueezeResult> {
     output: {
       schema: OUTPUT_SCHEMA,
       render: (_args, result) => [{ type: 'text', text: renderResult(result) }],
-      presentationMeta: (_args, { report }) => ({ report }),
+      presentationMeta: (_args, { report }): CardData => ({ report }),
     },
     isConcurrencySafe: () => true,
     execute: (args, execution) =>
-      inScope([execution.signal, kit.lifetime], (signal) => squeeze(kit, args, execution, signal)).catch((error) => {
-        throw toolError(error)
-      }),
+      kit.running.run(execution, (signal, onProgress) => squeeze(kit, args, execution, signal, onProgress)),
   }
 }
 
-async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal: AbortSignal): Promise<SqueezeResult> {
+async function squeeze(
+  kit: Toolkit,
+  args: unknown,
+  execution: Execution,
+  signal: AbortSignal,
+  onProgress: OnProgress,
+): Promise<SqueezeResult> {
   const startedMs = performance.now()
   const seconds = (): number => (performance.now() - startedMs) / 1000
   const settings = kit.settings.current()
   const request = parseSqueezeRequest(args, settings, kit.modelList.list(settings))
-  const call = { request, settings, signal, onProgress: kit.running.follow(execution.callId, signal) }
+  const call = { request, settings, signal, onProgress }
   const needsOneSource = request.pages !== undefined || request.filter.lines !== undefined
   const loaded = await loadSources(kit, { ...request, ...call, needsOneSource, resolveFile: kit.filesFor(execution) })
 
@@ -83,11 +86,10 @@ async function squeeze(kit: Toolkit, args: unknown, execution: Execution, signal
   return result
 }
 
-/** DSH refuses a value that holds `undefined`. */
-const resultOf = (report: Report): SqueezeResult => ({
-  ...wordReport(report),
-  report: JSON.parse(JSON.stringify(report)),
-})
+function resultOf(report: Report): SqueezeResult {
+  const worded = wordReport(report)
+  return { ...worded, report: asJson(toldReport(report, worded.status)) }
+}
 
 async function answerFrom(
   { queues, workers, modelList }: Toolkit,

@@ -1,13 +1,15 @@
-import type { PageHost } from '../../page/page-host.ts'
+import type { HostLink, PageHost } from '../../page/page-host.ts'
 import { configurePage } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
 
 /** DSH 0.2: the bundle's page and its row's Configure page. On 0.1 there is no `configForms`, and this waits for ever. */
-export function addConfigurePage(root: BrowserContext): void {
+export function addConfigurePage(root: BrowserContext, link: HostLink): void {
   root.inject(['configForms', 'connection', 'remote', 'remote.session'], (ctx) =>
     guarded('the settings page', () => {
-      const page = configurePage(pageHost(ctx))
+      const host = pageHost(ctx)
+      link.host = host
+      const page = configurePage(host)
       fillSlot(ctx, 'plugins.bundle.config', PLUGIN_ID, page)
       fillSlot(ctx, 'plugins.row.config', `${PLUGIN_ID}#${PLUGIN_ID}`, page)
     }),

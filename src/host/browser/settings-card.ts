@@ -1,12 +1,16 @@
-import type { PageHost } from '../../page/page-host.ts'
+import type { HostLink, PageHost } from '../../page/page-host.ts'
 import { settingsCard } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
 
 /** DSH 0.1: a card under Settings → Plugins. On 0.2 there is no `settingsScope`, and this waits for ever. */
-export function addSettingsCard(root: BrowserContext): void {
+export function addSettingsCard(root: BrowserContext, link: HostLink): void {
   root.inject(['settingsScope', 'connection', 'remote'], (ctx) =>
-    guarded('the settings card', () => fillSlot(ctx, 'settings.plugin.item', PLUGIN_ID, settingsCard(pageHost(ctx)))),
+    guarded('the settings card', () => {
+      const host = pageHost(ctx)
+      link.host = host
+      fillSlot(ctx, 'settings.plugin.item', PLUGIN_ID, settingsCard(host))
+    }),
   )
 }
 

@@ -1,44 +1,124 @@
-import type { ReactElement } from 'react'
-import { sayWith, type Translate } from '../words/say.ts'
-import { type CallBlock, summariseCall } from './tool-call.ts'
+import { type ReactElement, useCallback, useMemo, useState } from 'react'
+import type { HostLink } from '../page-host.ts'
+import { SayContext, sayWith, type Translate, useSay } from '../words/say.ts'
+import { Answer } from './answer.tsx'
+import { type Asked, askedIn, type CallBlock } from './call.ts'
+import { type Ending, endingOf } from './ending.ts'
+import { Evidence, type OpenFile } from './evidence.tsx'
+import { Progress } from './progress.tsx'
+import { ShortList } from './short-list.tsx'
+import { SourceName } from './source-name.tsx'
 
-export function ToolCard({ block, t }: { block: CallBlock; t: Translate }): ReactElement {
+/** What DSH gives the view of a tool call. Only 0.2 has a `phase`. */
+export interface CardProps {
+  t: Translate
+  toolName: string
+  callId: string
+  sessionId?: string
+  phase?: 'preparing' | 'start' | 'result'
+  block: CallBlock
+  home?: string
+  openFile?: OpenFile
+}
+
+const SOURCES_AT_FIRST = 4
+const SENTENCES_AT_FIRST = 3
+
+export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
+  const { t, toolName, callId, sessionId, phase, block, home, openFile, link } = props
   const say = sayWith(t)
-  const {
-    state,
-    sources,
-    question,
-    body,
-    model,
-    seconds,
-    readChars,
-    returnedChars = 0,
-    caveat,
-    statusLines,
-  } = summariseCall(block)
-  const sizes = readChars ? say('card.sizes', { read: readChars, returned: returnedChars }) : ''
+  const asked = useMemo(() => askedIn(block), [block])
+  const ending = block.kind === 'tool-result' ? endingOf(block, toolName, say) : undefined
+  const ask = useCallback(
+    async () => (phase !== 'preparing' && link.host ? link.host.call('progress', { callId, sessionId }) : null),
+    [link, phase, callId, sessionId],
+  )
+  // DSH 0.1 would look for a folder named ~ in the workspace.
+  const open: OpenFile | undefined =
+    openFile && ((path, options) => openFile(home && path.startsWith('~/') ? home + path.slice(1) : path, options))
   return (
-    <div className="squeeze squeeze-call" data-state={state}>
-      <div className="squeeze-line">
-        <strong>squeeze</strong>
-        <span className="squeeze-sources" title={sources.join('\n')}>
-          {sources.join(', ')}
-        </span>
-        {state !== 'done' && (
-          <span role="status" className="squeeze-badge">
-            {say(`card.${state}`)}
-          </span>
-        )}
+    <SayContext.Provider value={say}>
+      <div className="squeeze squeeze-call" data-state={ending?.state ?? 'running'}>
+        <div className="squeeze-call-head">
+          <strong>{toolName}</strong>
+          <ShortList
+            className="squeeze-sources"
+            limit={SOURCES_AT_FIRST}
+            items={asked.sources.map((label) => (
+              <li key={label}>
+                <SourceName label={label} />
+              </li>
+            ))}
+          />
+          {ending && ending.state !== 'done' && (
+            <span role="status" className="squeeze-tag" data-tag={ending.state}>
+              {say(`card.${ending.state}`)}
+            </span>
+          )}
+        </div>
+        <Request {...asked} />
+        {ending ? <Result {...ending} openFile={open} /> : <Progress ask={ask} startedMs={block.time} />}
       </div>
-      <p className="squeeze-question">{question}</p>
-      {state !== 'running' && <p className={`squeeze-answer ${state === 'failed' ? 'squeeze-error' : ''}`}>{body}</p>}
-      <p className="squeeze-warning">{caveat}</p>
-      {statusLines.map((line) => (
-        <p key={line} className={/^(?:CHECKED|PARTS|Note):/.test(line) ? 'squeeze-hint' : 'squeeze-warning'}>
-          {line}
-        </p>
+    </SayContext.Provider>
+  )
+}
+
+function Request({ question, narrowing }: Asked): ReactElement {
+  const say = useSay()
+  const limits = narrowing.map(({ name, items }) => {
+    const isWords = name === 'find' || name === 'search'
+    return say(`asked.${name}`, { items: items.map((item) => (isWords ? `“${item}”` : item)).join(', ') })
+  })
+  return (
+    <>
+      <p className="squeeze-question" dir="auto">
+        {question}
+      </p>
+      <p className="squeeze-question squeeze-aside">{limits.join(' · ')}</p>
+    </>
+  )
+}
+
+function Result(ending: Ending & { openFile?: OpenFile }): ReactElement {
+  const { causes, notices = [], body, claims = [], facts = [], agentText, openFile } = ending
+  const say = useSay()
+  return (
+    <>
+      {causes && <Sentences sentences={causes} />}
+      {notices.map(({ badge, sentences }) => (
+        <div key={badge} className="squeeze-notice">
+          <span className="squeeze-tag" data-tag={badge}>
+            {say(`badge.${badge}`)}
+          </span>
+          <Sentences sentences={sentences} />
+        </div>
       ))}
-      <p className="squeeze-hint">{[model, seconds, sizes].filter(Boolean).join(' · ')}</p>
+      {body && <Answer {...body} />}
+      {claims.length > 0 && <Evidence claims={claims} openFile={openFile} />}
+      <p className="squeeze-aside">{facts.join(' · ')}</p>
+      {agentText && <AgentText text={agentText} />}
+    </>
+  )
+}
+
+function Sentences({ sentences }: { sentences: string[] }): ReactElement {
+  const items = [...new Set(sentences)].map((sentence) => <li key={sentence}>{sentence}</li>)
+  return <ShortList className="squeeze-sentences" items={items} limit={SENTENCES_AT_FIRST} />
+}
+
+function AgentText({ text }: { text: string }): ReactElement {
+  const say = useSay()
+  const [isOpen, setOpen] = useState(false)
+  return (
+    <div>
+      <button type="button" className="squeeze-more" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        {say('card.agentText')}
+      </button>
+      {isOpen && (
+        <p className="squeeze-agent-text" lang="en">
+          {text}
+        </p>
+      )}
     </div>
   )
 }

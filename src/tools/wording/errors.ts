@@ -16,9 +16,12 @@ const ADDRESS_FAULTS = {
 /** Whatever ended a call, as the error that the agent sees. */
 export function toolError(error: unknown): SqueezeError {
   if (error instanceof SqueezeError) return error
-  if (error instanceof Failure) return new SqueezeError(explain(error.problem))
+  if (error instanceof Failure) return new SqueezeError(error.problem, explain(error.problem))
   const what = `the call met an unexpected fault, ${quoted(messageOf(error), 200)}`
-  return new SqueezeError({ kind: 'NO ANSWER', what, next: 'Try once more, then read the source another way' })
+  return new SqueezeError(
+    { code: 'unexpected' },
+    { kind: 'NO ANSWER', what, next: 'Try once more, then read the source another way' },
+  )
 }
 
 function explain(problem: RequestProblem | SetupProblem | LoadingProblem | CancelProblem | WorkerProblem): Explanation {

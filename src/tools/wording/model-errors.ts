@@ -61,11 +61,12 @@ export function describeModelProblem(problem: ModelProblem): string {
 export const describeAttempt = ({ nickname, problem }: Attempt): string =>
   `${nickname} ${describeModelProblem(problem)}`
 
-export function readingError({ attempts, partsNeeded }: ReadingProblem, circumstances: Circumstances): SqueezeError {
+export function readingError(problem: ReadingProblem, circumstances: Circumstances): SqueezeError {
+  const { attempts, partsNeeded } = problem
   const what = attempts.map((attempt) => `model ${describeAttempt(attempt)}`).join('; ')
   // A model that was big enough and failed is nearer to an answer than one that is too small.
-  const decisive = attempts.findLast(({ problem }) => !isAboutSize(problem))
-  if (!decisive) return new SqueezeError(explainTooBig(what, attempts, partsNeeded, circumstances))
+  const decisive = attempts.findLast((attempt) => !isAboutSize(attempt.problem))
+  if (!decisive) return new SqueezeError(problem, explainTooBig(what, attempts, partsNeeded, circumstances))
 
   const { kind, next } = explainFailure(decisive.problem)
   const { request, settings } = circumstances
@@ -81,7 +82,7 @@ export function readingError({ attempts, partsNeeded }: ReadingProblem, circumst
       : []),
     ...(partsNeeded && settings.maxParts > 1 && !request.split ? ['set `split` to true for the smaller model'] : []),
   ]
-  return new SqueezeError({ kind, what, next: [next, ...alternatives].join(', or ') })
+  return new SqueezeError(problem, { kind, what, next: [next, ...alternatives].join(', or ') })
 }
 
 function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {

@@ -1,7 +1,8 @@
 import { formatCount, oneLine } from '../../common/text.ts'
 import type { Facade, Gap } from '../../documents/document.ts'
-import { formatRange, mergeRanges } from '../../documents/ranges.ts'
+import { formatRange, rangesOfNumbers } from '../../documents/ranges.ts'
 import { describePlace } from '../../documents/view.ts'
+import type { CallProblem } from '../problems.ts'
 import type { Where } from '../report.ts'
 
 export type ErrorKind =
@@ -23,8 +24,11 @@ export interface Explanation {
 
 /** An error in the form that the agent sees. */
 export class SqueezeError extends Error {
-  constructor({ kind, what, next }: Explanation) {
+  readonly problem: CallProblem
+
+  constructor(problem: CallProblem, { kind, what, next }: Explanation) {
     super(`squeeze ${kind}: ${what}. ${next}.`)
+    this.problem = problem
   }
 }
 
@@ -62,8 +66,7 @@ export function firstFew(items: string[], limit: number, separator = ', '): stri
 }
 
 export function pageList(pages: number[]): string {
-  const ranges = mergeRanges(pages.map((page) => ({ first: page, last: page })))
-  return `${pages.length > 1 ? 'pages' : 'page'} ${firstFew(ranges.map(formatRange), 12)}`
+  return `${pages.length > 1 ? 'pages' : 'page'} ${firstFew(rangesOfNumbers(pages).map(formatRange), 12)}`
 }
 
 /** What a PDF holds that its text does not. */

@@ -1,4 +1,4 @@
-import { clip, countOf, formatCount, oneLine, sum } from '../../common/text.ts'
+import { clip, countOf, describeShare, formatCount, oneLine, sum } from '../../common/text.ts'
 import type { Basis } from '../../reading/ranking/choose.ts'
 import type { Report, Shortfall } from '../report.ts'
 import { CUT_MARK, withoutForgedStatus } from './answer.ts'
@@ -57,7 +57,7 @@ function describeShortfall(shortfall: Shortfall): string {
       const { basis, searched } = shortfall
       const missed = searched && basis !== 'search' ? 'nothing matched `search`, so ' : ''
       const rest = basis ? `: ${missed}${CHOSEN[basis]}` : '; ask again for the unread pages or lines'
-      return `PARTIAL READ (${describeShare(shortfall.share)} of the material was read${rest})`
+      return `PARTIAL READ (${describeShare(shortfall.share, 'under ')} of the material was read${rest})`
     }
     case 'input-dropped': {
       const { reportedTokens, sentTokens, limitChars } = shortfall
@@ -78,11 +78,6 @@ function describeShortfall(shortfall: Shortfall): string {
     case 'answer-cut':
       return `ANSWER CUT (${formatCount(shortfall.chars)} characters are over the limit of ${formatCount(shortfall.limit)}; ask a narrower question, or for the rest)`
   }
-}
-
-function describeShare(share: number): string {
-  if (share < 0.001) return 'under 0.1%'
-  return `${share < 0.1 ? (share * 100).toFixed(1) : Math.floor(share * 100)}%`
 }
 
 function fittingLines(report: Report): string[] {

@@ -1,0 +1,55 @@
+import { type ReactElement, useEffect, useRef, useState } from 'react'
+import Markdown, { type Components, type Options } from 'react-markdown'
+import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
+import remarkGfm from 'remark-gfm'
+import { useSay } from '../words/say.ts'
+import type { Ending } from './ending.ts'
+import { WebLink } from './web-link.tsx'
+
+/** Answers write "~5 to ~10", and Chinese ones put no space beside their emphasis. */
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly]
+
+/** A source can steer the answer, so it may load nothing: a picture's address would carry text to a stranger. */
+const ELEMENTS: Components = {
+  a: ({ href, children }) => <WebLink url={href}>{children}</WebLink>,
+  img: ({ src, alt }) => <WebLink url={src}>{alt || src}</WebLink>,
+}
+
+/** Beyond these the parser would hold up the page or overflow its stack, so the text is shown as it is. */
+const MAX_MARKDOWN_CHARS = 30_000
+const DEEP_NESTING = /^[\s>*+\d.)-]{120}/m
+
+export function Answer({ text, style }: NonNullable<Ending['body']>): ReactElement {
+  const say = useSay()
+  const box = useRef<HTMLDivElement>(null)
+  const [isWhole, setWhole] = useState(false)
+  const [isLong, setLong] = useState(false)
+  useEffect(() => {
+    const element = box.current
+    if (!element || isWhole) return undefined
+    const observer = new ResizeObserver(() => setLong(element.scrollHeight > element.clientHeight + 1))
+    observer.observe(element)
+    return () => observer.disconnect()
+  }, [isWhole])
+
+  const shownAs =
+    style === 'markdown' && (text.length > MAX_MARKDOWN_CHARS || DEEP_NESTING.test(text)) ? 'plain' : style
+  return (
+    <div className="squeeze-answer">
+      <div ref={box} data-style={shownAs} data-folded={!isWhole} data-long={isLong}>
+        {shownAs === 'markdown' ? (
+          <Markdown remarkPlugins={PLUGINS} components={ELEMENTS}>
+            {text}
+          </Markdown>
+        ) : (
+          text
+        )}
+      </div>
+      {isLong && (
+        <button type="button" className="squeeze-more" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
+          {say(isWhole ? 'card.less' : 'card.more')}
+        </button>
+      )}
+    </div>
+  )
+}

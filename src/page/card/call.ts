@@ -1,0 +1,51 @@
+import { listOf } from '../../common/list-of.ts'
+import { oneLine } from '../../common/text.ts'
+import type { CardData } from '../../tools/report.ts'
+
+/** A call as both lines of DSH hand it to its card: running, or with `kind` once it has ended. */
+export interface CallBlock {
+  kind?: string
+  /** While it runs, when it began. */
+  time?: number
+  argsRaw?: string
+  call?: { argsRaw?: string } | null
+  content?: readonly { text?: string }[]
+  isError?: boolean
+  error?: { code?: string }
+  /** Absent from a call saved by 3.0.0, and from one that a program made. */
+  meta?: CardData | null
+}
+
+export interface Asked {
+  sources: string[]
+  question: string
+  /** The arguments that narrowed the reading. */
+  narrowing: { name: (typeof NARROWING_ARGUMENTS)[number]; items: string[] }[]
+}
+
+const SOURCE_ARGUMENTS = ['file', 'file_path', 'path', 'filePath', 'files', 'url', 'urls']
+const NARROWING_ARGUMENTS = ['pages', 'lines', 'find', 'search'] as const
+
+export function askedIn(block: CallBlock): Asked {
+  const args = parseArguments(block.argsRaw ?? block.call?.argsRaw)
+  const itemsOf = (name: string): string[] =>
+    // What is to be found may itself look like a list.
+    (name === 'find' ? [args[name]].flat() : listOf(args[name]))
+      .filter((item) => typeof item === 'string' || typeof item === 'number')
+      .map((item) => oneLine(String(item), 2000))
+      .filter(Boolean)
+  return {
+    sources: [...new Set(SOURCE_ARGUMENTS.flatMap(itemsOf))],
+    question: typeof args.prompt === 'string' ? args.prompt : '',
+    narrowing: NARROWING_ARGUMENTS.map((name) => ({ name, items: itemsOf(name) })).filter(({ items }) => items.length),
+  }
+}
+
+function parseArguments(raw: string | undefined): Record<string, unknown> {
+  try {
+    return JSON.parse(raw ?? '{}') ?? {}
+  } catch {
+    // The model is still writing them, or wrote them wrongly.
+    return {}
+  }
+}

@@ -1,0 +1,64 @@
+import { oneLine } from '../../common/text.ts'
+import type { FileTally } from '../../loading/file-tally.ts'
+import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
+import type { Attempt } from '../../models/models.ts'
+import type { CallProblem } from '../../tools/problems.ts'
+import type { WordKey } from '../words/dictionaries.ts'
+import type { Say } from '../words/say.ts'
+
+export function sayCause(problem: CallProblem, say: Say): string[] {
+  switch (problem.code) {
+    case 'nothing-to-read':
+      return problem.leftOut.flatMap((each) => sayLeftOut(each, say))
+    case 'no-model-answered':
+      return problem.attempts.map((attempt) => sayAttempt(attempt, say))
+    case 'unknown-arguments':
+    case 'bad-argument':
+    case 'no-prompt':
+    case 'no-source':
+    case 'needs-one-source':
+      return [say('kind.REQUEST PROBLEM')]
+    case 'cancelled':
+    case 'unloaded':
+      return []
+    default:
+      return [say(`cause.${problem.code}`, valuesOf(problem))]
+  }
+}
+
+export function sayLeftOut({ label, problem }: LeftOut, say: Say): string[] {
+  return [
+    about(label, say(keyOf(problem), valuesOf(problem)), say),
+    ...(problem.code === 'no-readable-file' ? saySkipped(problem.files, say) : []),
+  ]
+}
+
+export const saySkipped = ({ leftOut }: FileTally, say: Say): string[] =>
+  leftOut.map(({ reason, count, names }) => {
+    const counted = say(`skipped.${reason}`, { count })
+    return names.length > 0 ? `${counted} (${names.join(', ')}${count > names.length ? ', …' : ''})` : counted
+  })
+
+export function sayAttempt({ nickname, problem }: Attempt, say: Say): string {
+  const key =
+    problem.code === 'unavailable' ? (`outage.${problem.outage}` as const) : (`cause.${problem.code}` as const)
+  return about(nickname, say(key, valuesOf(problem)), say)
+}
+
+/** A name is absent where there is only one thing to speak of. */
+export const about = (name: string | undefined, sentence: string, say: Say): string =>
+  name ? say('card.about', { name, sentence }) : sentence
+
+function keyOf(problem: LoadProblem): WordKey {
+  if (problem.code === 'address-refused') return `refused.${problem.rule}`
+  return problem.code === 'scan' && problem.unread ? `scan.${problem.unread}` : `cause.${problem.code}`
+}
+
+/** A phrase may name any plain field of its problem, and `mebibytes` for its limit in bytes. */
+function valuesOf(problem: object): Record<string, string | number> {
+  const fields = Object.entries(problem).flatMap(([name, value]) =>
+    typeof value === 'object' ? [] : [[name, typeof value === 'number' ? value : oneLine(String(value), 80)]],
+  )
+  const values = Object.fromEntries(fields)
+  return { ...values, mebibytes: Math.ceil(Number(values.limitBytes ?? values.bytes ?? 0) / 2 ** 20) }
+}

@@ -1,0 +1,107 @@
+import { describeShare } from '../../common/text.ts'
+import type { Claim, Report, Shortfall, SourceNotes, Warning } from '../../tools/report.ts'
+import type { Say } from '../words/say.ts'
+import { about, sayAttempt, sayLeftOut, saySkipped } from './causes.ts'
+import { sayPages, sayPlace, someOf } from './places.ts'
+
+/** Gravest first. */
+const BADGES = ['unverified', 'partial', 'incomplete', 'leftOut', 'ocr', 'warning', 'fallback', 'asIs'] as const
+
+export type Badge = (typeof BADGES)[number]
+
+/** Something that the reader should know before trusting the answer. */
+export interface Notice {
+  badge: Badge
+  sentences: string[]
+}
+
+type Remark = [Badge, sentence: string]
+
+export const isDoubtful = ({ verdict }: Claim): boolean => verdict !== 'found' && verdict !== 'calculated'
+
+export function noticesOnReport(report: Report, say: Say): Notice[] {
+  const { claims, shortfalls, parts, leftOut, fallback } = report
+  const doubtful = claims.filter(isDoubtful).length
+  const unread = parts?.unread.map((where) => `${where.source ?? ''} ${sayPlace(where, say)}`.trim()) ?? []
+  return gather([
+    ...under('unverified', doubtful > 0 ? [say('notice.unverified', { count: doubtful, total: claims.length })] : []),
+    ...shortfalls.map((shortfall) => remarkOnShortfall(shortfall, say)),
+    ...under('partial', [
+      ...(unread.length > 0 ? [say('notice.unread', { places: someOf(unread, Boolean(parts?.moreUnread)) })] : []),
+      ...(parts?.failure ? [sayAttempt(parts.failure, say)] : []),
+    ]),
+    ...under(
+      'leftOut',
+      leftOut.flatMap((each) => sayLeftOut(each, say)),
+    ),
+    ...under(
+      'fallback',
+      fallback.map((attempt) => sayAttempt(attempt, say)),
+    ),
+    ...remarksOnSources(report, say),
+  ])
+}
+
+export const noticesOnSources = (notes: SourceNotes, say: Say): Notice[] => gather(remarksOnSources(notes, say))
+
+const under = (badge: Badge, sentences: string[]): Remark[] => sentences.map((sentence) => [badge, sentence])
+
+const gather = (remarks: Remark[]): Notice[] =>
+  BADGES.map((badge) => ({
+    badge,
+    sentences: [...new Set(remarks.filter(([own]) => own === badge).map(([, sentence]) => sentence))],
+  })).filter(({ sentences }) => sentences.length > 0)
+
+function remarkOnShortfall(shortfall: Shortfall, say: Say): Remark {
+  switch (shortfall.kind) {
+    case 'short-page':
+      return ['asIs', say('bare.asIs')]
+    case 'page-hidden':
+      return ['partial', say('notice.pageHidden')]
+    case 'parts-unread':
+      return [
+        'partial',
+        say(`notice.read.${shortfall.basis ?? 'some'}`, { share: describeShare(shortfall.share, '<') }),
+      ]
+    case 'input-dropped':
+      return ['partial', say('notice.dropped', { taken: shortfall.reportedTokens, sent: shortfall.sentTokens })]
+    case 'raw-notes':
+      return ['incomplete', say('notice.rawNotes')]
+    case 'cut-short':
+      return ['incomplete', say(`notice.cutShort.${shortfall.why}`)]
+    case 'answer-cut':
+      return ['incomplete', say('notice.answerCut', { chars: shortfall.chars, limit: shortfall.limit })]
+  }
+}
+
+function remarksOnSources({ files, ocr = [], warnings }: SourceNotes, say: Say): Remark[] {
+  // That a search passed over the files with no match is its purpose.
+  const skipped = files && { ...files, leftOut: files.leftOut.filter(({ reason }) => reason !== 'no-match') }
+  return [
+    ...under('leftOut', skipped ? saySkipped(skipped, say) : []),
+    ...under('ocr', [
+      ...ocr.map(({ source, pages }) => about(source, say('notice.ocr', { pages: sayPages(pages, say) }), say)),
+      ...(ocr.some(({ hasMore }) => hasMore) ? [say('notice.ocrLimit')] : []),
+    ]),
+    ...under(
+      'warning',
+      warnings.flatMap((warning) => sayWarning(warning, say)),
+    ),
+  ]
+}
+
+function sayWarning(warning: Warning, say: Say): string[] {
+  switch (warning.kind) {
+    case 'unseen-pages':
+      return [...new Set(warning.gaps.map(({ why }) => why))].map((why) => {
+        const pages = warning.gaps.filter((gap) => gap.why === why).map(({ page }) => page)
+        return about(warning.source, say(`notice.unseen.${why}`, { pages: sayPages(pages, say) }), say)
+      })
+    case 'guessed-encoding':
+      return [about(warning.source, say('notice.encoding', { encoding: warning.encoding }), say)]
+    case 'facade':
+      return [about(warning.source, say(`notice.facade.${warning.facade}`), say)]
+    default:
+      return [say(`notice.${warning.kind}`)]
+  }
+}

@@ -1,0 +1,23 @@
+import { formatRange, rangesOfNumbers } from '../../documents/ranges.ts'
+import type { Where } from '../../tools/report.ts'
+import type { Say } from '../words/say.ts'
+
+const MAX_LISTED = 12
+
+/** Without the source's name. */
+export function sayPlace(where: Where, say: Say): string {
+  const { unit, first, last, sheet, row, heading, origin } = where
+  if (sheet && row) return say('place.row', { sheet, row: String(row) })
+  if (sheet) return say('place.sheet', { sheet })
+  if (heading) return say('place.heading', { heading })
+  const numbers = formatRange(where)
+  if (unit !== 'line') return say(`place.${unit}${first === last ? '' : 's'}`, { numbers })
+  const isFilesOwn = 'path' in origin && origin.line !== undefined
+  return say(`place.${isFilesOwn ? 'line' : 'textLine'}${first === last ? '' : 's'}`, { numbers })
+}
+
+export const sayPages = (pages: number[], say: Say): string =>
+  say(pages.length > 1 ? 'place.pages' : 'place.page', { numbers: someOf(rangesOfNumbers(pages).map(formatRange)) })
+
+export const someOf = (items: string[], hasMore = false): string =>
+  [...items.slice(0, MAX_LISTED), ...(hasMore || items.length > MAX_LISTED ? ['…'] : [])].join(', ')

@@ -1,0 +1,54 @@
+import { type ReactElement, useEffect, useState } from 'react'
+import type { CallProgress } from '../../common/progress.ts'
+import { type Say, useSay } from '../words/say.ts'
+
+interface ProgressProps {
+  /** Rejects where the host half cannot be reached. */
+  ask(): Promise<CallProgress | null>
+  /** By the host's clock, so it serves only while the host itself cannot be asked. */
+  startedMs?: number
+}
+
+const POLL_MS = 500
+/** One failure may be a lost connection. So many in a row are a closed route. */
+const MAX_FAILURES = 3
+
+/** It exists only while its call runs, and so does the polling. `ask` must be memoised. */
+export function Progress({ ask, startedMs }: ProgressProps): ReactElement {
+  const say = useSay()
+  const [{ progress, nowMs }, setSeen] = useState({ progress: null as CallProgress | null, nowMs: Date.now() })
+  useEffect(() => {
+    let failures = 0
+    let timer: ReturnType<typeof setTimeout> | undefined
+    let isOver = false
+    const poll = async (): Promise<void> => {
+      const latest = failures < MAX_FAILURES && !document.hidden ? await ask().catch(() => 'failed' as const) : null
+      if (isOver) return
+      if (latest) failures = latest === 'failed' ? failures + 1 : 0
+      setSeen({ progress: latest === 'failed' ? null : latest, nowMs: Date.now() })
+      timer = setTimeout(poll, POLL_MS)
+    }
+    void poll()
+    return () => {
+      isOver = true
+      clearTimeout(timer)
+    }
+  }, [ask])
+
+  const seconds = Math.floor(progress?.seconds ?? (nowMs - (startedMs ?? nowMs)) / 1000)
+  return (
+    <p className="squeeze-progress">
+      <span role="status">{sayStage(progress, say)}</span>
+      {seconds > 0 && <span className="squeeze-aside">{say('fact.seconds', { seconds })}</span>}
+    </p>
+  )
+}
+
+function sayStage(progress: CallProgress | null, say: Say): string {
+  if (!progress) return say('stage.unknown')
+  if ('total' in progress) return say(`stage.${progress.stage}`, { done: progress.done, total: progress.total })
+  if (!('model' in progress)) return say(`stage.${progress.stage}`)
+  const { stage, model, part } = progress
+  const doing = say(`stage.${stage}`, { model })
+  return part && part.count > 1 ? say('stage.part', { ...part, doing }) : doing
+}

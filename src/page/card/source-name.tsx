@@ -1,0 +1,15 @@
+import type { ReactElement } from 'react'
+
+/** A path or an address that gives up its middle, not its last name, when room is short. */
+export function SourceName({ label }: { label: string }): ReactElement {
+  const shown = label.replace(/(?<=:\/\/)[^/@]{1,200}@/, '…@')
+  const beforeQuery = (shown.includes('://') && shown.split('?', 1)[0]) || shown
+  const nameAt = Math.max(...['/', '\\'].map((slash) => beforeQuery.slice(0, -1).lastIndexOf(slash)))
+  const hasFolder = nameAt > 0 && beforeQuery[nameAt - 1] !== '/'
+  return (
+    <span className="squeeze-source" title={shown}>
+      {hasFolder && <span>{shown.slice(0, nameAt)}</span>}
+      <span>{hasFolder ? shown.slice(nameAt) : shown}</span>
+    </span>
+  )
+}
