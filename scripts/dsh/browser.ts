@@ -13,8 +13,19 @@ const DSH_WORDS = {
     settings: 'Settings',
     plugins: 'Plugins',
     send: 'Send message',
+    stop: 'Stop generating',
+    newChat: 'New session',
   },
-  zh: { go: '继续', workspace: '选择工作区', open: '打开', settings: '设置', plugins: '插件', send: '发送消息' },
+  zh: {
+    go: '继续',
+    workspace: '选择工作区',
+    open: '打开',
+    settings: '设置',
+    plugins: '插件',
+    send: '发送消息',
+    stop: '停止生成',
+    newChat: '新建会话',
+  },
 }
 
 export function launchBrowser(): Promise<Browser> {
@@ -56,6 +67,14 @@ export class WebApp {
   async send(message: string): Promise<void> {
     await this.page.locator('textarea').fill(message)
     await this.#button(this.#words.send).click()
+  }
+
+  async stop(): Promise<void> {
+    await this.#button(this.#words.stop).click()
+  }
+
+  async newChat(): Promise<void> {
+    await this.#button(this.#words.newChat).first().click()
   }
 
   #button(name: string): Locator {

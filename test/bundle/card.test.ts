@@ -1,28 +1,110 @@
-import { expect, test } from 'vitest'
+import { beforeAll, expect, test } from 'vitest'
+import { CARD_SCENARIOS, CARD_SETTINGS, cardFiles } from '../support/card-scenarios.ts'
 import { openPage } from '../support/open-page.ts'
+import { press, shows } from '../support/page-scenarios.ts'
 
-test('draws a call in each of its phases', async () => {
-  const { page, show } = await openPage()
-  const argsRaw = JSON.stringify({ urls: ['https://a.test/', 'https://b.test/'], prompt: 'Why?' })
-  const status =
-    'squeeze: PARTIAL READ (some) | model quick (A | B) | 4.2s | source 48,310 chars | thinking low\nUNVERIFIED: 7'
-  const ended = (text, isError) => ({
-    kind: 'tool-result',
-    call: { argsRaw },
-    content: [{ type: 'text', text }],
-    isError,
-  })
-  for (const [phase, block, text] of [
-    ['preparing', {}, /^squeezeReading…$/],
-    ['start', { argsRaw }, /a\.test\/, https:\/\/b\.test\/Reading…Why\?$/],
-    [
-      'result',
-      ended(`<b>So</b>\n\n${status}`),
-      /Why\?<b>So<\/b>PARTIAL READ \(some\)UNVERIFIED: 7quick \(A \| B\) · 4\.2s · 48,310 characters read/,
-    ],
-    ['result', { ...ended('Error: squeeze TOO BIG: far.', true), call: null }, /FailedTOO BIG: far\.$/],
-  ]) {
-    await show('tool.call.toolview squeeze', { phase, block })
-    await expect.poll(() => page.locator('main').textContent()).toMatch(text)
+let files
+beforeAll(async () => {
+  files = await cardFiles()
+})
+
+/** A call's way through DSH 0.2's tool pipeline, as its source describes it. */
+function runTool(plugin, name, args, signal) {
+  const { execute, output } = plugin.tools.get(name)
+  const execution = plugin.execution(name, signal)
+  return plugin.root.waterfall('tools/execute', execution, () =>
+    execute(args, execution).then(
+      (value) => ({ isError: false, content: output.render(args, value), meta: output.presentationMeta(args, value) }),
+      ({ message }) => ({ isError: true, content: [{ type: 'text', text: `Error: ${message}` }] }),
+    ),
+  )
+}
+
+async function openChat(language = 'en') {
+  const { page, plugin } = await openPage({ files, config: CARD_SETTINGS, windows: { two: { window: 8192 } } })
+  await page.evaluate((chosen) => window.dsh.publish({ language: chosen, opened: [] }), language)
+  const card = page.locator('.squeeze-call')
+  const draw = (toolName, phase, block) =>
+    page.evaluate(
+      (props) => {
+        const openFile = (...args) => window.dsh.state.opened.push(args.filter(Boolean))
+        window.dsh.show(`tool.call.toolview ${props.toolName}`, { ...props, openFile })
+      },
+      { toolName, phase, block, callId: 'call', sessionId: 'conversation' },
+    )
+  const stopping = new AbortController()
+  return {
+    page,
+    card,
+    draw,
+    takesLines: true,
+    opened: () => page.evaluate(() => window.dsh.state.opened),
+    stop: () => stopping.abort(),
+    async call(name, given, helper = () => 'The answer.') {
+      plugin.reply = async (request) => {
+        const reply = await helper(request)
+        return reply === 401 ? { failure: { code: 'AUTH', message: '{"error":"Wrong key"}' } } : reply
+      }
+      const args = name === 'squeeze' ? { prompt: 'What does it say?', ...given } : given
+      const argsRaw = JSON.stringify(args)
+      await draw(name, 'start', { argsRaw, time: Date.now() })
+      void runTool(plugin, name, args, stopping.signal).then((result) =>
+        draw(name, 'result', { kind: 'tool-result', call: { argsRaw }, ...result }),
+      )
+      return card
+    },
   }
+}
+
+test.each(Object.keys(CARD_SCENARIOS))('%s', (name) => CARD_SCENARIOS[name](openChat))
+
+test('draws a call whose arguments are still being written, or are nonsense', async () => {
+  const { card, draw } = await openChat()
+  for (const argsRaw of [undefined, '{"file": "a', 'null', '7', '{"files": {"a": 1}, "prompt": [], "pages": [null]}']) {
+    await draw('squeeze', 'preparing', { argsRaw })
+    await expect.poll(() => card.textContent()).toBe('squeezeReading…')
+  }
+})
+
+test('draws what 3.0.0 saved, from its text alone', async () => {
+  const { card, draw } = await openChat()
+  const call = { argsRaw: JSON.stringify({ urls: ['https://a.test/', 'https://me:pass@b.test/'], prompt: 'Why?' }) }
+  const saved = (name, text, more) =>
+    draw(name, 'result', { kind: 'tool-result', call, content: [{ type: 'text', text }], ...more })
+
+  await saved(
+    'squeeze',
+    '**So**\n\nsqueeze: PARTIAL READ (some) | model quick (A | B) | 4.2s | source 48,310 chars | thinking low\nUNVERIFIED: 7',
+  )
+  await shows(card, 'quick (A | B) · 4.2 s · source of 48,310 characters')
+  expect(await card.locator('strong, .squeeze-tag, .squeeze-source').allTextContents()).toEqual([
+    'squeeze',
+    'https://a.test/',
+    'https://…@b.test/',
+    'Partial read',
+    'Unverified',
+    'So',
+  ])
+  await press(card, 'What the agent was told')
+  await shows(card, 'UNVERIFIED: 7')
+
+  await saved('squeeze', 'Error: squeeze TOO BIG: far. Narrow it.', { isError: true, call: null })
+  await expect.poll(() => card.textContent()).toMatch(/^squeezeFailedThe material is too big/)
+  await saved('squeeze', '', { isError: true, error: { code: 'interrupted' } })
+  await shows(card, 'Stopped')
+  await saved('squeeze_read', 'squeeze_read: a.txt | text | 9 lines\n\n1: One\n2: Two\n\nContinue with: {"from":"3"}')
+  await shows(card, 'there is more')
+  expect(await card.locator('.squeeze-answer').textContent()).toBe('1: One\n2: Two')
+})
+
+test("shows /squeeze's own line in the chat, and no other command's", async () => {
+  const { page } = await openChat()
+  const typed = (name) =>
+    page.evaluate((data) => window.dsh.showEvent({ type: 'command/run', seq: 4, data }), {
+      name,
+      args: ' trim on',
+      commandId: 'one',
+    })
+  expect([await typed('goal'), await typed('squeeze')]).toEqual([false, true])
+  await shows(page, '/squeeze trim on')
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { errorOf, startPlugin } from '../support/fixtures.ts'
+import { errorOf, never, startPlugin } from '../support/fixtures.ts'
 import { model } from '../support/plugin-host.ts'
 
 const files = { 'secret-plans.txt': 'Apples are red. '.repeat(100) }
@@ -139,4 +139,20 @@ test('tells the page what a running call is doing, and forgets it when it ends',
   reply.resolve('Red.')
   await call
   expect(await progress()).toEqual({ result: null })
+})
+
+test("never gives one chat the progress of another's call with the same id", async () => {
+  const host = await startWithRoutes({ reply: never })
+  for (const id of ['first', 'second']) {
+    const execution = { ...host.execution('squeeze'), agent: { session: { header: { id, cwd: '/work' } } } }
+    host.tools
+      .get('squeeze')
+      .execute({ file: 'secret-plans.txt', prompt: 'Why?' }, execution)
+      .catch(() => {})
+    await expect.poll(() => host.requests.length).toBe(1)
+  }
+  const progress = (sessionId) => host.page('progress', { callId: 'call', sessionId })
+  await expect.poll(() => progress('second')).toMatchObject({ stage: 'waiting' })
+  expect(await progress('first')).toMatchObject({ stage: 'answering' })
+  expect([await progress('third'), await progress()]).toEqual([{ result: null }, { result: null }])
 })

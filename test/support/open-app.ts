@@ -14,8 +14,8 @@ export async function openApp({ host }, isFirstRun) {
   return app
 }
 
-export async function openTab(address) {
-  const page = await browser.newPage({ locale: 'en-US' })
+export async function openTab(address, language = 'en', options = {}) {
+  const page = await browser.newPage({ locale: { en: 'en-US', zh: 'zh-CN' }[language], ...options })
   await page.goto(address)
-  return new WebApp(page)
+  return new WebApp(page, language)
 }

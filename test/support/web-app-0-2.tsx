@@ -16,10 +16,11 @@ const models = [
   { id: 'thinker', name: 'Thinker', reasoning: { efforts } },
   { id: 'undescribed', name: 'Undescribed' },
 ]
-const DECLARED_SLOTS = ['plugins.bundle.config', 'plugins.row.config', 'tool.call.toolview']
+const DECLARED_SLOTS = ['plugins.bundle.config', 'plugins.row.config', 'tool.call.toolview', 'conversation.chat.node']
 
 const listeners = new Set()
 const slots = new Map()
+const definitions = new Set()
 const dictionaries = {}
 const state = { user: {}, revision: 0, writable: true, language: 'en', cut: {} }
 let snapshot
@@ -72,6 +73,9 @@ const services = {
   },
   locale: { register: (namespace, languages) => Object.assign(dictionaries, { [namespace]: languages }) && (() => {}) },
   configForms: { get: (rowId) => rowId === 'dsh-squeeze' && new Form(), describe: () => mirror },
+  uiConversation: {
+    events: { register: (definition) => definitions.add(definition) && (() => definitions.delete(definition)) },
+  },
   remote: { $on: () => () => {}, session },
   'remote.session': session,
   connection: {
@@ -101,6 +105,13 @@ window.dsh = {
   show(slot, props) {
     const { Component, locale } = slots.get(slot)
     screen.render(<Component key={showings++} {...props} t={(key) => dictionaries[locale][state.language][key]} />)
+  },
+  /** Whether a plugin made a node of the chat from it. */
+  showEvent(event) {
+    const definition = [...definitions].find(({ match }) => match(event))
+    const node = definition?.buildViewNode({ key: 'key', id: 'id', state: definition.start({}, { event }) })
+    if (node) window.dsh.show(`conversation.chat.node ${node.kind}`, { node })
+    return Boolean(node)
   },
   isFilled: (slot) => slots.has(slot),
   unload: () => root.fiber.dispose(),

@@ -1,0 +1,200 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { expect } from 'vitest'
+import { faintTextIn } from './contrast.ts'
+import { never, startSite } from './fixtures.ts'
+import { makeXlsx, makeZip } from './make-office.ts'
+import { makePdf } from './make-pdf.ts'
+import { makeScreenshot } from './make-scan.ts'
+import { isForNotes, proseLines } from './material.ts'
+import { press, shows } from './page-scenarios.ts'
+import { pageSaying } from './site.ts'
+
+const DEEP_FILE = `${'a-folder-with-a-long-name/'.repeat(9)}notes.txt`
+/** Longer than two of the card's polls. */
+const QUIET_MS = 1300
+
+export const CARD_SETTINGS = {
+  exactReads: true,
+  maxParts: 3,
+  models: [
+    { nickname: 'quick', provider: 'one', model: 'reader' },
+    { nickname: 'small', provider: 'two', model: 'tiny' },
+  ],
+}
+
+export const cardFiles = async () => ({
+  'a.txt': 'Apples are red.\nThe harvest weighed 4,120 kilos.\nPears weighed 2,310 kilos.',
+  'report.pdf': await makePdf(['A cover page.', 'The repair cost 48,750 crowns.']),
+  'fares.xlsx': makeXlsx({
+    Fares: [
+      ['Route', 'Fare'],
+      ['North', 1275],
+    ],
+  }),
+  'box.zip': makeZip({ 'inner/b.txt': 'The box holds 7,345 nails.' }),
+  'scan.png': await makeScreenshot(['The ferry company thanks you for your payment.']),
+  'long.txt': proseLines(200_000).join('\n'),
+  [DEEP_FILE]: 'Plums are blue.',
+})
+
+const itemsOf = (card) => card.locator('.squeeze-claims li').allInnerTexts()
+const badgesOf = (card) => card.locator('.squeeze-notice .squeeze-tag').allTextContents()
+const flat = (texts) => texts.map((text) => text.replace(/\s+/g, ' ').trim())
+
+/**
+ * What the card must do on both lines of DSH. Each scenario gets `open(language, colorScheme)`, which gives a chat with:
+ * `call(tool, arguments, helper)`, which starts a call and gives its card; `stop()`; `opened()`, the files that the
+ * host was asked to open; `takesLines`; and its `page`. A helper gives text, or an HTTP status to fail with.
+ */
+export const CARD_SCENARIOS = {
+  async 'follows a call from its download to its last part, and polls only meanwhile'(open) {
+    const chat = await open()
+    const download = Promise.withResolvers()
+    const site = await startSite({
+      '/slow': (_request, response) => download.promise.then(() => response.end(proseLines(45_000).join('\n'))),
+    })
+    let polls = 0
+    chat.page.on('request', (request) => request.url().endsWith('/progress') && polls++)
+    const secondPart = Promise.withResolvers()
+    let parts = 0
+    const args = { url: `${site.origin}/slow`, model: 'small', split: true }
+    const card = await chat.call('squeeze', args, (request) =>
+      isForNotes(request) && ++parts === 2 ? secondPart.promise : 'A note.',
+    )
+    await shows(card, 'Downloading…')
+    download.resolve()
+    await shows(card, 'Part 2 of 3: small is reading…')
+    await shows(card, /^\d+ s$/)
+    secondPart.resolve('A note.')
+    await shows(card, 'in 3 parts')
+    const whenEnded = polls
+    await sleep(QUIET_MS)
+    expect([whenEnded > 0, polls]).toEqual([true, whenEnded])
+  },
+
+  async 'does without progress where the route is closed, and calls a stop a stop'(open) {
+    const chat = await open()
+    let polls = 0
+    await chat.page.route('**/progress', (route) => ++polls && route.fulfill({ status: 403 }))
+    const card = await chat.call('squeeze', { file: 'a.txt' }, never)
+    await shows(card, /^(?:[4-9]|\d\d) s$/)
+    await shows(card, 'Reading…')
+    expect(polls).toBeLessThanOrEqual(3)
+    await chat.stop()
+    await shows(card, 'Stopped')
+    expect(await card.textContent()).not.toMatch(/Failed|CANCELLED/)
+  },
+
+  async 'lists the evidence with doubts first, and opens its files'(open) {
+    const chat = await open()
+    const { origin } = await startSite({ '/page': pageSaying('The pier is 615 metres long.') })
+    const answer =
+      'The repair cost 48,750 crowns. The harvest weighed 4,120 kilos, pears 2,310 kilos, so 4,120 + 2,310 = 6,430 kilos. The North fare is 1,275. "The box holds 7,345 nails". The pier is 615 metres long. Paint cost 91,827 crowns.'
+    const files = ['a.txt', 'report.pdf', 'fares.xlsx', 'box.zip']
+    const card = await chat.call('squeeze', { files, url: `${origin}/page` }, () => answer)
+    await shows(card, 'The source does not bear out 1 of 8')
+    expect(await itemsOf(card)).toHaveLength(6)
+    await press(card, 'Show all 8')
+    expect(flat(await itemsOf(card))).toEqual([
+      'Not found 91,827',
+      'Found 48,750 report.pdf page 2 “The repair cost 48,750 crowns.”',
+      'Found 4,120 a.txt line 2 “The harvest weighed 4,120 kilos.”',
+      'Found 2,310 a.txt line 3 “Pears weighed 2,310 kilos.”',
+      'Calculated 6,430 = 4,120 + 2,310',
+      'Found 1,275 fares.xlsx sheet “Fares”, row 2 “North | 1275”, column “Fare”',
+      'Found “The box holds 7,345 nails” box.zip/inner /b.txt line 1 of its text',
+      `Found 615 metres ${origin} /page line 3 of its text`,
+    ])
+    expect(await card.getByRole('link').getAttribute('href')).toBe(`${origin}/page`)
+    for (const path of ['report.pdf', 'a.txt', 'box.zip']) await card.getByTitle(`Open ${path}`).first().click()
+    await expect
+      .poll(chat.opened)
+      .toEqual([['report.pdf'], chat.takesLines ? ['a.txt', { line: 2 }] : ['a.txt'], ['box.zip']])
+  },
+
+  async 'shows Markdown that can load and run nothing, and expands a long answer'(open) {
+    const chat = await open()
+    const site = await startSite({})
+    const answer = [
+      `**结论：**很好 <img src="${site.origin}/html"> ![a chart](${site.origin}/picture) [run](javascript:alert(1)) [in](/api/x)`,
+      '| Kind | Colour |\n|-|-|\n| Apple | ~red or ~green |',
+      '- A point\n'.repeat(30),
+      'The last words.',
+    ].join('\n\n')
+    const card = await chat.call('squeeze', { file: 'a.txt', prompt: 'What <i>colour</i>?' }, () => answer)
+    for (const text of ['What <i>colour</i>?', '<img src=', '~red or ~green']) await shows(card, text)
+    const body = card.locator('.squeeze-answer > div')
+    expect(await body.locator('strong, th').allTextContents()).toEqual(['结论：', 'Kind', 'Colour'])
+    expect(await body.getByRole('link').allTextContents()).toEqual(['a chart'])
+    const hiddenHeight = () => body.evaluate((element) => element.scrollHeight - element.clientHeight)
+    expect(await hiddenHeight()).toBeGreaterThan(100)
+    await press(card, 'Show all')
+    expect(await hiddenHeight()).toBe(0)
+    expect(site.requests).toEqual([])
+
+    const nested = await chat.call('squeeze', { file: 'a.txt' }, () => `${proseLines(50)[0]}\n${'> - '.repeat(40)}Deep`)
+    await shows(nested, '> - > - Deep')
+  },
+
+  async 'says how much was read, what was asked for, and which file'(open) {
+    const chat = await open()
+    const partial = await chat.call('squeeze', { file: 'long.txt', model: 'small', search: '["harbour", "fare"]' })
+    await shows(partial, /[\d.]+% of the material was read/)
+    await shows(partial, /· 1?\d,\d{3} of 20\d,\d{3} characters read/)
+    await shows(partial, 'Search “harbour”, “fare”')
+    expect(await badgesOf(partial)).toEqual(['Partial read'])
+
+    const narrowed = await chat.call('squeeze', { file: 'report.pdf', pages: 2, lines: '1-2', find: 'repair' })
+    await shows(narrowed, 'Pages 2 · Lines 1-2 · Find “repair”')
+    await shows(narrowed, 'matching lines: 1')
+
+    const deep = await chat.call('squeeze', { file: DEEP_FILE })
+    await shows(deep, '15 characters read')
+    const [whole, name] = await Promise.all([deep, deep.getByText('/notes.txt')].map((each) => each.boundingBox()))
+    expect(name.width).toBeGreaterThan(40)
+    expect(name.x + name.width).toBeLessThan(whole.x + whole.width)
+  },
+
+  async 'gives each caveat a badge that can be read in both themes'(open) {
+    for (const colorScheme of ['light', 'dark']) {
+      const chat = await open('en', colorScheme)
+      const args = { files: ['scan.png', 'long.txt', 'none.txt'], model: 'small', search: ['ferry'] }
+      const card = await chat.call('squeeze', args, () => 'It "thanks you for your payment" of 91,827,364 crowns.')
+      await shows(card, 'none.txt: There is no such file.')
+      expect(await badgesOf(card)).toEqual(['Unverified', 'Partial read', 'Left out', 'OCR'])
+      expect(await faintTextIn(card)).toEqual([])
+    }
+  },
+
+  async "speaks Chinese to the person, and keeps the agent's wording aside"(open) {
+    const chat = await open('zh')
+    const failed = await chat.call('squeeze', { file: 'a.txt' }, () => 401)
+    await shows(failed, 'quick：其提供方拒绝了登录')
+    expect(await failed.textContent()).not.toMatch(/Ask the user|MODEL|[{}]/)
+    await press(failed, '智能体收到的原文（英文）')
+    await shows(failed, /MODEL UNAVAILABLE.*Ask the user/)
+
+    await shows(await chat.call('squeeze_read', { file: 'none.txt' }), 'none.txt：文件不存在。')
+    const args = { files: ['report.pdf', 'none.txt'], prompt: '多少钱？' }
+    const card = await chat.call('squeeze', args, () => '维修费 48,750，油漆 91,827。')
+    await shows(card, '第 2 页')
+    expect(await badgesOf(card)).toEqual(['未核实', '已略过'])
+    const ours = (await card.textContent()).replace(
+      /squeeze|report\.pdf|none\.txt|The repair.*crowns|quick \(.*\)/g,
+      '',
+    )
+    expect(ours).not.toMatch(/[a-z]/i)
+  },
+
+  async 'shows the lines of an exact read, without its instructions'(open) {
+    const chat = await open()
+    const card = await chat.call('squeeze_read', { file: 'report.pdf', find: 'repair' })
+    await shows(card, /\d: The repair cost 48,750 crowns\./)
+    await shows(card, /pages: 2 · lines: \d · matching lines: 1$/)
+    const long = await chat.call('squeeze_read', { file: 'long.txt' })
+    await shows(long, 'there is more than is shown here')
+    expect(await long.textContent()).not.toMatch(/Continue with|[{}]/)
+    const scan = await chat.call('squeeze_read', { file: 'scan.png' })
+    await shows(scan, 'OCR read page 1')
+  },
+}
