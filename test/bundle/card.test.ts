@@ -66,6 +66,25 @@ test('draws a call whose arguments are still being written, or are nonsense', as
   }
 })
 
+test('counts pages, files and scans, and outlasts one lost request', async () => {
+  const { page, card, draw } = await openChat()
+  let stage
+  let polls = 0
+  await page.route('**/progress', (route) => {
+    const value = { result: { stage, done: 40, total: 300, seconds: 39.4 } }
+    return ++polls === 1 ? route.abort() : route.fulfill({ json: { result: { ok: true, value } } })
+  })
+  await draw('squeeze', 'start', {})
+  for (const [each, words] of [
+    ['pages', 'Converting: page 40 of 300'],
+    ['files', 'Converting: file 40 of 300'],
+    ['scans', 'Reading scans by OCR: 40 of 300 done'],
+  ]) {
+    stage = each
+    await expect.poll(() => card.textContent()).toBe(`squeeze${words}39 s`)
+  }
+})
+
 test('draws what 3.0.0 saved, from its text alone', async () => {
   const { card, draw } = await openChat()
   const call = { argsRaw: JSON.stringify({ urls: ['https://a.test/', 'https://me:pass@b.test/'], prompt: 'Why?' }) }

@@ -34,7 +34,7 @@ export const cardEn = {
   'fact.readSome': '{read} of {source} characters read → {returned} returned',
   'fact.source': 'source of {source} characters → {returned} returned',
   'fact.parts': 'in {count} parts',
-  'fact.files': 'files read: {count}',
+  'fact.files': 'files from folders or archives: {count}',
   'fact.found': 'matching lines: {count}',
   'fact.pages': 'pages: {count}',
   'fact.slides': 'slides: {count}',

@@ -36,7 +36,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'fact.readSome': '阅读 {read} 个字符（共 {source} 个）→ 返回 {returned} 个',
   'fact.source': '来源有 {source} 个字符 → 返回 {returned} 个',
   'fact.parts': '分 {count} 部分阅读',
-  'fact.files': '已读 {count} 个文件',
+  'fact.files': '读取了文件夹或压缩包中的 {count} 个文件',
   'fact.found': '{count} 行匹配',
   'fact.pages': '共 {count} 页',
   'fact.slides': '共 {count} 张幻灯片',
