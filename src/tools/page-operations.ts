@@ -34,7 +34,7 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
     inScope([signal, lifetime], (scoped) => {
       const model = modelOf(payload)
       const { callId } = z.object({ callId: z.optional(z.string()) }).parse(payload)
-      const onProgress = callId === undefined ? undefined : running.follow(callId, scoped)
+      const onProgress = callId === undefined ? undefined : running.follow({ callId }, scoped)
       return work(model, scoped, (stage) => onProgress?.({ stage, model: model.nickname }))
     }).catch((error) => failureOf(modelProblemOf(error)))
 

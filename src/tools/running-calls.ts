@@ -4,40 +4,50 @@ import type { Execution } from '../host/context.ts'
 import { asJson, type CardData } from './report.ts'
 import { toolError } from './wording/errors.ts'
 
-/** Runs the tools' calls, and knows what the card cannot learn from a result: what each is doing, and why one failed. */
+/** Providers make the ids of calls, so two chats can have the same one. */
+interface CallName {
+  callId: string
+  sessionId?: string
+}
+
+/** Knows what the page cannot learn from a result: what each running call is doing, and why one failed. */
 export class RunningCalls {
   readonly #lifetime: AbortSignal
-  readonly #running = new Map<Execution, { progress: Progress; startedMs: number }>()
+  readonly #running = new Set<CallName & { progress: Progress; startedMs: number }>()
   readonly #failures = new WeakMap<Execution, CardData>()
 
   constructor(lifetime: AbortSignal) {
     this.#lifetime = lifetime
   }
 
-  async run<Value>(
+  /** Runs a tool's call. Whatever ends it early is thrown as the error that the agent sees. */
+  run<Value>(
     execution: Execution,
     work: (signal: AbortSignal, onProgress: OnProgress) => Promise<Value>,
   ): Promise<Value> {
-    const call = { progress: { stage: 'opening' } as Progress, startedMs: performance.now() }
-    const onProgress: OnProgress = (progress) => {
+    const name = { callId: execution.callId, sessionId: execution.agent?.session.header.id }
+    return inScope([execution.signal, this.#lifetime], (signal) => work(signal, this.follow(name, signal))).catch(
+      (thrown) => {
+        const error = toolError(thrown)
+        this.#failures.set(execution, asJson({ cause: error.problem }))
+        throw error
+      },
+    )
+  }
+
+  /** The call is forgotten when `signal` fires, as its scope does however it ends. */
+  follow(name: CallName, signal: AbortSignal): OnProgress {
+    const call = { ...name, progress: { stage: 'opening' } as Progress, startedMs: performance.now() }
+    this.#running.add(call)
+    signal.addEventListener('abort', () => this.#running.delete(call), { once: true })
+    return (progress) => {
       call.progress = progress
-    }
-    this.#running.set(execution, call)
-    try {
-      return await inScope([execution.signal, this.#lifetime], (signal) => work(signal, onProgress))
-    } catch (thrown) {
-      const error = toolError(thrown)
-      this.#failures.set(execution, asJson({ cause: error.problem }))
-      throw error
-    } finally {
-      this.#running.delete(execution)
     }
   }
 
-  /** Providers make the ids of calls, so two chats can have the same one. */
-  progressOf({ callId, sessionId }: { callId: string; sessionId?: string }): CallProgress | null {
-    const [call, namesake] = [...this.#running].flatMap(([execution, running]) =>
-      execution.callId === callId && (!sessionId || execution.agent?.session.header.id === sessionId) ? running : [],
+  progressOf({ callId, sessionId }: CallName): CallProgress | null {
+    const [call, namesake] = [...this.#running].filter(
+      (each) => each.callId === callId && (!sessionId || each.sessionId === sessionId),
     )
     return call && !namesake ? { ...call.progress, seconds: (performance.now() - call.startedMs) / 1000 } : null
   }

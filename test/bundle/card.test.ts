@@ -20,9 +20,10 @@ function runTool(plugin, name, args, signal) {
   )
 }
 
-async function openChat(language = 'en') {
+async function openChat(language = 'en', colorScheme = 'light') {
   const { page, plugin } = await openPage({ files, config: CARD_SETTINGS, windows: { two: { window: 8192 } } })
   await page.evaluate((chosen) => window.dsh.publish({ language: chosen, opened: [] }), language)
+  await page.emulateMedia({ colorScheme })
   const card = page.locator('.squeeze-call')
   const draw = (toolName, phase, block) =>
     page.evaluate(

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from 'vitest'
-import { faintTextIn } from './contrast.ts'
+import { contrastsIn, faintTextIn } from './contrast.ts'
 import { never, startSite } from './fixtures.ts'
 import { makeXlsx, makeZip } from './make-office.ts'
 import { makePdf } from './make-pdf.ts'
@@ -162,6 +162,7 @@ export const CARD_SCENARIOS = {
       const card = await chat.call('squeeze', args, () => 'It "thanks you for your payment" of 91,827,364 crowns.')
       await shows(card, 'none.txt: There is no such file.')
       expect(await badgesOf(card)).toEqual(['Unverified', 'Partial read', 'Left out', 'OCR'])
+      expect((await contrastsIn(card))[0].isOnDark).toBe(colorScheme === 'dark')
       expect(await faintTextIn(card)).toEqual([])
     }
   },

@@ -1,8 +1,9 @@
+/** WCAG's level AA. */
 const READABLE = 4.5
 
-/** Each text in `scope` whose contrast with what lies behind it is under WCAG's level AA. */
-export const faintTextIn = (scope) =>
-  scope.evaluate((root, readable) => {
+/** WCAG's contrast of each text against all that lies behind it. Disabled controls are exempt. */
+export const contrastsIn = (scope) =>
+  scope.evaluate((root) => {
     const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
     const luminanceOf = (layers) => {
       for (const colour of ['white', ...layers]) {
@@ -17,10 +18,19 @@ export const faintTextIn = (scope) =>
     const groundOf = (element) =>
       element ? [...groundOf(element.parentElement), getComputedStyle(element).backgroundColor] : []
     const hasOwnText = ({ childNodes }) => [...childNodes].some(({ nodeType, data }) => nodeType === 3 && data.trim())
-    return [...root.querySelectorAll(':not(:disabled, option)')].filter(hasOwnText).flatMap((element) => {
-      const ground = groundOf(element)
-      const both = [ground, [...ground, getComputedStyle(element).color]].map((layers) => luminanceOf(layers) + 0.05)
-      const ratio = Math.max(...both) / Math.min(...both)
-      return ratio < readable ? `${ratio.toFixed(1)}: ${element.textContent}` : []
-    })
-  }, READABLE)
+    const controls = [...root.querySelectorAll(':not(:disabled, [aria-disabled="true"], option)')]
+    return controls
+      .filter((element) => element.placeholder || hasOwnText(element))
+      .map((element) => {
+        const { color } = getComputedStyle(element, element.placeholder ? '::placeholder' : null)
+        const ground = groundOf(element)
+        const [back, front] = [ground, [...ground, color]].map((layers) => luminanceOf(layers) + 0.05)
+        return {
+          text: element.placeholder || element.textContent,
+          isOnDark: back < 0.5,
+          ratio: Math.max(back / front, front / back),
+        }
+      })
+  })
+
+export const faintTextIn = async (scope) => (await contrastsIn(scope)).filter(({ ratio }) => ratio < READABLE)

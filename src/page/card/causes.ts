@@ -1,6 +1,7 @@
 import { oneLine } from '../../common/text.ts'
 import type { FileTally } from '../../loading/file-tally.ts'
 import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
+import { causeOf } from '../../models/failure-cause.ts'
 import type { Attempt } from '../../models/models.ts'
 import type { CallProblem } from '../../tools/problems.ts'
 import type { WordKey } from '../words/dictionaries.ts'
@@ -40,9 +41,8 @@ export const saySkipped = ({ leftOut }: FileTally, say: Say): string[] =>
   })
 
 export function sayAttempt({ nickname, problem }: Attempt, say: Say): string {
-  const key =
-    problem.code === 'unavailable' ? (`outage.${problem.outage}` as const) : (`cause.${problem.code}` as const)
-  return about(nickname, say(key, valuesOf(problem)), say)
+  const cause = problem.code === 'too-small' || problem.code === 'too-many-requests' ? problem.code : causeOf(problem)
+  return about(nickname, say(`helper.${cause}`, valuesOf(problem)), say)
 }
 
 /** A name is absent where there is only one thing to speak of. */

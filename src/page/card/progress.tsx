@@ -1,5 +1,6 @@
 import { type ReactElement, useEffect, useState } from 'react'
 import type { CallProgress } from '../../common/progress.ts'
+import { repeat } from '../repeat.ts'
 import { type Say, useSay } from '../words/say.ts'
 
 interface ProgressProps {
@@ -19,20 +20,14 @@ export function Progress({ ask, startedMs }: ProgressProps): ReactElement {
   const [{ progress, nowMs }, setSeen] = useState({ progress: null as CallProgress | null, nowMs: Date.now() })
   useEffect(() => {
     let failures = 0
-    let timer: ReturnType<typeof setTimeout> | undefined
-    let isOver = false
+    const shown = new AbortController()
     const poll = async (): Promise<void> => {
       const latest = failures < MAX_FAILURES && !document.hidden ? await ask().catch(() => 'failed' as const) : null
-      if (isOver) return
-      if (latest) failures = latest === 'failed' ? failures + 1 : 0
+      failures = latest === 'failed' ? failures + 1 : latest ? 0 : failures
       setSeen({ progress: latest === 'failed' ? null : latest, nowMs: Date.now() })
-      timer = setTimeout(poll, POLL_MS)
     }
-    void poll()
-    return () => {
-      isOver = true
-      clearTimeout(timer)
-    }
+    repeat(poll, POLL_MS, shown.signal)
+    return () => shown.abort()
   }, [ask])
 
   const seconds = Math.floor(progress?.seconds ?? (nowMs - (startedMs ?? nowMs)) / 1000)

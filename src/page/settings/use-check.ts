@@ -2,7 +2,7 @@ import { useEffect, useRef, useState } from 'react'
 import { messageOf } from '../../common/text.ts'
 import type { PageApi, Route, TestFailure } from '../../settings/page-api.ts'
 import type { PageHost } from '../page-host.ts'
-import { repeat } from './repeat.ts'
+import { repeat } from '../repeat.ts'
 
 export type CheckStage = 'starting' | 'waiting' | 'answering'
 

@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useRef, useState } from 'react'
 import type { SavingsReport } from '../../settings/page-api.ts'
 import type { PageHost } from '../page-host.ts'
-import { repeat } from './repeat.ts'
+import { repeat } from '../repeat.ts'
 
 export interface LiveSavings {
   /** The last that came. */

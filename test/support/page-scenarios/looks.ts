@@ -1,4 +1,5 @@
 import { expect } from 'vitest'
+import { contrastsIn, faintTextIn } from '../contrast.ts'
 import { addModel, button, DEEP, helper, press, QUICK, save, shows, startWith } from './steps.ts'
 
 const LAPTOP = { width: 1280, height: 800 }
@@ -14,30 +15,6 @@ const focusedName = (form) =>
   form.evaluate(() => {
     const focused = document.activeElement
     return focused === document.body ? 'nothing' : (focused.labels?.[0] ?? focused).textContent
-  })
-
-/** WCAG's contrast of each text in the form against all that lies behind it. Disabled controls are exempt. */
-const contrasts = (form) =>
-  form.evaluate((root) => {
-    const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true })
-    const luminanceOf = (layers) => {
-      for (const colour of ['white', ...layers]) {
-        canvas.fillStyle = colour
-        canvas.fillRect(0, 0, 1, 1)
-      }
-      const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data]
-        .map((byte) => byte / 255)
-        .map((part) => (part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4))
-      return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
-    }
-    const behind = (element) =>
-      element ? [...behind(element.parentElement), getComputedStyle(element).backgroundColor] : []
-    const texts = root.querySelectorAll('p, dt, figcaption, .squeeze-badge, .squeeze-link:enabled, [placeholder]')
-    return [...texts].map((element) => {
-      const { color } = getComputedStyle(element, element.placeholder ? '::placeholder' : null)
-      const [back, front] = [behind(element), [...behind(element), color]].map(luminanceOf)
-      return { kind: element.className, back, ratio: Math.max(back / front, front / back) }
-    })
   })
 
 export const LOOKS = {
@@ -98,12 +75,10 @@ export const LOOKS = {
     await helper(form, 2).getByLabel('Nickname').fill('Not OK')
     for (const colorScheme of ['light', 'dark']) {
       await form.page().emulateMedia({ colorScheme })
-      await expect.poll(async () => (await contrasts(form))[0].back < 0.5).toBe(colorScheme === 'dark')
-      const texts = await contrasts(form)
-      expect(texts.map(({ kind }) => kind)).toEqual(
-        expect.arrayContaining(['squeeze-hint', 'squeeze-warning', 'squeeze-error', 'squeeze-success']),
-      )
-      expect(texts.filter(({ ratio }) => ratio < 4.5)).toEqual([])
+      await expect.poll(async () => (await contrastsIn(form))[0].isOnDark).toBe(colorScheme === 'dark')
+      for (const kind of ['hint', 'warning', 'error', 'success'])
+        expect(await form.locator(`.squeeze-${kind}:visible`).count()).toBeGreaterThan(0)
+      expect(await faintTextIn(form)).toEqual([])
     }
   },
 }
