@@ -1,13 +1,9 @@
 import { expect, test } from 'vitest'
 import { packDocument } from '../../src/documents/document.ts'
 import { checkAnswer } from '../../src/reading/checking/check-answer.ts'
+import { check, last, verdicts } from '../support/checking.ts'
 import { convert, sourceOf } from '../support/convert.ts'
 import { makeXlsx } from '../support/make-office.ts'
-
-const marksIn = (text) => [...text.matchAll(/\[page \d\]/g)].map(({ index }) => ({ start: index, end: index + 8 }))
-const check = (text, answer, question = 'Why?', facts = {}) =>
-  checkAnswer({ sources: [sourceOf(text, { marks: marksIn(text), ...facts })], question, answer })
-const verdicts = (...args) => check(...args).map(({ verdict }) => verdict === 'found')
 
 test.each([
   ['the ferry left\n   early today', '"The Ferry left early"'],
@@ -159,39 +155,6 @@ test('looks only in what was selected', () => {
   expect(claims.map(({ evidence }) => evidence?.first)).toEqual([undefined, undefined, 3])
 })
 
-const REPORT = 'Segment\t2025\t2024\nCloud sales\t1,204\t980\nDevice sales\t3,410\t3,655\n'
-const last = (...args) => check(...args).at(-1)
-
-test.each([
-  ['Sales were 1,204 + 3,410 = 4,614', '1,204 + 3,410'],
-  [String.raw`\[ \frac{1,204 - 980}{980} \times 100 \approx 22.9\% \]`, '((1,204 - 980) / (980)) × 100'],
-  ['Sales = (1,204 + 980) / 2\nSales = 1,092', '(1,204 + 980) / 2'],
-  ['Cloud sales went from 980 to 1,204, a rise of 224.', '1,204 − 980'],
-  ['Cloud sales grew 22.9%.', '(1,204 − 980) ÷ 980'],
-])('recalculates %j', (answer, working) => {
-  expect(last(REPORT, answer)).toMatchObject({ verdict: 'calculated', working })
-})
-
-test('gives the right value of wrong working, even where the wrong one stands elsewhere', () => {
-  const claim = last(`${REPORT}The sales ratio of others is 1.79.`, 'The sales ratio is 1,204 / 980 = 1.79.')
-  expect(claim).toMatchObject({ text: '1.79', verdict: 'miscalculated', rightValue: '1.229' })
-})
-
-test('does not vouch for working on a figure that is not in the source, and never runs an answer', () => {
-  expect(check(REPORT, 'Sales are 1,204 + 5,555 = 6,759').map(({ verdict }) => verdict)).toEqual([
-    'found',
-    'missing',
-    'missing',
-  ])
-  expect(last(REPORT, 'Sales are process.exit(1,204) + 980 = 9,999').verdict).toBe('missing')
-})
-
-test('takes a figure of the question as a claim only where the answer asserts it', () => {
-  const question = 'Were Cloud sales 2,500, or more than 700 on a 3-year average?'
-  expect(check(REPORT, 'Yes, Cloud sales were 2,500.', question)).toMatchObject([{ text: '2,500', verdict: 'missing' }])
-  expect(check(REPORT, 'They were not 2,500. The 3-year average passes 700.', question)).toEqual([])
-})
-
 test('finds the fitting one of thousands of occurrences, and names a wrong citation', () => {
   const log = `${'GET /items status 503\n'.repeat(3000)}POST /checkout status 503\n`
   expect(last(log, 'Checkout returned 503.').evidence.first).toBe(3001)
@@ -221,35 +184,6 @@ test('gives the row, the column, and a place that a person can open', async () =
   expect(await evidenceIn('<h2>Winter</h2><p>The fare is 4,120.', 'a.html', 'The fare is 4,120.')).toMatchObject({
     heading: 'Winter',
   })
-})
-
-test('takes no chance product of two cells for a calculation', () => {
-  expect(last('| Free | 1,000 | 500 MB |', 'Free has 500 GB.').verdict).toBe('missing')
-})
-
-test('judges working in brackets where words stand between it and its result', () => {
-  expect(check(`${REPORT}Other sales 4,700`, 'Sales were 4,700 units (1,204 + 3,410).')[0]).toMatchObject({
-    verdict: 'miscalculated',
-    rightValue: '4,614',
-  })
-})
-
-test.each([
-  [REPORT, 'Cloud sales went from 980 to 1,204, a rise of 224. Also 3,655 - 3,410 = 224.', '224', 'miscalculated'],
-  ['Sales fell 16.5%.', 'Sales fell 16.5%. Sales rose 16.5%.', '16.5%', 'missing'],
-  [
-    'We do not expect a dividend.',
-    'They do not "expect a dividend". They "expect a dividend".',
-    'expect a dividend',
-    'missing',
-  ],
-])('reports what is said twice by its worse verdict, case %#', (source, answer, claimed, verdict) => {
-  expect(check(source, answer).filter(({ text }) => text === claimed)).toMatchObject([{ verdict }])
-})
-
-test('does not vouch for a change in the wrong direction', () => {
-  expect(last(REPORT, 'Cloud sales fell 22.9%.').verdict).toBe('missing')
-  expect(last(REPORT, 'Device sales fell 6.7%.').verdict).toBe('calculated')
 })
 
 test('takes a time for a place only where all sources are subtitles', () => {

@@ -11,6 +11,10 @@ const LIMIT_BEFORE =
   /(?:than|above|below|under|exceeds?|least|within|last|past|previous|top|first|[<>]|超过|高于|低于|最近|过去)(?: roughly| about)? ?$/i
 /** An answer that says a term is absent names it in a few words. A longer quote is meant as the source's. */
 const MAX_TERM_CHARS = 50
+const MAX_TRANSLATED_CHARS = 10
+/** How far before a figure its limit may stand, and before a noun its count. */
+const LIMIT_REACH = 20
+const COUNT_REACH = 16
 /** Smaller numbers in words are mostly the answer's own counting: "two reasons", "one of them". */
 const MAX_COUNTED = 12
 
@@ -36,19 +40,19 @@ export function isAsserted(claim: Claim, { prose, corpus, weights, given }: Sear
   // A time in subtitles is a place, of which the text keeps only some.
   if (claim.kind === 'moment') return !(isClockTime(claim.text) && corpus.isAllSubtitles)
   // A term in another script than the source's is a translation.
-  if (claim.kind === 'quote' && claim.text.length <= MAX_TERM_CHARS / 5 && !weights.hasScriptOf(claim.text))
+  if (claim.kind === 'quote' && claim.text.length <= MAX_TRANSLATED_CHARS && !weights.hasScriptOf(claim.text))
     return false
   return !(claim.text.length <= MAX_TERM_CHARS && ABSENCE.test(clause) && !NEGATION.test(claim.text))
 }
 
 /** A threshold or a span of time, as in "more than 2%" and "the 3-year average", says what is asked and not what is so. */
 const setsTerms = (text: string, { start, end, value }: Figure): boolean =>
-  LIMIT_BEFORE.test(text.slice(Math.max(0, start - 20), start)) ||
+  LIMIT_BEFORE.test(text.slice(Math.max(0, start - LIMIT_REACH), start)) ||
   (value > 1 && /[ -]year$/i.test(text.slice(start, end)))
 
 /** Where the source counts the same things, the answer's number is no counting of its own. */
 function isCountedIn(text: string, noun: string | undefined): boolean {
   const at = noun ? text.indexOf(` ${noun}`) : -1
-  const before = text.slice(Math.max(0, at - 16), Math.max(0, at))
+  const before = text.slice(Math.max(0, at - COUNT_REACH), Math.max(0, at))
   return figuresIn(before).some(({ end }) => end === before.length)
 }

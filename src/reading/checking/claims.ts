@@ -2,7 +2,7 @@ import type { Range, Span } from '../../documents/document.ts'
 import { takeCitations } from './citations.ts'
 import { type Moment, momentsIn, readMoment } from './dates.ts'
 import { type Figure, figureOf } from './figures.ts'
-import { type Literal, takeLiterals } from './literals.ts'
+import { type Literal, PRE_RELEASE, takeLiterals } from './literals.ts'
 import { numbersIn, westernDigits } from './numbers.ts'
 
 interface Stated extends Span {
@@ -30,8 +30,10 @@ export interface ReadAnswer {
 }
 
 /** Letters with digits, and numbers with several dots: a hash, a version, an address on a network. */
-const NAME =
-  /(?<![a-z\d])(?:v?\d+(?:\.\d+){2,}(?!,?\d)|[a-z][a-z\d]*(?:[-_.](?=[a-z]{0,8}\d)[a-z\d]+)*|\dxx\b|\d+(?:[a-z]+\d[a-z\d]*|-[a-z]\b))/gi
+const NAME = new RegExp(
+  String.raw`(?<![a-z\d])(?:v?\d+(?:\.\d+){2,}(?!,?\d)(?:${PRE_RELEASE.source}|[a-z]\d{0,3}\b)?|[a-z][a-z\d]*(?:[-_.](?=[a-z]{0,8}\d)[a-z\d]+)*|\dxx\b|\d+(?:[a-z]+\d[a-z\d]*|-[a-z]\b))`,
+  'gi',
+)
 /** A currency or a fiscal year is no part of a name, and the figure after it stands. */
 const FIGURE_PREFIX = /^(?:USD|EUR|GBP|CHF|RMB|CNY|JPY|INR|Rs|[FC]Y(?=\d{4})|x(?=\d)|[a-z]{2,}(?=-\d{4}$))/
 const NOT_A_NAME = /^\d{1,3}(?:\.\d{3}){2,}$|^\d+e\d\d?$/

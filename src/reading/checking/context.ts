@@ -10,6 +10,10 @@ const STEM_CHARS = 5
 /** How common a word is shows well enough in this much text. */
 const SAMPLE = { slices: 20, chars: 50_000 }
 const LINE_CHARS = 80
+const MIN_WORD_CHARS = 3
+/** A text counts as Latin with this many Latin letters to each other one, since other scripts borrow its names. */
+const LATIN_MAJORITY = 3
+const SCRIPT_SAMPLE_CHARS = 5000
 
 /** Words by their first letters, so that an ending makes no difference, and pairs of characters where there are no words. */
 export function stemsOf(text: string): string[] {
@@ -17,7 +21,9 @@ export function stemsOf(text: string): string[] {
     if (UNSPACED.test(word))
       return Array.from({ length: Math.max(1, word.length - 1) }, (_, at) => word.slice(at, at + 2))
     const lower = word.toLowerCase()
-    return lower.length < 3 || EMPTY_WORDS.has(lower) ? [] : lower.replace(/(?<=...)s$/, '').slice(0, STEM_CHARS)
+    return lower.length < MIN_WORD_CHARS || EMPTY_WORDS.has(lower)
+      ? []
+      : lower.replace(/(?<=...)s$/, '').slice(0, STEM_CHARS)
   })
   return [...new Set(stems)]
 }
@@ -50,8 +56,8 @@ export class WordWeights {
   /** Whether the source is written mainly in the script of these words, so that sharing some can be expected. */
   sharesScriptWith(text: string): boolean {
     const isLatin = (some: string): boolean =>
-      (some.match(/[a-z]/gi)?.length ?? 0) > (some.match(/(?![a-z])\p{L}/giu)?.length ?? 0) * 3
-    return isLatin(text) === isLatin(this.#sample.slice(0, SAMPLE.chars / 10))
+      (some.match(/[a-z]/gi)?.length ?? 0) > (some.match(/(?![a-z])\p{L}/giu)?.length ?? 0) * LATIN_MAJORITY
+    return isLatin(text) === isLatin(this.#sample.slice(0, SCRIPT_SAMPLE_CHARS))
   }
 
   /** Whether the source has any letter of the script that `text` begins in. */

@@ -17,6 +17,8 @@ export const SPAN_BREAK = '\n≠≠\n'
 /** How far the words that belong to a figure reach, in prose and along a row. */
 const PROSE_REACH = 110
 const ROW_REACH = 400
+/** A note such as "in thousands" no longer holds once this many others have followed it. */
+const MAX_SCALE_NOTES = 4
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with an escape
 const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g
 
@@ -109,7 +111,7 @@ export class Corpus {
     const { source, view, offset: inSource } = this.originOf(offset)
     const count = countUpTo(this.#notes.starts, offset)
     const recent = this.#notes.all
-      .slice(Math.max(0, count - 4), count)
+      .slice(Math.max(0, count - MAX_SCALE_NOTES), count)
       .filter(({ start }) => this.originOf(start).source === source)
     const pageStart = offset - inSource + (view.pageAt(inSource)?.start ?? 0)
     const onPage = recent.filter(({ start }) => start >= pageStart)

@@ -26,6 +26,8 @@ const MOMENT = new RegExp(
   'gu',
 )
 const CLOCK = /^\D{0,2}\d\d?(?:[:点时]| ?[ap]\.?m)/
+/** A reader may leave off a full stop or an ending, but no part of the date. */
+const MAX_UNREAD_CHARS = 2
 const READERS = [en.casual, en.GB, zh.hans, de.casual, fr.casual, es.casual]
 
 export function* momentsIn(text: string): Generator<Span & { text: string }> {
@@ -42,7 +44,7 @@ export function readMoment(text: string): Moment[] {
   const readings: Moment[] = []
   for (const reader of READERS) {
     const [result] = reader.parse(text.replace(/\s/g, ' '))
-    if (!result || result.text.length < text.length - 2) continue
+    if (!result || result.text.length < text.length - MAX_UNREAD_CHARS) continue
     const { start } = result
     readings.push(
       Object.fromEntries(parts.filter((part) => start.isCertain(part)).map((part) => [part, start.get(part)])),

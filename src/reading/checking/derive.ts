@@ -1,10 +1,12 @@
 import { amountOf, type Figure, oneOf, roundsTo, tellingDigits } from './figures.ts'
-import { areOpposed, type Direction } from './match-figure.ts'
+import { areOpposed, type Direction } from './qualifiers.ts'
 import { isPercent, unitsClash } from './units.ts'
 
 export interface Known {
   text: string
   figure: Figure
+  /** The answer says that a change set out from it. */
+  isStart?: boolean
 }
 
 interface Step {
@@ -24,6 +26,13 @@ const isLike = ({ unit: a }: Figure, { unit: b }: Figure): boolean =>
 const allAlike = (result: Figure, a: Figure, b: Figure): boolean =>
   isLike(a, b) && isLike(result, a) && isLike(result, b)
 const isFactor = ({ unit, scale }: Figure): boolean => !scale && (!unit || isPercent(unit))
+
+/** A mean lies between its operands, where a short figure often falls by chance. */
+const MIN_MEAN_DIGITS = 3
+/** Lets a figure of two digits have five operands, and one of three nine. */
+const SPARE_DIGITS = 0.2
+/** Two terms are a step of their own. */
+const MIN_TOTAL_TERMS = 3
 
 const STEPS: Step[] = [
   { write: (a, b) => `${a} + ${b}`, apply: (a, b) => a + b, suits: allAlike },
@@ -45,17 +54,23 @@ const STEPS: Step[] = [
   {
     write: (a, b) => `(${a} + ${b}) ÷ 2`,
     apply: (a, b) => (a + b) / 2,
-    suits: (result, a, b) => allAlike(result, a, b) && tellingDigits(result) >= 3,
+    suits: (result, a, b) => allAlike(result, a, b) && tellingDigits(result) >= MIN_MEAN_DIGITS,
   },
 ]
 
 /** The more steps are tried, the likelier one fits by chance. So a figure of few digits gets only the nearest operands. */
-const operandsFor = (figure: Figure): number => Math.round(2 ** (tellingDigits(figure) + 0.2))
+const operandsFor = (figure: Figure): number => Math.round(2 ** (tellingDigits(figure) + SPARE_DIGITS))
 
 /** Undefined beside a negative, where a rise in size is a fall. */
 function changeOf(to: Figure, from: Figure): Direction {
   if (to.sign || from.sign) return undefined
   return (to.scale && from.scale ? amountOf(to) > amountOf(from) : to.value > from.value) ? 'up' : 'down'
+}
+
+/** The way that the answer itself says two figures went, as in "from 980 to 1,204". */
+function statedChange(a: Known, b: Known): Direction {
+  if (Boolean(a.isStart) === Boolean(b.isStart)) return undefined
+  return a.isStart ? changeOf(b.figure, a.figure) : changeOf(a.figure, b.figure)
 }
 
 /** A single digit is not rounded to. */
@@ -86,7 +101,8 @@ export function derive(
   for (const [a, b] of operands.flatMap((first) =>
     operands.filter((other) => other !== first).map((other) => [first, other] as const),
   )) {
-    for (const { write, apply, suits, isChange } of steps) {
+    for (const { write, apply, suits, compares, isChange } of steps) {
+      if (compares && areOpposed(direction, statedChange(a, b))) continue
       if (!suits(figure, a.figure, b.figure) || (isChange && areOpposed(direction, changeOf(a.figure, b.figure))))
         continue
       const inFull = apply(amountOf(a.figure), amountOf(b.figure)) / oneOf(figure)
@@ -113,7 +129,7 @@ function totalOf({ value }: Figure, terms: Known[]): string | undefined {
     let total = 0
     for (const [index, { figure }] of terms.slice(from).entries()) {
       total += figure.value
-      if (index >= 2 && roundsTo(total, value, 0))
+      if (index + 1 >= MIN_TOTAL_TERMS && roundsTo(total, value, 0))
         return terms
           .slice(from, from + index + 1)
           .map(({ text }) => text)

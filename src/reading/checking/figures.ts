@@ -1,5 +1,5 @@
 import type { WrittenNumber } from './numbers.ts'
-import { isMoney, SCALE_LETTERS, SCALES, UNITS, type Unit } from './units.ts'
+import { isMoney, meaningOf, SCALE_LETTERS, SCALES, UNITS, type Unit } from './units.ts'
 
 /** A number with what the text says of it. Its span takes in the sign, the currency, the scale and the unit. */
 export interface Figure extends WrittenNumber {
@@ -16,15 +16,23 @@ export interface ScaleNote {
 }
 
 const OPENING =
-  /(?:((?<![\p{L}\p{N})%])[-−–△▲])|(\())?(?:((?<![a-z])[a-z]{2,3}\$?|[$€£¥￥₹]|百分之)[ \t]?)?(?:([-−])|(\())?$/iu
+  /(?:((?<![\p{L}\p{N})%])[-−–△▲]|零下)|(\())?(?:((?<![a-z])[a-z]{2,3}\$?|[$€£¥￥₹]|百分之)[ \t]?)?(?:([-−])|(\())?$/iu
 const NEXT_WORDS = /^(\)?(?:[ \t\n\u00a0]|-(?=[a-z]{3}))?)([%％‰$€£¥℃]|°?\p{L}{1,13})( [a-z]{4,6})?/u
 const SCALE_NOTE =
   /(?:\bin |\(|[$€£] ?|\b(?:USD|EUR|GBP|CHF|RMB) ?)(?:(?:US|U\.S\. )?(?:\$|USD|dollars,?) ?)?(thousand|million|billion|['’]?000)s?\b(?!,\d)|(?:单位[:：] ?(?:人民币)?|[(（])(千|万|百万|亿)[美欧]?元/gi
 
+/** How much text is read before a number for its sign and currency, and after it for its scale or unit. */
+const OPENING_REACH = 8
+const UNIT_REACH = 24
+const MIN_UNIT_CHARS_APART = 3
+/** What a zero at the end tells, in digits. */
+const ZERO_WORTH = { decimal: 0.9, whole: 0.4 }
+const YEARS = { first: 1900, last: 2100 }
+
 export function figureOf(text: string, number: WrittenNumber): Figure {
   const figure: Figure = { ...number }
   const [opening = '', minus, bracket, name = '', innerMinus, innerBracket] =
-    OPENING.exec(text.slice(Math.max(0, number.start - 8), number.start)) ?? []
+    OPENING.exec(text.slice(Math.max(0, number.start - OPENING_REACH), number.start)) ?? []
   const prefix = UNITS.get(name === '百分之' ? '%' : name.toLowerCase())
   if (isMoney(prefix) || name === '百分之') figure.unit = prefix
   const isOwn = !name || figure.unit !== undefined
@@ -36,17 +44,22 @@ export function figureOf(text: string, number: WrittenNumber): Figure {
   figure.start -= isOwn ? own.length : Number(figure.sign !== undefined)
 
   const take = <Meaning>(table: ReadonlyMap<string, Meaning>): Meaning | undefined => {
-    const [, gap = '', word = '', second = ''] = NEXT_WORDS.exec(text.slice(figure.end, figure.end + 24)) ?? []
+    const [, gap = '', word = '', second = ''] = NEXT_WORDS.exec(text.slice(figure.end, figure.end + UNIT_REACH)) ?? []
     if (gap.startsWith(')') && figure.sign !== 'bracketed') return undefined
     // Chinese has no space to end a unit.
     const names = /^\p{sc=Han}/u.test(word)
       ? [4, 3, 2, 1].map((length) => word.slice(0, length))
       : [word + second, word]
-    const found = names.find((each) => table.has(each.toLowerCase()))
+    const found = names.find((each) => meaningOf(table, each) !== undefined)
     // In the next cell or line, a currency opens the next figure, and a letter may be anything.
-    if (!found || (/[\t\n]/.test(gap) && found.length < 3 && found !== '%') || (found === '$' && gap)) return undefined
+    if (
+      !found ||
+      (/[\t\n]/.test(gap) && found.length < MIN_UNIT_CHARS_APART && found !== '%') ||
+      (found === '$' && gap)
+    )
+      return undefined
     figure.end += gap.length + found.length
-    return table.get(found.toLowerCase())
+    return meaningOf(table, found)
   }
   const takesLetter = figure.unit !== undefined || /^[MB](?!\p{L})/u.test(text.slice(figure.end, figure.end + 2))
   const startsUnit = /^千[克米]/.test(text.slice(figure.end, figure.end + 2))
@@ -78,8 +91,12 @@ export function tellingDigits({ value, step }: WrittenNumber): number {
   const digits = String(Math.round(value / step))
   let end = digits.length
   while (end > 1 && digits[end - 1] === '0') end--
-  return end + (digits.length - end) * (step < 1 ? 0.9 : 0.4)
+  return end + (digits.length - end) * (step < 1 ? ZERO_WORTH.decimal : ZERO_WORTH.whole)
 }
 
 export const isYear = ({ value, step, scale, unit, start, end }: Figure): boolean =>
-  value >= 1900 && value <= 2100 && step === 1 && !scale && (unit ? unit.kind === 'months' : end - start === 4)
+  value >= YEARS.first &&
+  value <= YEARS.last &&
+  step === 1 &&
+  !scale &&
+  (unit ? unit.kind === 'months' : end - start === 4)

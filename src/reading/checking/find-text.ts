@@ -1,6 +1,7 @@
 import type { Span } from '../../documents/document.ts'
 import type { LiteralClaim, MomentClaim } from './claims.ts'
 import { isClockTime, isSameMoment, type Moment, momentsIn, readMoment } from './dates.ts'
+import { PRE_RELEASE } from './literals.ts'
 
 type Sought = Pick<LiteralClaim, 'text' | 'isExample'> & { kind: LiteralClaim['kind'] | 'year' }
 
@@ -9,11 +10,15 @@ export const MAX_PLACES = 200
 const NAME_CHARACTER = /[\w$@]/
 const QUOTATION_MARK = /['"`]/
 const ELLIPSIS = /\.{3}|…/
+const SHORT_HASH = /^(?=.{0,40}[a-f])[\da-f]{7,40}$/
+const STARTS_PRE_RELEASE = new RegExp(`^${PRE_RELEASE.source}`, 'i')
+/** Enough to see whether a name goes on. */
+const RUN_ON_REACH = 12
 
 /** Code is exact, but for white space and the kind of its quotation marks. */
 export function findExact(text: string, { kind, text: written, isExample }: Sought): Span[] {
   const spellings = {
-    name: [written.replace(/^v(?=\d)/, ''), written.toUpperCase(), written.toLowerCase()],
+    name: [written, written.toUpperCase(), written.toLowerCase()].map((each) => each.replace(/^v(?=\d)/, '')),
     address: [written.replace(/\/$/, '')],
     // A function is named with empty brackets, and a method after its class. Of an example, only the name is claimed.
     code: [
@@ -29,43 +34,62 @@ export function findExact(text: string, { kind, text: written, isExample }: Soug
       .split(ELLIPSIS)
       .map((piece) => piece.trim())
       .filter((piece) => /[\p{L}\p{N}]/u.test(piece))
-    const [first = [], ...rest] = pieces.map((piece) => placesOf(text, piece, kind))
-    if (first.length > 0 && rest.every((places) => places.length > 0)) return first
+    const places = placesInOrder(text, pieces, kind)
+    if (places.length > 0) return places
   }
   return []
 }
 
-function placesOf(text: string, code: string, kind: Sought['kind']): Span[] {
+/** The places of the first piece that the others are known to follow, each after the one before. */
+function placesInOrder(text: string, [first, ...rest]: string[], kind: Sought['kind']): Span[] {
+  const places = first ? placesOf(text, first, kind) : []
+  const chain = places.slice(0, 1)
+  for (const piece of chain.length > 0 ? rest : []) {
+    const [next] = placesOf(text, piece, kind, (chain.at(-1) as Span).end)
+    if (!next) return []
+    chain.push(next)
+  }
+  return places.filter(({ end }) => end <= (chain[1]?.start ?? text.length))
+}
+
+function placesOf(text: string, code: string, kind: Sought['kind'], from = 0): Span[] {
   // The longest word is looked for, and the rest is compared from there in both directions.
   const anchor = code
     .split(/[\s'"`]+|(?<=[^\w\s])|(?=[^\w\s])/)
     .reduce((longest, word) => (word.length > longest.length ? word : longest))
   const at = code.indexOf(anchor)
-  const isShortHash = /^(?=.{0,40}[a-f])[\da-f]{7,40}$/.test(code)
   const places: Span[] = []
   for (
-    let index = text.indexOf(anchor);
+    let index = text.indexOf(anchor, from);
     index >= 0 && places.length < MAX_PLACES;
     index = text.indexOf(anchor, index + 1)
   ) {
     const start = compare(text, index - 1, code, at - 1, -1) + 1
     const end = compare(text, index, code, at, 1)
-    if (Number.isNaN(start + end)) continue
-    const before = text.slice(Math.max(0, start - 2), start)
-    const after = text.slice(end, end + 2)
-    const runsOn =
-      kind === 'year'
-        ? /\d$/.test(before) || /^\d/.test(after)
-        : (NAME_CHARACTER.test(code.charAt(0)) && (kind === 'name' ? /\d\.$|[^\Wv]$/ : /[\w$@]$/).test(before)) ||
-          (kind === 'address' && /^\.\w/.test(after)) ||
-          (code.startsWith('-') && before.endsWith('-')) ||
-          (!isShortHash &&
-            NAME_CHARACTER.test(code.at(-1) ?? '') &&
-            (kind === 'name' ? /^\.?\d/ : /^[\w$]|^-\w|^\.\d/).test(after))
-    if (!runsOn) places.push({ start, end })
+    if (Number.isNaN(start + end) || start < from) continue
+    if (!runsOn(text, { start, end }, code, kind)) places.push({ start, end })
   }
   return places
 }
+
+/** Whether what was found is only a part of a longer name, number, address or operator. */
+function runsOn(text: string, { start, end }: Span, code: string, kind: Sought['kind']): boolean {
+  const before = text.slice(Math.max(0, start - 2), start)
+  const after = text.slice(end, end + RUN_ON_REACH)
+  if (kind === 'year') return /\d$/.test(before) || /^\d/.test(after)
+  if (kind === 'address' && (/^\.\w/.test(after) || (code.includes('@') && /\w[.+-]$/.test(before)))) return true
+  if ((code.startsWith('-') && before.endsWith('-')) || (code.startsWith('=') && /[!<>=]$/.test(before))) return true
+  if (NAME_CHARACTER.test(code.charAt(0)) && (kind === 'name' ? /\d\.$|[^\Wv]$/ : /[\w$@]$/).test(before)) return true
+  if (SHORT_HASH.test(code) || !NAME_CHARACTER.test(code.at(-1) ?? '')) return false
+  // A name may be in the plural, as in "A320s".
+  return (
+    isCutVersion(code, text, end) || (kind === 'name' ? /^\.?\d|^(?!s\b)[A-Za-z]/ : /^[\w$]|^-\w|^\.\d/).test(after)
+  )
+}
+
+/** Whether `found` ends in a version, of which the text goes on at `end` to name a pre-release. */
+export const isCutVersion = (found: string, text: string, end: number): boolean =>
+  /\d\.\d{1,9}$/.test(found) && STARTS_PRE_RELEASE.test(text.slice(end, end + RUN_ON_REACH))
 
 /** The offset just past the code's end in that direction, or NaN where the two differ. */
 function compare(text: string, textFrom: number, code: string, codeFrom: number, direction: 1 | -1): number {

@@ -28,7 +28,14 @@ const ADDRESS = /https?:\/\/[!#-&*-;=?-Z_a-z~]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w
 const ATTRIBUTION = /\s?[([（][^()[\]（）]{0,60}\d[)\]）]\.?\s{0,4}$/
 const OFFERS_EXAMPLE =
   /\b(?:pass|set|example|e\.g\.|for instance|you (?:can|could)|try|such as|change|instead)\b|例如|比如|示例|设置为|传入/i
+/** The lines on either side of it are one claim, since their order is claimed too. */
+const ELIDED_LINES = /\n[ \t]{0,40}(?:\/\/ ?|# ?)?(?:\.{3}|…)[ \t\r]{0,8}\n/g
+const EXAMPLE_REACH = 120
 const JSON_STRING = /(?<!\\)"((?:\\.|[^"\\\n])*)"(\s{0,8}:)?/g
+
+/** What makes a version another one. A platform or a file's ending after it does not. */
+export const PRE_RELEASE =
+  /[-.]?(?:rc|alpha|beta|pre(?:view)?|dev|snapshot|nightly|canary|next)(?![a-z])(?:\.?\d{1,9})?/i
 
 /** Takes an answer's code, quotes and addresses out, so that the numbers in them are not read as figures too. */
 export function takeLiterals(answer: string): { rest: string; literals: Literal[] } {
@@ -43,7 +50,7 @@ export function takeLiterals(answer: string): { rest: string; literals: Literal[
     OFFERS_EXAMPLE.test(
       before
         .trimEnd()
-        .slice(-120)
+        .slice(-EXAMPLE_REACH)
         .split(/[.。]\s|\n/)
         .at(-1) ?? '',
     )
@@ -61,7 +68,7 @@ export function takeLiterals(answer: string): { rest: string; literals: Literal[
           if (code)
             return /^[\d.,%-]+$/.test(code)
               ? code
-              : take('code', code, offersExample(prose.slice(Math.max(0, index - 120), index)))
+              : take('code', code, offersExample(prose.slice(Math.max(0, index - EXAMPLE_REACH), index)))
           const isKey =
             /^\s?:/.test(prose.slice(index + whole.length, index + whole.length + 2)) &&
             /[{,]\s{0,8}$/.test(prose.slice(Math.max(0, index - 9), index))
@@ -86,7 +93,15 @@ export function takeLiterals(answer: string): { rest: string; literals: Literal[
     // Working is often set in a block, and is judged as working.
     if (/^(?:math|latex|text|)$/.test(language.trim()) && / [=≈] [-$]?\d/.test(body) && !/[;{]/.test(body)) return body
     const isExample = offersExample(stretches[index - 1] ?? '')
-    return isExample ? '\n' : lines.map((line) => take('code', line.replace(/^\s{0,40}\$ /, ''))).join('')
+    return isExample
+      ? '\n'
+      : lines
+          .map((line) => line.replace(/^\s{0,40}\$ /, ''))
+          .join('\n')
+          .replace(ELIDED_LINES, ' … ')
+          .split('\n')
+          .map((line) => take('code', line))
+          .join('')
   })
   return { rest: rest.join(''), literals }
 }

@@ -16,6 +16,8 @@ const PLAIN = /^\d+(?:\.\d+)?$/
 const COMMA_GROUPS = /^[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?$/
 const DOT_GROUPS = /^[1-9]\d{0,2}(?:(?:\.\d{3}){2,}|(?:\.\d{3})+,\d+)$/
 const ONE_DOT_GROUP = /^[1-9]\d{0,2}\.\d{3}$/
+/** As in ".5 mg", but not the last of a row of dots. */
+const BARE_POINT = /(?:^|(?<!\.)[\s$(=<])\.$/
 const EXPONENT = /^(?:[eE]| ?[×x] ?10\^)([-+]?\d{1,2})(?![\da-f])/
 
 const wordsOnly = (spelled: string): string => spelled.toLowerCase().replace(/[- ](?:and )?/g, ' ')
@@ -58,6 +60,10 @@ function* unspacedNumbers(text: string, run: string, start: number, parted: bool
   const end = start + run.length
   const as = (plain: string): WrittenNumber => ({ start, end, value: Number(plain), step: stepOf(plain) })
   const bare = run.replace(/['’_](?=\d{3})/g, '')
+  if (/^\d+$/.test(bare) && text[start - 1] === '.' && BARE_POINT.test(text.slice(Math.max(0, start - 3), start))) {
+    yield { ...as(`0.${bare}`), start: start - 1 }
+    return
+  }
   if (PLAIN.test(bare)) {
     const exponent = /[eE ×x]/.test(text[end] ?? '') ? EXPONENT.exec(text.slice(end, end + 12)) : null
     const power = 10 ** Number(exponent?.[1] ?? 0)

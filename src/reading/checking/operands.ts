@@ -9,6 +9,8 @@ import { UNITS } from './units.ts'
 /** A longer row has too many pairs for a step between two of them to prove anything. */
 const MAX_ROW_FIGURES = 4
 const MAX_ROWS = 3
+/** How far before a figure the answer names its row. */
+const ROW_NAME_REACH = 40
 /** A word that is rare enough to name a row stands in few. */
 const MAX_NAMED_ROWS = 12
 
@@ -28,7 +30,7 @@ export function operandsIn(claim: Claim): Known[] {
 
 /** The figures of the source's rows that a claim's sentence is about: those of its evidence, then those that it names. */
 export function rowsAbout(claim: Claim, evidence: Span[], { corpus, weights, prose }: Search): Known[][] {
-  const stems = stemsOf(prose.slice(Math.max(claim.sentence.start, claim.start - 40), claim.start))
+  const stems = stemsOf(prose.slice(Math.max(claim.sentence.start, claim.start - ROW_NAME_REACH), claim.start))
   const { text } = corpus
   const named = stems
     .toSorted((a, b) => weights.of(b) - weights.of(a))

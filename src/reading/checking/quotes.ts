@@ -1,7 +1,8 @@
 import type { Span } from '../../documents/document.ts'
-import { MAX_PLACES } from './find-text.ts'
+import { isCutVersion, MAX_PLACES } from './find-text.ts'
 import { westernDigits } from './numbers.ts'
 import { CharacterFolding, Skeleton } from './skeleton.ts'
+import { meaningOf, UNITS, unitsClash } from './units.ts'
 
 /** What a quote leaves out, or puts in its own words between brackets. */
 const ELLIPSIS = /\[[^[\]]{0,40}\]|\.(?: ?\.){2,}|[…⋯]+/
@@ -11,9 +12,11 @@ export const NEGATION = /\b(?:not|never|no|cannot|neither|nor|without|nicht|kein
 /** Scripts that put spaces between words, so that a match inside a word is none. */
 const WORD_CHARACTER = /[\d\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]/u
 const NEGATION_BEFORE =
-  /(?:\b(?:not|never|no|cannot|nicht)|n['’]t)\s(?:(?:be|to|yet|currently|always|longer) )?$|[不未没非禁][会得能可有止]?$/i
+  /(?:\b(?:not|never|no|cannot|nicht)|n['’]t)\s(?:(?:be|to|yet|currently|always|longer) )?$|\b(?:non|un)-$|(?:[不未没非禁][会得能可有止]?|无法|无需)$/i
 const MINUS = /(?<![^\s(])[-−]\d/g
 const DASH = /[-−–‐‑—－]\s?\d/g
+const WORD_AFTER_NUMBER = /\d[\s*_|-]{0,8}([a-z]{2,4})(?![a-z])/gi
+const NEGATION_REACH = 20
 const RAISED_DIGITS = /[⁰¹²³⁴-⁹]+/g
 const MAX_ELIDED_BONES = 3000
 const MAX_NEAR_MISSES = 20_000
@@ -64,7 +67,8 @@ export class QuoteFinder {
       at = bones.indexOf(first.bones, at + 1)
     ) {
       const start = this.#skeleton.offsetOf(at)
-      const isCutAfterNot = mayHideNot && NEGATION_BEFORE.test(this.#text.slice(Math.max(0, start - 20), start))
+      const isCutAfterNot =
+        mayHideNot && NEGATION_BEFORE.test(this.#text.slice(Math.max(0, start - NEGATION_REACH), start))
       const end =
         !isCutAfterNot &&
         this.#isMatch(first, at, true, rest.length === 0) &&
@@ -110,7 +114,12 @@ export class QuoteFinder {
     )
       return false
     if (/\d$/.test(found) && (/^\.?\d/.test(after) || after.match(/^(.)\d{3}(?!\d)/)?.[1] === comma)) return false
-    return hasSameDigitGroups(piece.text, found) && hasSameSigns(piece.text, found, before)
+    if (isCutVersion(found, this.#text, end)) return false
+    return (
+      hasSameUnits(piece.text, found) &&
+      hasSameDigitGroups(piece.text, found) &&
+      hasSameSigns(piece.text, found, before)
+    )
   }
 }
 
@@ -144,6 +153,18 @@ function hasSameDigitGroups(quote: string, found: string): boolean {
       return joint === theirs[index] || (pair.includes('break') && !pair.includes('point'))
     })
   )
+}
+
+/** The letters are known to agree but for their case, which is all that tells "Mb" from "MB". */
+function hasSameUnits(quote: string, found: string): boolean {
+  const [ours = [], theirs = []] = [quote, found].map((text) =>
+    Array.from(text.matchAll(WORD_AFTER_NUMBER), ([, name = '']) => ({ name, unit: meaningOf(UNITS, name) })),
+  )
+  return ours.every(({ name, unit }, index) => {
+    const other = theirs[index]
+    if (other?.name.toLowerCase() !== name.toLowerCase()) return true
+    return !unitsClash(unit, other.unit) && unit?.size === other.unit?.size
+  })
 }
 
 /** A minus sign can be neither added nor dropped, though any dash may stand for it. */

@@ -3,8 +3,8 @@ import { type Claim, type FigureClaim, figuresIn } from './claims.ts'
 import { derive, type Known, restates } from './derive.ts'
 import { isYear, tellingDigits } from './figures.ts'
 import type { Search } from './find-figures.ts'
-import { areOpposed, type Direction, directionOf } from './match-figure.ts'
 import { operandsIn, rowsAbout } from './operands.ts'
+import { areOpposed, type Direction, directionOf, isStartOfChange } from './qualifiers.ts'
 import type { Working } from './working.ts'
 
 export type Calculation =
@@ -15,6 +15,11 @@ export type Calculation =
 /** What a formula brings with it: halves, quarters, months, days, per cent and thousands. */
 const CONSTANTS = new Set([0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365, 1000, 1024, 3600, 1e6])
 const MAX_WORKING_CHARS = 80
+/** Some step between the cells of a row gives any shorter figure. */
+const MIN_DIGITS_FROM_ROW = 2
+const EXTRA_DECIMAL_BELOW = 10
+const MAX_DECIMALS = 20
+const OPERATOR_REACH = 32
 
 /** Which figures follow from found ones, by the working that the answer shows or by one step, and which working is wrong. */
 export function recalculate(
@@ -39,15 +44,18 @@ export function recalculate(
         text,
         figure,
         start: claim.start,
+        isStart: claim.kind === 'figure' && isStartOfChange(prose, figure),
         direction: claim.kind === 'figure' ? directionOf(prose, figure) : undefined,
       })),
     )
   const fromRows = (claim: FigureClaim): string | undefined => {
-    if (tellingDigits(claim.figure) < 2) return undefined
+    if (tellingDigits(claim.figure) < MIN_DIGITS_FROM_ROW) return undefined
     const evidence = claims
       .filter(({ sentence }) => sentence.start === claim.sentence.start)
       .flatMap((each) => places.get(each)?.[0] ?? [])
+    const starts = new Set(known.filter(({ isStart }) => isStart).map(({ figure }) => figure.value))
     return rowsAbout(claim, evidence, search)
+      .map((row) => row.map((cell) => ({ ...cell, isStart: starts.has(cell.figure.value) })))
       .map((row) => derive(claim.figure, directionOf(prose, claim.figure), row, 'comparisons'))
       .find(Boolean)
   }
@@ -58,14 +66,10 @@ export function recalculate(
     const shown = workings.find(({ result, operands }) => result === claim && operands.length > 0)
     const written = shown && workingText(prose, shown.operands)
     if (shown?.rightValue !== undefined) {
-      const decimals = Math.max(0, Math.round(-Math.log10(figure.step)))
-      const digits = shown.rightValue.toLocaleString('en-US', {
-        maximumFractionDigits: Math.min(20, decimals + (shown.rightValue < 10 ? 1 : 0)),
-      })
       outcomes.set(claim, {
         verdict: 'miscalculated',
         working: written as string,
-        rightValue: text.replace(/\d[\d,.]*/, () => digits),
+        rightValue: writtenLike(claim, shown.rightValue),
       })
       return void wrong.push(claim)
     }
@@ -96,6 +100,15 @@ export function recalculate(
   return outcomes
 }
 
+/** With the claim's own currency, scale and unit. */
+function writtenLike({ text, figure }: FigureClaim, value: number): string {
+  const size = Math.abs(value)
+  const decimals = Math.max(0, Math.round(-Math.log10(figure.step))) + (size < EXTRA_DECIMAL_BELOW ? 1 : 0)
+  const digits = size.toLocaleString('en-US', { maximumFractionDigits: Math.min(MAX_DECIMALS, decimals) })
+  const unsigned = figure.sign ? text.replace(/[-−–△▲()]|零下/g, '') : text
+  return (value < 0 ? '-' : '') + unsigned.replace(/\d[\d,.]*/, () => digits)
+}
+
 /** A price for a month is often given for a year as well. */
 const monthsFor = ({ sentence }: Claim, prose: string): Known[] =>
   /(?:a|per) year|annual|yearly|每年|一年/i.test(prose.slice(sentence.start, sentence.end))
@@ -104,7 +117,7 @@ const monthsFor = ({ sentence }: Claim, prose: string): Known[] =>
 
 const standsByOperator = (prose: string, { start, end }: Span): boolean =>
   /(?:[*/×÷]|\bx|(?:divided?|multipl\w{1,3}|[Dd]ivide [\w ]{1,20}) by) ?\(?$/.test(
-    prose.slice(Math.max(0, start - 32), start),
+    prose.slice(Math.max(0, start - OPERATOR_REACH), start),
   ) || /^ ?[*/×÷] /.test(prose.slice(end, end + 3))
 
 /** With the brackets that belong to it. */

@@ -17,12 +17,19 @@ const CURRENCIES: Record<string, string> = {
   rupee: '₹ inr rs rupee rupees',
 }
 const NAMED_CURRENCIES: Record<string, Record<string, string>> = {
-  dollar: { USD: 'us$ usd 美元', CAD: 'cad', AUD: 'aud' },
+  dollar: { USD: 'us$ usd 美元', CAD: 'cad', AUD: 'aud', HKD: 'hk$ hkd 港元 港币' },
   yuan: { CNY: 'cny rmb yuan 人民币', JPY: 'jpy yen 円 日元' },
 }
 const MEASURES: Record<string, Record<string, number>> = {
   percent: { '% ％ percent per_cent pct percentage pp 个百分点': 0.01, 'bps basis_points': 1e-4, '‰': 0.001 },
-  bytes: { 'byte bytes': 1, 'kb kib': 1e3, 'mb mib megabytes': 1e6, 'gb gib gigabytes': 1e9, 'tb tib terabytes': 1e12 },
+  bytes: {
+    'byte bytes': 1,
+    'kb kib KBps kBps': 1e3,
+    'mb mib megabytes MBps': 1e6,
+    'gb gib gigabytes GBps': 1e9,
+    'tb tib terabytes': 1e12,
+  },
+  bits: { 'Kb kbit kbps': 1e3, 'Mb mbit mbps megabits': 1e6, 'Gb gbit gbps gigabits': 1e9, 'Tb tbit tbps': 1e12 },
   time: {
     'ms millisecond milliseconds 毫秒': 0.001,
     's sec secs second seconds 秒': 1,
@@ -38,23 +45,29 @@ const MEASURES: Record<string, Record<string, number>> = {
     'g gram grams 克': 1,
     'kg kilograms 千克 公斤': 1000,
     'tonne tonnes 吨': 1e6,
+    'oz ounces': 28.349523125,
+    'lb lbs': 453.59237,
   },
   length: {
     'mm 毫米': 0.001,
     'cm 厘米': 0.01,
     'm metres meters 米': 1,
     'km kilometres kilometers 公里 千米': 1000,
+    'ft feet': 0.3048,
     'mile miles': 1609.344,
   },
   volume: { 'ml 毫升': 0.001, 'l litre litres liter liters 升': 1 },
-  power: { 'w watts': 1, kw: 1e3, mw: 1e6, gw: 1e9 },
+  area: { 平方米: 1, 'hectare hectares 公顷': 1e4, '平方公里 平方千米': 1e6 },
+  power: { 'mW milliwatts 毫瓦': 0.001, 'w watts': 1, kw: 1e3, 'mw megawatts 兆瓦': 1e6, gw: 1e9 },
+  energy: { mWh: 0.001, wh: 1, kwh: 1e3, mwh: 1e6, gwh: 1e9, twh: 1e12 },
+  frequency: { mHz: 0.001, hz: 1, khz: 1e3, mhz: 1e6, ghz: 1e9 },
   celsius: { '°c ℃': 1 },
   fahrenheit: { '°f': 1 },
 }
 
 const namesIn = (names: string): string[] => names.split(' ').map((name) => name.replace('_', ' '))
 
-/** By lower-case name. */
+/** By lower-case name, but for those that mean something else in another case. */
 export const UNITS: ReadonlyMap<string, Unit> = new Map([
   ...Object.entries(CURRENCIES).flatMap(([kind, names]) =>
     namesIn(names).map((name) => [name, { kind, size: 1 }] as const),
@@ -84,6 +97,13 @@ export const SCALES: ReadonlyMap<string, number> = new Map(
 )
 /** These are scales only after an amount of money, or as a capital that touches its number. */
 export const SCALE_LETTERS: ReadonlyMap<string, number> = new Map(Object.entries({ m: 1e6, mm: 1e6, b: 1e9, t: 1e12 }))
+
+/** "Mb" is not "MB", while "mb" and "Kg" are only careless. */
+export const meaningOf = <Meaning>(table: ReadonlyMap<string, Meaning>, name: string): Meaning | undefined =>
+  table.get(name) ?? table.get(name.toLowerCase())
+
+export const isTemperature = (unit: Unit | undefined): boolean =>
+  unit?.kind === 'celsius' || unit?.kind === 'fahrenheit'
 
 export const isMoney = (unit: Unit | undefined): boolean => unit !== undefined && unit.kind in CURRENCIES
 

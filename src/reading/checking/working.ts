@@ -1,6 +1,7 @@
 import jsep from 'jsep'
 import type { FigureClaim } from './claims.ts'
 import { amountOf, type Figure, isYear, oneOf, roundsTo } from './figures.ts'
+import { type Direction, directionOf } from './qualifiers.ts'
 import { isPercent } from './units.ts'
 
 /** A calculation that the answer shows, and the figure that it gives as the result. */
@@ -52,7 +53,8 @@ export function findWorkings(prose: string, figures: FigureClaim[]): Working[] {
   const workings: Working[] = []
   const add = (left: Side | undefined, right: Side | undefined): void => {
     const [result, other] = right?.operands ?? []
-    if (left && left.operands.length > 1 && result && !other) workings.push(judge(left, result))
+    if (left && left.operands.length > 1 && result && !other)
+      workings.push(judge(left, result, directionOf(prose, result.figure)))
   }
   let carried: { label: string; side?: Side } = { label: '' }
   for (const line of lines) {
@@ -130,7 +132,7 @@ function evaluate(node: jsep.Expression, valueAt: (index: number) => number): nu
 }
 
 /** Answers drop a scale or a per cent sign halfway through, so the working may be right in any of these readings. */
-function judge({ tree, operands, divides }: Side, result: FigureClaim): Working {
+function judge({ tree, operands, divides }: Side, result: FigureClaim, direction: Direction): Working {
   const { figure } = result
   const readings: ((each: Figure) => number)[] = [
     amountOf,
@@ -141,20 +143,21 @@ function judge({ tree, operands, divides }: Side, result: FigureClaim): Working 
   const values = readings
     .flatMap((read) =>
       signs.flatMap((sign) => {
-        const value = Math.abs(
-          evaluate(tree, (index) => {
-            const operand = (operands[index] as FigureClaim).figure
-            return read(operand) * (operand.sign === 'bracketed' ? sign : 1)
-          }),
-        )
+        const value = evaluate(tree, (index) => {
+          const operand = (operands[index] as FigureClaim).figure
+          return read(operand) * (operand.sign === 'bracketed' ? sign : 1)
+        })
         return [value / oneOf(figure), value]
       }),
     )
     .filter(Number.isFinite)
   const step = figure.step + (divides && figure.step < 1 ? 2 * figure.value * LONG_DIVISION_SLACK : 0)
   if (values.length === 0) return { result, operands: [] }
-  if (values.some((value) => roundsTo(value, figure.value, step))) return { result, operands }
-  const distance = (value: number): number => Math.abs(Math.log(value / figure.value))
+  // A fall that is put in words has a size, which may be worked out in either order.
+  const hasItsSign = (value: number): boolean => (figure.sign ? value <= 0 : value >= 0 || direction === 'down')
+  if (values.some((value) => hasItsSign(value) && roundsTo(Math.abs(value), figure.value, step)))
+    return { result, operands }
+  const distance = (value: number): number => Math.abs(Math.log(Math.abs(value) / figure.value))
   return {
     result,
     operands,

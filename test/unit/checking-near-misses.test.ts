@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { verdicts } from '../support/checking.ts'
+
+const CODE = 'open(path)\nread(size)\nclose(handle)'
+const fenced = (...lines) => ['It has:', '```js', ...lines, '```'].join('\n')
+
+test.each([
+  ['The file is 500 MB.', 'The file is 500 mb.', 'The file is 500 Mb.'],
+  ['The file is 500 KB.', 'The file is 500 kb.', 'The file is 500 Kb.'],
+  ['The file is 500 MB.', '"the file is 500 mb"', '"the file is 500 Mb"'],
+  ['The plant gives 450 MW.', 'The plant gives 450,000 kW.', 'The plant gives 450 mW.'],
+  ['功率为450mW', '功率为450毫瓦', '功率为450MW'],
+  ['The limit is 100 Mbps.', 'The limit is 100 Mb/s.', 'The limit is 100 MBps.'],
+  ['The limit is 100 Mbps.', 'The limit is 100 mbps.', 'The limit is 100 Gbps.'],
+  ['The clock is 3.2 GHz.', 'The clock is 3,200 MHz.', 'The clock is 3.2 MHz.'],
+  ['Output was 450 MWh.', 'Output was 450 MWh.', 'Output was 450 kWh.'],
+  ['The load is 250 lb.', 'The load is 113 kg.', 'The load is 250 kg.'],
+  ['面积为450平方米', '面积是450平方米', '面积为450平方公里'],
+  ['The fee is HK$250.', 'The fee is $250.', 'The fee is US$250.'],
+  ['费用为250港元', '费用为250港币', '费用为250美元'],
+  ['Acme 4.2.1-rc1', 'It is 4.2.1-rc1.', 'It is 4.2.1.'],
+  ['Acme 4.2.1rc1', 'It is 4.2.1rc1.', 'It is v4.2.1.'],
+  ['Acme 4.2.1-rc1', 'It is v4.2.1-RC1.', 'It is 4.2.1-rc2.'],
+  ['Acme 4.2.1-beta.2', '"Acme 4.2.1-beta.2"', '"Acme 4.2.1"'],
+  ['Acme 4.2.1.dev3', 'It is `4.2.1.dev3`.', 'It is `Acme 4.2.1`.'],
+  ['Acme 4.2.1.7', 'It is 4.2.1.7.', 'It is 4.2.1.'],
+  ['Acme 4.2.1.7', '版本为v4.2.1.7', '版本为v4.2.1'],
+  ['Get acme-4.2.1-linux.tar.gz', 'It is 4.2.1.', 'It is 4.2.1-beta.'],
+  ['Part AB1234X', 'Part ab1234x', 'Part AB1234'],
+  [CODE, 'It has `open(path) ... close(handle)`.', 'It has `close(handle) ... open(path)`.'],
+  [CODE, 'It has `open( … read( … close(`.', 'It has `open( … close( … read(`.'],
+  [CODE, fenced('open(path)', '// ...', 'close(handle)'), fenced('close(handle)', '...', 'open(path)')],
+  ['if (x !== null)', 'It tests `!== null`.', 'It tests `== null`.'],
+  ['Mail jo.ann@acme.com now', 'Mail jo.ann@acme.com', 'Mail ann@acme.com'],
+  ['The plan costs $25 per month.', 'The plan costs $25/mo.', 'The plan costs $25 a year.'],
+  ['套餐每月25元', '套餐25元/月', '套餐每年25元'],
+  ['A team has at least 250 users.', 'A team has a minimum of 250 users.', 'A team has at most 250 users.'],
+  ['人数不超过250人', '人数最多250人', '人数至少250人'],
+  ['Sales rose to $450 million.', 'Sales grew to $450 million.', 'Sales rose by $450 million.'],
+  ['收入增长至450万元', '收入为450万元', '收入增长了450万元'],
+  ['收入同比降低16.5%', '收入同比下降16.5%', '收入同比提高16.5%'],
+  ['Sales shrank by nearly 16.5%.', 'Sales were 16.5% lower.', 'Sales were 16.5% higher.'],
+  ['The margin was -5.2%.', 'The margin was −5.2%.', 'The margin was +5.2%.'],
+  ['气温为零下15℃', '气温为-15℃', '气温为15℃'],
+  ['The dose is .5 mg', 'The dose is 0.5 mg', 'The dose is 5 mg'],
+  ['Sales were $450 million.', 'Sales were $450M.', 'Sales were $450.'],
+  ['收入为450万元', '收入为4,500,000元', '收入为450元'],
+  ['a non-refundable deposit is due', '"non-refundable deposit is due"', '"refundable deposit is due"'],
+  ['公司无法按期偿还债务', '原文：「无法按期偿还债务」', '原文：「按期偿还债务」'],
+])('in %j finds %j and not %j', (source, right, wrong) => {
+  expect([verdicts(source, right), verdicts(source, wrong)]).toEqual([[true], [false]])
+})
+
+test('lets a sum share the scale of its range', () => {
+  expect(verdicts('Sales will be $450 million to $480 million.', 'Sales will be $450 to $480 million.')).toEqual([
+    true,
+    true,
+  ])
+})
