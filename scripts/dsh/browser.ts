@@ -47,6 +47,10 @@ export class WebApp {
   /** Only a new DSH home asks for these. */
   async passFirstRun(): Promise<void> {
     await this.#button(this.#words.go).click()
+    await this.chooseWorkspace()
+  }
+
+  async chooseWorkspace(): Promise<void> {
     await this.#button(this.#words.workspace).first().click()
     await this.page.getByRole('dialog').getByText('workspace', { exact: true }).click()
     await this.#button(this.#words.open).click()

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { errorOf, never, startPlugin } from '../support/fixtures.ts'
+import { pageRoutes } from '../support/page-routes.ts'
 import { model } from '../support/plugin-host.ts'
 
 const files = { 'secret-plans.txt': 'Apples are red. '.repeat(100) }
@@ -15,16 +16,9 @@ const VERSION_1 = {
 }
 
 async function startWithRoutes(options = {}) {
-  const routes = new Map()
-  const connection = { fetch: { register: (route) => routes.set(route.path, route) } }
+  const { connection, askPage } = pageRoutes()
   const host = await startPlugin({ files, ...options, services: { connection, ...options.services } })
-  host.page = async (name, payload = {}) => {
-    const request = new Request('http://page/', { method: 'POST', body: JSON.stringify({ rpcId: '7', payload }) })
-    const { type, rpcId, result } = await (await routes.get(`/api/dsh-squeeze/${name}`).fetch(request)).json()
-    expect([type, rpcId, result.ok]).toEqual(['server-response', '7', true])
-    return result.value.result ?? result.value
-  }
-  return host
+  return Object.assign(host, { page: askPage })
 }
 
 function storage(record) {
