@@ -33,7 +33,7 @@ export const flag = forgiving('true or false', (value) => {
   return ['true', 'yes', '1'].includes(word) || (['false', 'no', '0'].includes(word) ? false : undefined)
 })
 
-export const textList = forgiving('text, or a list of texts', (value) => {
+const textList = forgiving('text, or a list of texts', (value) => {
   const items = listOf(value).filter((item) => !isUnused(item))
   return items.every((item) => typeof item === 'string') ? items.map((item) => item.trim()) : undefined
 })

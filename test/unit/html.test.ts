@@ -137,7 +137,7 @@ test('reads all that follows 50,000 styling tags left open', () => {
   expect(render('<font>x</span>'.repeat(50_000) + table)).toBe(`${'x'.repeat(50_000)}\n\n| a | 10^6 |\n|---|---|`)
 })
 
-test('keeps every word of any soup of content tags, in order', () => {
+test('keeps every word of any soup of content tags, in order', async () => {
   const tag = fc.constantFrom(
     ...'div p span b li ul ol table tr td th tbody h2 pre blockquote sup a dl dd br code'.split(' '),
   )
@@ -146,7 +146,7 @@ test('keeps every word of any soup of content tags, in order', () => {
     tag.map((name) => `</${name}>`),
     fc.constant('word'),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(token, { maxLength: 60, size: 'max' }), (tokens) => {
       const html = tokens.map((each, index) => (each === 'word' ? ` w${index}w ` : each)).join('')
       const words = (text) => text.match(/w\d+w/g) ?? []

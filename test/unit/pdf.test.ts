@@ -130,9 +130,9 @@ const piece = (text, left, baseline, order, size = 10, width = text.length * siz
   order,
 })
 
-test('keeps every piece of text exactly once, wherever it lies', () => {
+test('keeps every piece of text exactly once, wherever it lies', async () => {
   const placement = fc.tuple(fc.nat(12), fc.nat(120), fc.integer({ min: 4, max: 24 }), fc.nat(200))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(placement, { minLength: 1, maxLength: 80, size: 'max' }), (placements) => {
       const pieces = placements.map(([x, y, size, width], index) =>
         piece(`w${index}w`, x * 45, y * 3, index, size, width),
@@ -143,10 +143,10 @@ test('keeps every piece of text exactly once, wherever it lies', () => {
   )
 })
 
-test('builds the same rows of figures in whatever order they are drawn', () => {
+test('builds the same rows of figures in whatever order they are drawn', async () => {
   const grid = Array.from({ length: 6 }, (_, row) => Array.from({ length: 4 }, (_, at) => `${row + 1}${at}.5`))
   const cells = grid.flatMap((row, y) => row.map((text, x) => [text, 72 + x * 60, 100 + y * 13]))
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray(cells, { minLength: cells.length }), (drawn) => {
       expect(laidOut(drawn.map((cell, order) => piece(...cell, order)))).toBe(
         grid.map((row) => row.join('\t')).join('\n'),

@@ -18,8 +18,8 @@ test.each(['', '0', '-3', '5-2', '1.5', 'a', '1-2-3', '1e9'])('refuses %j', (wri
   expect(parseRanges(written)).toBeUndefined()
 })
 
-test('covers exactly the numbers written, in sorted ranges that do not touch', () => {
-  fc.assert(
+test('covers exactly the numbers written, in sorted ranges that do not touch', async () => {
+  await fc.assert(
     fc.property(fc.array(fc.tuple(fc.integer({ min: 1, max: 60 }), fc.nat(8)), { minLength: 1 }), (pairs) => {
       const ranges = parseRanges(pairs.map(([first, more]) => `${first}-${first + more}`).join(', '))
       const numbers = (first, more) => Array.from({ length: more + 1 }, (_, index) => first + index)
@@ -31,8 +31,8 @@ test('covers exactly the numbers written, in sorted ranges that do not touch', (
   )
 })
 
-test('reads back what it writes, whatever it was given', () => {
-  fc.assert(
+test('reads back what it writes, whatever it was given', async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'01239-,, x') }), (written) => {
       expect(tidy(tidy(written) ?? '')).toBe(tidy(written))
     }),

@@ -95,7 +95,7 @@ test.each(['ERROR disk is full', 'error: disk is full', 'connection refused', 'Ð
   },
 )
 
-test('a receipt is always under the threshold, and cuts no character in half', () => {
+test('a receipt is always under the threshold, and cuts no character in half', async () => {
   const stretch = fc.tuple(
     fc.constantFrom(
       'ðŸ˜€',
@@ -111,7 +111,7 @@ test('a receipt is always under the threshold, and cuts no character in half', (
     ),
     fc.nat(900),
   )
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(stretch, { minLength: 1 }),
       fc.integer({ min: 1000, max: 9000 }),

@@ -25,9 +25,9 @@ test.each([
   expect(document.isLog).toBe(isLog)
 })
 
-test('records cover any span exactly', () => {
+test('records cover any span exactly', async () => {
   const line = fc.constantFrom('2025-01-02 10:00:00 up', '  at x', '', 'Traceback (most recent call last):', 'panic: x')
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(line), fc.nat(60), fc.nat(60), (lines, start, fromEnd) => {
       const text = lines.join('\n')
       const end = Math.max(0, text.length - fromEnd)

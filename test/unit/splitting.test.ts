@@ -25,8 +25,8 @@ const material = fc
   .map((stretches) => `Start ${stretches.map(([text, count]) => text.repeat(count)).join('')}`)
 const room = fc.record({ chars: fc.integer({ min: 1500, max: 9000 }), tokens: fc.integer({ min: 500, max: 3000 }) })
 
-test('parts fit their room, cut no character in half, and between them hold everything once', () => {
-  fc.assert(
+test('parts fit their room, cut no character in half, and between them hold everything once', async () => {
+  await fc.assert(
     fc.property(fc.array(material, { minLength: 1, maxLength: 3 }), room, (texts, partRoom) => {
       const { parts } = splitMaterial({
         sources: texts.map((text) => sourceOf(text)),
@@ -47,8 +47,8 @@ test('parts fit their room, cut no character in half, and between them hold ever
   )
 })
 
-test('ranked parts keep to their number and room, and coverage reports their share', () => {
-  fc.assert(
+test('ranked parts keep to their number and room, and coverage reports their share', async () => {
+  await fc.assert(
     fc.property(material, room, fc.integer({ min: 1, max: 3 }), (text, partRoom, maxParts) => {
       const sources = [sourceOf(text)]
       const { parts, partsNeeded } = splitMaterial({ sources, room: partRoom, question: 'heading line', maxParts })

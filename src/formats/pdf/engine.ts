@@ -21,8 +21,6 @@ export interface Glyph {
   unicode: string
   originalCharCode: number
   width: number
-  vmetric?: number[]
-  isSpace: boolean
   category: { isWhitespace?: boolean; isZeroWidthDiacritic?: boolean; isInvisibleFormatMark?: boolean }
   isLeftOut?: boolean
   /** Kept on the glyph, which pdf.js makes once for each font. */
