@@ -3,21 +3,39 @@ import { join } from 'node:path'
 import type { Browser } from 'playwright-core'
 import { squeezeArguments } from './demo/chat-agent.ts'
 import { makeSamplePdf, SAMPLE_NAME, SAMPLE_QUESTION } from './demo/sample-pdf.ts'
-import { standInAgent, standInHelper } from './demo/stand-in.ts'
+import { standInAgent } from './demo/stand-in.ts'
 import { launchBrowser, WebApp } from './dsh/browser.ts'
-import { startModelServer } from './dsh/model-server.ts'
+import { type ModelRequest, type Reply, startModelServer } from './dsh/model-server.ts'
 import { ScratchHost } from './dsh/scratch-host.ts'
 import { pack, ROOT } from './pack.ts'
 
-const taken: string[] = []
-const server = await startModelServer((request) => {
+const CHATS = {
+  en: {
+    question: SAMPLE_QUESTION,
+    answer:
+      'The Heron was withdrawn on **14 August**, because "a diver found a crack in its port propeller shaft".\n\nThe repair cost **48,750 crowns**.',
+    reply: 'It had a cracked propeller shaft, and the repair cost 48,750 crowns (page 8).',
+  },
+  zh: {
+    question: 'Heron 号为什么停航？维修花了多少钱？',
+    answer:
+      'Heron 号于 **8 月 14 日**停航，原因是“a diver found a crack in its port propeller shaft”。\n\n维修费为 **48,750** 克朗。',
+    reply: '它的左舷螺旋桨轴出现裂纹，维修花了 48,750 克朗（第 8 页）。',
+  },
+}
+
+function replyIn({ question, answer, reply }: (typeof CHATS)['en'], request: ModelRequest): Reply {
   if (!request.fromAgent)
-    return { ...standInHelper(request), usage: { prompt_tokens: request.text.length >> 2, completion_tokens: 80 } }
-  const reply = standInAgent(request, () => squeezeArguments(SAMPLE_QUESTION, [SAMPLE_NAME]))
-  return reply.calls ? reply : { text: 'It had a cracked propeller shaft, and the repair cost 48,750 crowns (page 8).' }
-})
+    return { text: answer, usage: { prompt_tokens: request.text.length >> 2, completion_tokens: 80 } }
+  const step = standInAgent(request, () => squeezeArguments(question, [SAMPLE_NAME]))
+  return step.calls ? step : { text: reply }
+}
+
+const taken: string[] = []
 
 async function photograph(browser: Browser, language: 'en' | 'zh', colorScheme: 'light' | 'dark'): Promise<void> {
+  const chat = CHATS[language]
+  const server = await startModelServer((request) => replyIn(chat, request))
   const host = await ScratchHost.create()
   try {
     await host.install('web', (await pack(join(host.home, '.bundle'))).tarball)
@@ -49,8 +67,8 @@ async function photograph(browser: Browser, language: 'en' | 'zh', colorScheme: 
 
     await page.goto(await host.startWeb('--no-open'))
     await app.passFirstRun()
-    await app.send(`${SAMPLE_NAME}: ${SAMPLE_QUESTION}`)
-    await page.getByText('It had a cracked propeller shaft').waitFor()
+    await app.send(`${SAMPLE_NAME}: ${chat.question}`)
+    await page.getByText(chat.reply).waitFor()
     await shoot('chat')
     const card = await app.openCard()
     await card.locator('.squeeze-check .squeeze-hint').waitFor()
@@ -60,6 +78,7 @@ async function photograph(browser: Browser, language: 'en' | 'zh', colorScheme: 
     await shoot('savings')
   } finally {
     await host.remove()
+    await server.close()
   }
 }
 
@@ -70,5 +89,4 @@ try {
   await writeFile(join(ROOT, 'screenshots.json'), `${JSON.stringify(taken, null, 2)}\n`)
 } finally {
   await browser.close()
-  await server.close()
 }

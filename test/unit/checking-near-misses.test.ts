@@ -16,6 +16,7 @@ test.each([
   ['Output was 450 MWh.', 'Output was 450 MWh.', 'Output was 450 kWh.'],
   ['The load is 250 lb.', 'The load is 113 kg.', 'The load is 250 kg.'],
   ['面积为450平方米', '面积是450平方米', '面积为450平方公里'],
+  ['戒指重250克拉', '戒指重250克拉', '戒指重0.25千克'],
   ['The fee is HK$250.', 'The fee is $250.', 'The fee is US$250.'],
   ['费用为250港元', '费用为250港币', '费用为250美元'],
   ['Acme 4.2.1-rc1', 'It is 4.2.1-rc1.', 'It is 4.2.1.'],

@@ -18,6 +18,8 @@ export interface ScaleNote {
 const OPENING =
   /(?:((?<![\p{L}\p{N})%])[-−–△▲]|零下)|(\())?(?:((?<![a-z])[a-z]{2,3}\$?|[$€£¥￥₹]|百分之)[ \t]?)?(?:([-−])|(\())?$/iu
 const NEXT_WORDS = /^(\)?(?:[ \t\n\u00a0]|-(?=[a-z]{3}))?)([%％‰$€£¥℃]|°?\p{L}{1,13})( [a-z]{4,6})?/u
+/** Chinese words that only begin like a unit: crown, carat, upgrade, anniversary and so on. */
+const UNIT_LOOKALIKE = /^(?:克[朗拉]|升[级至]|周年|元[旦素]|天然|年级)/
 const SCALE_NOTE =
   /(?:\bin |\(|[$€£] ?|\b(?:USD|EUR|GBP|CHF|RMB) ?)(?:(?:US|U\.S\. )?(?:\$|USD|dollars,?) ?)?(thousand|million|billion|['’]?000)s?\b(?!,\d)|(?:单位[:：] ?(?:人民币)?|[(（])(千|万|百万|亿)[美欧]?元/gi
 
@@ -45,7 +47,7 @@ export function figureOf(text: string, number: WrittenNumber): Figure {
 
   const take = <Meaning>(table: ReadonlyMap<string, Meaning>): Meaning | undefined => {
     const [, gap = '', word = '', second = ''] = NEXT_WORDS.exec(text.slice(figure.end, figure.end + UNIT_REACH)) ?? []
-    if (gap.startsWith(')') && figure.sign !== 'bracketed') return undefined
+    if ((gap.startsWith(')') && figure.sign !== 'bracketed') || UNIT_LOOKALIKE.test(word)) return undefined
     // Chinese has no space to end a unit.
     const names = /^\p{sc=Han}/u.test(word)
       ? [4, 3, 2, 1].map((length) => word.slice(0, length))
