@@ -78,7 +78,7 @@ test('counts pages, files and scans, and outlasts one lost request', async () =>
   await draw('squeeze', 'start', {})
   for (const [each, words] of [
     ['pages', 'Converting: page 40 of 300'],
-    ['files', 'Converting: file 40 of 300'],
+    ['files', 'Converting: 40 of 300 files done'],
     ['scans', 'Reading scans by OCR: 40 of 300 done'],
   ]) {
     stage = each
@@ -101,8 +101,8 @@ test('draws what 3.0.0 saved, from its text alone', async () => {
     'squeeze',
     'https://a.test/',
     'https://…@b.test/',
-    'Partial read',
     'Unverified',
+    'Partial read',
     'So',
   ])
   await press(card, 'What the agent was told')
@@ -115,6 +115,38 @@ test('draws what 3.0.0 saved, from its text alone', async () => {
   await saved('squeeze_read', 'squeeze_read: a.txt | text | 9 lines\n\n1: One\n2: Two\n\nContinue with: {"from":"3"}')
   await shows(card, 'there is more')
   expect(await card.locator('.squeeze-answer').textContent()).toBe('1: One\n2: Two')
+})
+
+test("gives a program's call, which has no data, the badges that its text calls for", async () => {
+  const { card, draw } = await openChat('zh')
+  const status = 'squeeze: ok | model quick (A) | 1.0s | source 9 chars'
+  for (const [name, text, badges] of [
+    ['squeeze', `Left out:\n- b.txt does not exist\n\n好\n\n${status}`, ['已略过']],
+    ['squeeze', `好\n\n${status}\nFILES: read 2 files; left out: 3 with no match`, []],
+    ['squeeze', `好\n\n${status}\nFILES: read 2 files; left out: 1 damaged (d/p.pdf)`, ['已略过']],
+    ['squeeze_read', 'squeeze_read: a.png | PNG | read by OCR: page 1\n\n好\n\n(End.)', ['OCR 识别']],
+    [
+      'squeeze_read',
+      'squeeze_read: d | read 1 file; left out: 1 empty | not shown: a\n\n好\n\n(End.)',
+      ['已略过', '注意'],
+    ],
+  ]) {
+    await draw(name, 'result', { kind: 'tool-result', content: [{ type: 'text', text }] })
+    await expect.poll(() => card.locator('.squeeze-tag, .squeeze-answer').allTextContents()).toEqual([...badges, '好'])
+  }
+})
+
+test('shows as it is an answer whose emphasis nests too deeply to draw', async () => {
+  const { card, draw } = await openChat()
+  const text = (depth) =>
+    `${'*a '.repeat(depth)}core${' b*'.repeat(depth)}\n\nsqueeze: ok | model quick (A) | 1.0s | source 9 chars`
+  for (const [depth, shown] of [
+    [299, 'a core b b'],
+    [4000, '*a core b*'],
+  ]) {
+    await draw('squeeze', 'result', { kind: 'tool-result', content: [{ type: 'text', text: text(depth) }] })
+    await shows(card, shown)
+  }
 })
 
 test("shows /squeeze's own line in the chat, and no other command's", async () => {

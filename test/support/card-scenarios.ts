@@ -34,6 +34,7 @@ export const cardFiles = async () => ({
   'box.zip': makeZip({ 'inner/b.txt': 'The box holds 7,345 nails.' }),
   'scan.png': await makeScreenshot(['The ferry company thanks you for your payment.']),
   'long.txt': proseLines(200_000).join('\n'),
+  'old.txt': Buffer.from('Le caf\xe9 de la gare est ferm\xe9 en \xe9t\xe9.', 'latin1'),
   [DEEP_FILE]: 'Plums are blue.',
 })
 
@@ -136,6 +137,52 @@ export const CARD_SCENARIOS = {
     await shows(nested, '> - > - Deep')
   },
 
+  async 'draws an answer without dropping or changing any of it'(open) {
+    const chat = await open()
+    const asWritten = [
+      String.raw`C:\me\_data\.env and \\server`,
+      '2*3*4 in __init__.py',
+      'handlers[i](event)',
+      'A note[^1] on [2]',
+      '[^9]: unused',
+      '[2]: report.pdf',
+    ]
+    const table = '| A | B |\n|-|-|\n| x<br>y | \\$2 | surplus |'
+    const answer = [...asWritten, table, '3. Third\n7. Seventh', '- [x] **done**', 'Then', '- البند'].join('\n\n')
+    const card = await chat.call('squeeze', { file: 'a.txt' }, () => answer)
+    await shows(card, 'surplus')
+    const body = card.locator('.squeeze-answer > div')
+    expect(await body.locator('> p').allTextContents()).toEqual([...asWritten, 'Then'])
+    expect(flat(await body.locator('td, strong').allInnerTexts())).toEqual(['x y', '$2', 'surplus', 'done'])
+    expect(await body.locator('li[value="7"], ul > li').allTextContents()).toEqual(['Seventh', '[x] done', 'البند'])
+    expect(await body.locator('ul:dir(rtl)').count()).toBe(1)
+
+    const figures = await chat.call('squeeze', { file: 'a.txt' }, () => '- 4120\n'.repeat(20))
+    await expect.poll(() => figures.locator('.squeeze-answer li').count()).toBe(20)
+  },
+
+  async 'keeps back no doubt that the agent was told'(open) {
+    const chat = await open()
+    const missed = await chat.call('squeeze', { file: 'long.txt', model: 'small', search: ['zzqq'], effort: 'high' })
+    await shows(missed, 'Nothing matched the search.')
+    await press(missed, 'What the agent was told')
+    await shows(missed, 'Note: ignored effort')
+    await shows(await chat.call('squeeze', { file: 'old.txt', find: 'thé' }), /the encoding, \S+ is a guess/)
+  },
+
+  async 'shows both the site and the last name of a long address on a narrow screen'(open) {
+    const chat = await open()
+    await chat.page.setViewportSize({ width: 420, height: 800 })
+    const { origin } = await startSite({})
+    const card = await chat.call('squeeze', { url: `${origin}/${DEEP_FILE}?from=${'x'.repeat(200)}` })
+    await shows(card, 'HTTP 404')
+    const [site, name] = await card.locator('.squeeze-source > span').all()
+    expect((await site.boundingBox()).width).toBeGreaterThan(100)
+    expect(await name.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0)
+    const [whole, { x, width }] = await Promise.all([card.boundingBox(), site.boundingBox()])
+    expect(x + width).toBeLessThan(whole.x + whole.width)
+  },
+
   async 'says how much was read, what was asked for, and which file'(open) {
     const chat = await open()
     const partial = await chat.call('squeeze', { file: 'long.txt', model: 'small', search: '["harbour", "fare"]' })
@@ -147,6 +194,9 @@ export const CARD_SCENARIOS = {
     const narrowed = await chat.call('squeeze', { file: 'report.pdf', pages: 2, lines: '1-2', find: 'repair' })
     await shows(narrowed, 'Pages 2 · Lines 1-2 · Find “repair”')
     await shows(narrowed, 'matching lines: 1')
+
+    const { origin } = await startSite({ '/short': '<!doctype html><p>Closed today.' })
+    await shows(await chat.call('squeeze', { url: `${origin}/short` }), /^source of \d+ characters/)
 
     const deep = await chat.call('squeeze', { file: DEEP_FILE })
     await shows(deep, '15 characters read')
@@ -197,5 +247,8 @@ export const CARD_SCENARIOS = {
     expect(await long.textContent()).not.toMatch(/Continue with|[{}]/)
     const scan = await chat.call('squeeze_read', { file: 'scan.png' })
     await shows(scan, 'OCR read page 1')
+    await shows(await chat.call('squeeze_read', { file: 'report.pdf', pages: 2 }), 'lines on the pages asked for: 2')
+    const outline = await chat.call('squeeze_read', { file: 'a.txt', outline: true })
+    for (const text of [/^Outline$/, 'It has no headings']) await shows(outline, text)
   },
 }

@@ -4,20 +4,27 @@ import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
 import remarkGfm from 'remark-gfm'
 import { useSay } from '../words/say.ts'
 import type { Ending } from './ending.ts'
+import { keepWritten } from './keep-written.ts'
 import { WebLink } from './web-link.tsx'
 
 /** Answers write "~5 to ~10", and Chinese ones put no space beside their emphasis. */
-const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly]
+const PLUGINS: Options['remarkPlugins'] = [[remarkGfm, { singleTilde: false }], remarkCjkFriendly, keepWritten]
 
 /** A source can steer the answer, so it may load nothing: a picture's address would carry text to a stranger. */
 const ELEMENTS: Components = {
   a: ({ href, children }) => <WebLink url={href}>{children}</WebLink>,
   img: ({ src, alt }) => <WebLink url={src}>{alt || src}</WebLink>,
+  ul: ({ children }) => <ul dir="auto">{children}</ul>,
+  ol: ({ children }) => <ol dir="auto">{children}</ol>,
 }
 
 /** Beyond these the parser would hold up the page or overflow its stack, so the text is shown as it is. */
 const MAX_MARKDOWN_CHARS = 30_000
-const DEEP_NESTING = /^[\s>*+\d.)-]{120}/m
+const DEEP_NESTING = /^[ \t>*+\d.)-]{120}/m
+const MAX_EMPHASIS_MARKS = 600
+
+const isTooHard = (text: string): boolean =>
+  text.length > MAX_MARKDOWN_CHARS || DEEP_NESTING.test(text) || text.split(/[*_~]/).length > MAX_EMPHASIS_MARKS
 
 export function Answer({ text, style }: NonNullable<Ending['body']>): ReactElement {
   const say = useSay()
@@ -32,8 +39,7 @@ export function Answer({ text, style }: NonNullable<Ending['body']>): ReactEleme
     return () => observer.disconnect()
   }, [isWhole])
 
-  const shownAs =
-    style === 'markdown' && (text.length > MAX_MARKDOWN_CHARS || DEEP_NESTING.test(text)) ? 'plain' : style
+  const shownAs = style === 'markdown' && isTooHard(text) ? 'plain' : style
   return (
     <div className="squeeze-answer">
       <div ref={box} data-style={shownAs} data-folded={!isWhole} data-long={isLong}>

@@ -19,6 +19,7 @@ export interface CallBlock {
 export interface Asked {
   sources: string[]
   question: string
+  isOutline: boolean
   /** The arguments that narrowed the reading. */
   narrowing: { name: (typeof NARROWING_ARGUMENTS)[number]; items: string[] }[]
 }
@@ -37,6 +38,7 @@ export function askedIn(block: CallBlock): Asked {
   return {
     sources: [...new Set(SOURCE_ARGUMENTS.flatMap(itemsOf))],
     question: typeof args.prompt === 'string' ? args.prompt : '',
+    isOutline: String(args.outline).toLowerCase() === 'true',
     narrowing: NARROWING_ARGUMENTS.map((name) => ({ name, items: itemsOf(name) })).filter(({ items }) => items.length),
   }
 }

@@ -51,6 +51,7 @@ export const about = (name: string | undefined, sentence: string, say: Say): str
 
 function keyOf(problem: LoadProblem): WordKey {
   if (problem.code === 'address-refused') return `refused.${problem.rule}`
+  if (problem.code === 'no-match' && problem.guessedEncoding) return 'cause.no-match.guessed'
   return problem.code === 'scan' && problem.unread ? `scan.${problem.unread}` : `cause.${problem.code}`
 }
 

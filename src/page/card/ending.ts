@@ -1,6 +1,6 @@
 import type { Claim, ExcerptReport, Report } from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
-import type { CallBlock } from './call.ts'
+import type { Asked, CallBlock } from './call.ts'
 import { sayCause } from './causes.ts'
 import { type Notice, noticesOnReport, noticesOnSources } from './notices.ts'
 import { errorKindOf, readExcerptText, readResultText } from './result-text.ts'
@@ -22,7 +22,7 @@ export interface Ending {
 /** DSH's own marks on a call that the user stopped. */
 const STOP_CODES = ['interrupted', 'ABORTED', 'ABORTED_BEFORE_DISPATCH']
 
-export function endingOf(block: CallBlock, toolName: string, say: Say): Ending {
+export function endingOf(block: CallBlock, toolName: string, asked: Asked, say: Say): Ending {
   const text = (block.content ?? []).map((part) => part.text ?? '').join('')
   const { report, excerpt, cause } = block.meta ?? {}
   if (block.isError) {
@@ -31,8 +31,8 @@ export function endingOf(block: CallBlock, toolName: string, say: Say): Ending {
     const causes = cause ? sayCause(cause, say) : [say(`kind.${kind ?? 'other'}`)]
     return { state: 'failed', causes, agentText: text }
   }
-  if (toolName === 'squeeze_read') return excerptEnding(text, excerpt, say)
-  return report ? reportEnding(report, text.length, say) : { state: 'done', ...readResultText(text, say) }
+  if (toolName === 'squeeze_read') return excerptEnding(text, excerpt, asked, say)
+  return { state: 'done', ...readResultText(text, say), ...(report && reportEnding(report, text.length, say)) }
 }
 
 function reportEnding(report: Report, returned: number, say: Say): Ending {
@@ -45,24 +45,27 @@ function reportEnding(report: Report, returned: number, say: Say): Ending {
     facts: [
       ...(model ? [`${model.nickname} (${model.name})`, say('fact.seconds', { seconds: seconds.toFixed(1) })] : []),
       ...(parts && parts.read > 1 ? [say('fact.parts', { count: parts.read })] : []),
+      ...(parts?.folded ? [say('fact.folded', { count: parts.folded })] : []),
       ...sourceFacts(report, say),
-      say(read < source ? 'fact.readSome' : 'fact.readAll', { read, source, returned }),
+      say(model ? `fact.read${read < source ? 'Some' : 'All'}` : 'fact.source', { read, source, returned }),
     ],
   }
 }
 
-function excerptEnding(text: string, report: ExcerptReport | undefined, say: Say): Ending {
-  const { header, rows, hasMore } = readExcerptText(text)
-  const shown: Ending = { state: 'done', body: { text: rows || say('card.noLines'), style: rows ? 'lines' : 'plain' } }
+function excerptEnding(text: string, report: ExcerptReport | undefined, asked: Asked, say: Say): Ending {
+  const { header, notices, rows, hasMore } = readExcerptText(text, say)
+  const nothing = say(asked.isOutline ? 'card.noOutline' : 'card.noLines')
+  const shown: Ending = { state: 'done', body: { text: rows || nothing, style: rows ? 'lines' : 'plain' } }
   const more = hasMore ? [say('fact.more')] : []
-  if (!report) return { ...shown, facts: more, agentText: header }
+  if (!report) return { ...shown, notices, facts: more, agentText: header }
   const { paging, lineCount } = report
+  const lines = asked.narrowing.some(({ name }) => name === 'pages') ? 'fact.linesOnPages' : 'fact.lines'
   return {
     ...shown,
     notices: noticesOnSources(report, say),
     facts: [
       ...(paging ? [say(`fact.${paging.unit}s`, { count: paging.count })] : []),
-      ...(lineCount ? [say('fact.lines', { count: lineCount })] : []),
+      ...(lineCount ? [say(lines, { count: lineCount })] : []),
       ...sourceFacts(report, say),
       ...more,
     ],

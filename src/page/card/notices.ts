@@ -5,7 +5,7 @@ import { about, sayAttempt, sayLeftOut, saySkipped } from './causes.ts'
 import { sayPages, sayPlace, someOf } from './places.ts'
 
 /** Gravest first. */
-const BADGES = ['unverified', 'partial', 'incomplete', 'leftOut', 'ocr', 'warning', 'fallback', 'asIs'] as const
+export const BADGES = ['unverified', 'partial', 'incomplete', 'leftOut', 'ocr', 'warning', 'fallback', 'asIs'] as const
 
 export type Badge = (typeof BADGES)[number]
 
@@ -25,6 +25,7 @@ export function noticesOnReport(report: Report, say: Say): Notice[] {
   const unread = parts?.unread.map((where) => `${where.source ?? ''} ${sayPlace(where, say)}`.trim()) ?? []
   return gather([
     ...under('unverified', doubtful > 0 ? [say('notice.unverified', { count: doubtful, total: claims.length })] : []),
+    ...under('partial', shortfalls.some(isMissedSearch) ? [say('notice.noMatch')] : []),
     ...shortfalls.map((shortfall) => remarkOnShortfall(shortfall, say)),
     ...under('partial', [
       ...(unread.length > 0 ? [say('notice.unread', { places: someOf(unread, Boolean(parts?.moreUnread)) })] : []),
@@ -36,13 +37,16 @@ export function noticesOnReport(report: Report, say: Say): Notice[] {
     ),
     ...under(
       'fallback',
-      fallback.map((attempt) => sayAttempt(attempt, say)),
+      fallback.flatMap((attempt) => [say('bare.fallback'), sayAttempt(attempt, say)]),
     ),
     ...remarksOnSources(report, say),
   ])
 }
 
 export const noticesOnSources = (notes: SourceNotes, say: Say): Notice[] => gather(remarksOnSources(notes, say))
+
+const isMissedSearch = (shortfall: Shortfall): boolean =>
+  shortfall.kind === 'parts-unread' && shortfall.searched && Boolean(shortfall.basis) && shortfall.basis !== 'search'
 
 const under = (badge: Badge, sentences: string[]): Remark[] => sentences.map((sentence) => [badge, sentence])
 

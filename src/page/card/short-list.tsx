@@ -12,10 +12,12 @@ interface ShortListProps {
 export function ShortList({ className, items, limit }: ShortListProps): ReactElement {
   const say = useSay()
   const [isWhole, setWhole] = useState(false)
+  // The button would take the room of the one item that it hid.
+  const isLong = items.length > limit + 1
   return (
     <div className={className}>
-      <ul>{isWhole ? items : items.slice(0, limit)}</ul>
-      {items.length > limit && (
+      <ul>{isWhole || !isLong ? items : items.slice(0, limit)}</ul>
+      {isLong && (
         <button type="button" className="squeeze-more" aria-expanded={isWhole} onClick={() => setWhole(!isWhole)}>
           {isWhole ? say('card.less') : say('card.all', { count: items.length })}
         </button>

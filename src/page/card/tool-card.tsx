@@ -28,7 +28,7 @@ export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
   const { t, toolName, callId, sessionId, phase, block, home, openFile, link } = props
   const say = sayWith(t)
   const asked = useMemo(() => askedIn(block), [block])
-  const ending = block.kind === 'tool-result' ? endingOf(block, toolName, say) : undefined
+  const ending = block.kind === 'tool-result' ? endingOf(block, toolName, asked, say) : undefined
   const ask = useCallback(
     async () => (phase !== 'preparing' && link.host ? link.host.call('progress', { callId, sessionId }) : null),
     [link, phase, callId, sessionId],
@@ -63,7 +63,7 @@ export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
   )
 }
 
-function Request({ question, narrowing }: Asked): ReactElement {
+function Request({ question, narrowing, isOutline }: Asked): ReactElement {
   const say = useSay()
   const limits = narrowing.map(({ name, items }) => {
     const isWords = name === 'find' || name === 'search'
@@ -74,7 +74,9 @@ function Request({ question, narrowing }: Asked): ReactElement {
       <p className="squeeze-question" dir="auto">
         {question}
       </p>
-      <p className="squeeze-question squeeze-aside">{limits.join(' · ')}</p>
+      <p className="squeeze-question squeeze-aside">
+        {[...(isOutline ? [say('asked.outline')] : []), ...limits].join(' · ')}
+      </p>
     </>
   )
 }

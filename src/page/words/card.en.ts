@@ -11,7 +11,9 @@ export const cardEn = {
   'card.inColumn': '“{words}”, column “{column}”',
   'card.foundMeans': '“Found” means that the text is in the source. The answer may still be wrong.',
   'card.noLines': 'There was nothing to show.',
+  'card.noOutline': 'It has no headings or definitions.',
 
+  'asked.outline': 'Outline',
   'asked.pages': 'Pages {items}',
   'asked.lines': 'Lines {items}',
   'asked.find': 'Find {items}',
@@ -21,7 +23,7 @@ export const cardEn = {
   'stage.opening': 'Opening…',
   'stage.downloading': 'Downloading…',
   'stage.converting': 'Converting…',
-  'stage.files': 'Converting: file {done} of {total}',
+  'stage.files': 'Converting: {done} of {total} files done',
   'stage.pages': 'Converting: page {done} of {total}',
   'stage.scans': 'Reading scans by OCR: {done} of {total} done',
   'stage.waiting': 'Waiting for the provider of {model}…',
@@ -40,6 +42,8 @@ export const cardEn = {
   'fact.slides': 'slides: {count}',
   'fact.sheets': 'sheets: {count}',
   'fact.lines': 'lines: {count}',
+  'fact.linesOnPages': 'lines on the pages asked for: {count}',
+  'fact.folded': 'log lines folded into similar ones: {count}',
   'fact.more': 'there is more than is shown here',
 
   'verdict.found': 'Found',
@@ -73,9 +77,9 @@ export const cardEn = {
   'bare.unverified': 'The source does not bear out every quote and figure.',
   'bare.partial': 'Only some of the material was read.',
   'bare.incomplete': 'The answer stops short.',
-  'bare.leftOut': 'Some sources could not be read.',
+  'bare.leftOut': 'Some sources or files were not read.',
   'bare.ocr': 'Scanned pages were read by OCR, which may misread words and figures.',
-  'bare.warning': 'The helper may have missed or misread something.',
+  'bare.warning': 'Something may have been missed or misread.',
   'bare.fallback': 'Another helper answered in place of the chosen one.',
   'bare.asIs': 'The page is so short that it was returned whole, and no model read it.',
 
@@ -85,6 +89,7 @@ export const cardEn = {
   'notice.read.question': '{share} of the material was read: the passages that best match the question.',
   'notice.read.rarity': '{share} of the log was read: its rarest lines, errors first.',
   'notice.read.spread': '{share} of the material was read, in passages spread evenly.',
+  'notice.noMatch': 'Nothing matched the search.',
   'notice.unread': 'Unread, in whole or in part: {places}',
   'notice.pageHidden': 'A page did not show its content.',
   'notice.dropped':

@@ -13,7 +13,9 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'card.inColumn': '“{words}”，“{column}”列',
   'card.foundMeans': '“已找到”只表示来源中有这段文字，答案仍可能有误。',
   'card.noLines': '没有可显示的内容。',
+  'card.noOutline': '其中没有标题或定义。',
 
+  'asked.outline': '大纲',
   'asked.pages': '页码 {items}',
   'asked.lines': '行号 {items}',
   'asked.find': '查找 {items}',
@@ -42,6 +44,8 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'fact.slides': '共 {count} 张幻灯片',
   'fact.sheets': '共 {count} 个工作表',
   'fact.lines': '共 {count} 行',
+  'fact.linesOnPages': '所选页共 {count} 行',
+  'fact.folded': '{count} 行日志已并入相似的行',
   'fact.more': '还有内容未显示',
 
   'verdict.found': '已找到',
@@ -74,9 +78,9 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'bare.unverified': '部分引文或数字无法在来源中得到证实。',
   'bare.partial': '只阅读了部分材料。',
   'bare.incomplete': '答案没有写完。',
-  'bare.leftOut': '部分来源无法读取。',
+  'bare.leftOut': '部分来源或文件未被阅读。',
   'bare.ocr': '扫描页由 OCR 识别，文字和数字可能有误。',
-  'bare.warning': '助手可能漏看或看错了部分内容。',
+  'bare.warning': '部分内容可能被遗漏或读错。',
   'bare.fallback': '由另一个助手代替所选助手作答。',
   'bare.asIs': '页面很短，已原样返回，未经模型阅读。',
 
@@ -86,6 +90,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'notice.read.question': '只阅读了材料的 {share}，即与问题最相关的段落。',
   'notice.read.rarity': '只阅读了日志的 {share}，即最少见的行，错误优先。',
   'notice.read.spread': '只阅读了材料的 {share}，各段落均匀抽取。',
+  'notice.noMatch': '没有与检索词匹配的内容。',
   'notice.unread': '全部或部分未读：{places}',
   'notice.pageHidden': '有页面没有显示其内容。',
   'notice.dropped':

@@ -50,6 +50,8 @@ export const causesEn = {
   'cause.pages-out-of-range': 'The agent asked for pages past the last, which is {pageCount}.',
   'cause.lines-out-of-range': 'The agent asked for lines past the last, which is {lineCount}.',
   'cause.no-match': 'The text to find was not found.',
+  'cause.no-match.guessed':
+    'The text was not found, but the encoding, {guessedEncoding}, is a guess. Save it as UTF-8.',
   'cause.worker-timeout': 'Converting it took over {seconds} s. Use an extract.',
   'cause.worker-memory': 'Converting it needs over {mebibytes} MiB of memory. Use an extract.',
   'cause.worker-crashed': 'The converter crashed. If that happens again, the file is probably damaged.',

@@ -51,6 +51,7 @@ export const causesZh: Record<keyof typeof causesEn, string> = {
   'cause.pages-out-of-range': '智能体指定的页码超出范围，总共只有 {pageCount} 页。',
   'cause.lines-out-of-range': '智能体指定的行号超出范围，总共只有 {lineCount} 行。',
   'cause.no-match': '没有找到要查找的文字。',
+  'cause.no-match.guessed': '没有找到要查找的文字，但编码 {guessedEncoding} 是推测的。请另存为 UTF-8。',
   'cause.worker-timeout': '转换超过 {seconds} 秒，请改用节选。',
   'cause.worker-memory': '转换所需内存超过 {mebibytes} MiB，请改用节选。',
   'cause.worker-crashed': '转换程序崩溃。如果再次发生，文件可能已损坏。',
