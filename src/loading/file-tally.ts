@@ -1,7 +1,7 @@
 import type { Exclusion } from '../sources/exclusions.ts'
 
 export type SkipReason =
-  Exclusion | 'no-match' | 'empty' | 'denied' | 'too-big' | 'password' | 'scan' | 'damaged' | 'unreadable'
+  Exclusion | 'no-match' | 'empty' | 'denied' | 'too-big' | 'password' | 'scan' | 'damaged' | 'no-pages' | 'unreadable'
 
 /** What became of the files in a call's folders, globs, archives and mail. */
 export interface FileTally {
@@ -26,6 +26,8 @@ const REASONS: Record<string, SkipReason> = {
   scan: 'scan',
   'picture-too-large': 'too-big',
   damaged: 'damaged',
+  'has-no-pages': 'no-pages',
+  'pages-out-of-range': 'no-pages',
 }
 const NAMED: SkipReason[] = ['denied', 'too-big', 'password', 'scan', 'damaged', 'unreadable']
 const MAX_NAMES = 5

@@ -16,7 +16,7 @@ export interface ConversionRequest extends Pick<Options, 'pages' | 'links'> {
 
 export type LoadingJobs = {
   convert(request: ConversionRequest & Omit<Options, 'assets'>): Promise<(Entry | Unfinished)[][]>
-  readRange(range: PageRange): Promise<Uint8Array>
+  readRange(range: PageRange, onPage: () => void): Promise<Uint8Array>
   recognise(page: ScannedPage): Promise<Uint8Array>
   assemble(request: AssemblyRequest): Promise<Assembled>
   measure(sources: Source[]): (Measure | { problem: DocumentProblem })[]
@@ -40,7 +40,7 @@ export const loadingJobs = (assets: Assets): LoadingJobs => ({
     for (const input of inputs) entries.push(await unpack(input, { ...options, assets }))
     return entries
   },
-  readRange: async (range) => (await import('../formats/pdf/convert-pdf.ts')).readRange(range, assets),
+  readRange: async (range, onPage) => (await import('../formats/pdf/convert-pdf.ts')).readRange(range, assets, onPage),
   recognise: recognitionJob(assets),
   assemble: async (request) => (await import('./assemble-entry.ts')).assembleEntry(request),
   measure: (sources) =>

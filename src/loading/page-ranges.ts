@@ -29,12 +29,9 @@ export function convertInRanges(
 
   function readRanges({ bytes, unread }: Paged, signal: AbortSignal): Promise<Uint8Array[]> {
     progress.total += unread.length
-    const read = async (range: Pick<PageRange, 'numbers' | 'leadIn'>): Promise<Uint8Array> => {
-      const pack = await workers.run('readRange', { bytes, links: request.links, ...range }, signal, { isLong: true })
-      progress.done += range.numbers.length
-      onProgress({ ...progress })
-      return pack
-    }
+    const onStep = (): void => onProgress({ ...progress, done: ++progress.done })
+    const read = (range: Pick<PageRange, 'numbers' | 'leadIn'>): Promise<Uint8Array> =>
+      workers.run('readRange', { bytes, links: request.links, ...range }, signal, { isLong: true, onStep })
     return Promise.all(rangesOf(unread).map((range) => cores.add(() => read(range), { signal })))
   }
 

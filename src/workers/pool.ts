@@ -3,7 +3,15 @@ import { Failure } from '../common/failure.ts'
 import { inScope } from '../common/scope.ts'
 import { sum } from '../common/text.ts'
 import { blobsIn } from './channel.ts'
-import { CORES_FOR_ONE_DOCUMENT, type JobRequest, type JobRunner, type JobTable, WorkerFailure } from './protocol.ts'
+import {
+  CORES_FOR_ONE_DOCUMENT,
+  type JobRequest,
+  type JobRunner,
+  type JobTable,
+  type LongJob,
+  type NoticeListeners,
+  WorkerFailure,
+} from './protocol.ts'
 import { WorkerProcess } from './worker-process.ts'
 
 export interface PoolLimits {
@@ -42,11 +50,11 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     name: Name,
     input: Parameters<Jobs[Name]>[0],
     signal: AbortSignal,
-    known?: { isLong: boolean },
+    known?: LongJob,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const request = { name, input }
     const { value } = known?.isLong
-      ? { value: this.#longLane.add(() => this.#runNow(request, [signal]), { signal }) }
+      ? { value: this.#longLane.add(() => this.#runNow(request, [signal], { step: known.onStep }), { signal }) }
       : await this.#shortLane.add(() => this.#tryAsShort(request, signal), {
           signal,
           priority: -Math.floor(sum(blobsIn(input).map(({ length }) => length)) / 2 ** 20),
@@ -66,8 +74,10 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
   async #tryAsShort(request: JobRequest, signal: AbortSignal): Promise<{ value: Promise<unknown> }> {
     const trial = new AbortController()
     let trialMs = BUSY_TRIAL_MS.light
-    let value = this.#runNow(request, [signal, trial.signal], () => {
-      trialMs = BUSY_TRIAL_MS.heavy
+    let value = this.#runNow(request, [signal, trial.signal], {
+      heavy() {
+        trialMs = BUSY_TRIAL_MS.heavy
+      },
     })
     for (let waitedMs = 0; waitedMs < trialMs; waitedMs += TRIAL_STEP_MS) {
       if (await settlesWithin(value, TRIAL_STEP_MS)) return { value }
@@ -83,13 +93,13 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     return { value }
   }
 
-  async #runNow(request: JobRequest, signals: AbortSignal[], onHeavy?: () => void): Promise<unknown> {
+  async #runNow(request: JobRequest, signals: AbortSignal[], listeners: NoticeListeners = {}): Promise<unknown> {
     const seconds = this.#limits.jobSeconds
     const deadline = { ms: seconds * 1000, failure: new WorkerFailure({ code: 'worker-timeout', seconds }) }
     const worker = this.#take()
     let reusable = false
     try {
-      const { outcome, retire } = await inScope(signals, () => worker.run(request, onHeavy), deadline)
+      const { outcome, retire } = await inScope(signals, () => worker.run(request, listeners), deadline)
       reusable = !retire && !signals.some(({ aborted }) => aborted)
       if ('problem' in outcome) throw new Failure(outcome.problem)
       return outcome.value

@@ -12,14 +12,20 @@ export type WorkerProblem =
 export class WorkerFailure extends Failure<WorkerProblem> {}
 
 /** No job depends on an earlier one, so that any process can run any job and a killed one loses nothing. */
-export type JobTable = Record<string, (input: never) => unknown>
+export type JobTable = Record<string, (input: never, onStep: () => void) => unknown>
+
+/** A job that is known to be long skips its trial, so it runs once and its steps can be counted. */
+export interface LongJob {
+  isLong: true
+  onStep?(): void
+}
 
 export interface JobRunner<Jobs extends JobTable> {
   run<Name extends keyof Jobs & string>(
     name: Name,
     input: Parameters<Jobs[Name]>[0],
     signal: AbortSignal,
-    known?: { isLong: boolean },
+    known?: LongJob,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>>
 }
 
@@ -28,8 +34,10 @@ export interface JobRequest {
   input: unknown
 }
 
-/** Sent once by a process whose job has taken much CPU time. */
-export const HEAVY = 'heavy'
+/** What a process tells while its job runs: once, that it has taken much CPU time, and each step that it finishes. */
+export type Notice = 'heavy' | 'step'
+
+export type NoticeListeners = Partial<Record<Notice, () => void>>
 
 export interface JobReply {
   outcome: { value: unknown } | { problem: { code: string } }

@@ -2,7 +2,7 @@ import { isMainThread, type MessagePort, parentPort, Worker } from 'node:worker_
 import { Failure } from '../common/failure.ts'
 import { messageOf } from '../common/text.ts'
 import { blobsIn, type FrameSender, receiveMessages, sendMessage } from './channel.ts'
-import { HEAVY, type JobReply, type JobRequest, type JobTable, type WorkerProblem } from './protocol.ts'
+import type { JobReply, JobRequest, JobTable, Notice, WorkerProblem } from './protocol.ts'
 
 const CHECK_MS = 25
 /** More than it takes to start a process and load a converter. */
@@ -26,6 +26,7 @@ function supervise(entry: string, memoryBytes: number): void {
 
   // `process.exit` would wait for a thread that is stuck in WASM.
   const die = (): void => void process.kill(process.pid, 'SIGKILL')
+  const tell = (notice: Notice): void => void process.send?.(notice)
   const reply = (message: JobReply): void => {
     if (!watch) return
     clearInterval(watch)
@@ -46,14 +47,14 @@ function supervise(entry: string, memoryBytes: number): void {
       const { user, system } = process.cpuUsage(cpuBefore)
       if (isHeavy || user + system < HEAVY_CPU_MS * 1000) return
       isHeavy = true
-      process.send?.(HEAVY)
+      tell('heavy')
     }, CHECK_MS)
     worker.postMessage(request, buffersOf(blobs))
   }
 
   process.on('disconnect', die)
   process.on('message', receiveMessages(start))
-  worker.on('message', reply)
+  worker.on('message', (message: JobReply | Notice) => (typeof message === 'string' ? tell(message) : reply(message)))
   worker.on('error', (error: NodeJS.ErrnoException) =>
     giveUp(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory : crashOf(error)),
   )
@@ -64,15 +65,15 @@ function work(port: MessagePort, jobs: JobTable): void {
   // pdf.js drops rejected promises when it meets a damaged file, and reports the damage by other means.
   process.on('unhandledRejection', () => {})
   port.on('message', async (request: JobRequest) => {
-    const reply = await runJob(jobs, request)
+    const reply = await runJob(jobs, request, () => port.postMessage('step' satisfies Notice))
     port.postMessage(reply, buffersOf(blobsIn(reply)))
   })
 }
 
-async function runJob(jobs: JobTable, { name, input }: JobRequest): Promise<JobReply> {
+async function runJob(jobs: JobTable, { name, input }: JobRequest, onStep: () => void): Promise<JobReply> {
   try {
-    const job = jobs[name] as (input: unknown) => unknown
-    return { outcome: { value: await job(input) }, retire: false }
+    const job = jobs[name] as (input: unknown, onStep: () => void) => unknown
+    return { outcome: { value: await job(input, onStep) }, retire: false }
   } catch (error) {
     if (error instanceof Failure) return { outcome: { problem: error.problem }, retire: false }
     return { outcome: { problem: crashOf(error) }, retire: true }

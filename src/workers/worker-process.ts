@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process'
 import { type Frame, receiveMessages, sendMessage } from './channel.ts'
-import { HEAVY, type JobReply, type JobRequest, WorkerFailure } from './protocol.ts'
+import { type JobReply, type JobRequest, type Notice, type NoticeListeners, WorkerFailure } from './protocol.ts'
 
 /** What Node needs to start on each system. The host's keys stay out of a process that parses strangers' files. */
 const INHERITED_VARIABLES = /^(?:path|systemroot|windir|temp|tmp|tmpdir|(?:dy)?ld_library_path)$/i
@@ -8,7 +8,7 @@ const INHERITED_VARIABLES = /^(?:path|systemroot|windir|temp|tmp|tmpdir|(?:dy)?l
 /** The host's handle on one worker process, which runs one job at a time. */
 export class WorkerProcess {
   readonly #child: ChildProcess
-  #job: (PromiseWithResolvers<JobReply> & { onHeavy?: () => void }) | undefined
+  #job: (PromiseWithResolvers<JobReply> & NoticeListeners) | undefined
   #alive = true
 
   constructor(entry: URL, memoryBytes: number) {
@@ -23,7 +23,9 @@ export class WorkerProcess {
     }
     this.#child = fork(entry, [String(memoryBytes)], { ...options, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
     const receive = receiveMessages<JobReply>((reply) => this.#job?.resolve(reply))
-    this.#child.on('message', (message) => (message === HEAVY ? this.#job?.onHeavy?.() : receive(message as Frame)))
+    this.#child.on('message', (message: Notice | Frame) =>
+      typeof message === 'string' ? this.#job?.[message]?.() : receive(message),
+    )
     this.#child.on('error', (error) => this.stop(error.message))
     this.#child.on('exit', (code, signal) => this.stop(`it ended with ${signal ?? `exit code ${code}`}`))
     // The running job's deadline keeps the host alive. An idle worker must not.
@@ -35,8 +37,8 @@ export class WorkerProcess {
     return this.#alive
   }
 
-  async run(request: JobRequest, onHeavy?: () => void): Promise<JobReply> {
-    this.#job = { ...Promise.withResolvers<JobReply>(), onHeavy }
+  async run(request: JobRequest, listeners: NoticeListeners): Promise<JobReply> {
+    this.#job = { ...Promise.withResolvers<JobReply>(), ...listeners }
     sendMessage(this.#child, request).catch((error: Error) => this.stop(error.message))
     try {
       return await this.#job.promise

@@ -1,7 +1,7 @@
 import { generateKeyPairSync } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { errorOf, startPlugin } from '../support/fixtures.ts'
-import { makePasswordPdf } from '../support/make-pdf.ts'
+import { makePasswordPdf, makePdf } from '../support/make-pdf.ts'
 import { hostError } from '../support/plugin-host.ts'
 
 const KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' })
@@ -111,4 +111,10 @@ test('takes 5,000 files, and refuses one more', async () => {
   )
   host.files['a/more.txt'] = 'More.'
   await expect(host.squeeze({ file: 'a' })).rejects.toThrow(errorOf('TOO BIG', '5,000 files'))
+})
+
+test("with `pages`, reads a folder's one PDF, and does not call its other files unreadable", async () => {
+  const host = await startPlugin({ files: { 'docs/a.pdf': await makePdf(['One', 'Two']), 'docs/b.txt': 'Text' } })
+  const { status } = await host.squeeze({ file: 'docs', pages: 2 })
+  expect(status).toContain('FILES: read 1 file; left out: 1 without those pages')
 })

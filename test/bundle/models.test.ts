@@ -46,7 +46,9 @@ test('falls back from the chosen model to the others in list order, and says why
     /^squeeze: ok \| model three .*\nFALLBACK: two could not be reached.*; one has a login problem \(AUTH: bad key\)$/,
   )
   replies.three = failing('SERVER')
-  await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('MODEL UNAVAILABLE', 'one.*two.*three'))
+  await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(
+    errorOf('MODEL UNAVAILABLE', 'one.*two.*three had a server error'),
+  )
 })
 
 test('falls back from a model that is gone or too small without sending it anything', async () => {

@@ -4,6 +4,10 @@ import { serveJobs } from '../../src/workers/serve.ts'
 serveJobs(import.meta.url, {
   echo: (input) => ({ input, pid: process.pid, secret: process.env.SECRET_KEY }),
   wait: (ms) => sleep(ms, 'waited'),
+  climb(count, onStep) {
+    for (let step = 0; step < count; step++) onStep()
+    return 'at the top'
+  },
   loop() {
     for (;;);
   },

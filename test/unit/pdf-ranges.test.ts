@@ -13,17 +13,17 @@ const bytes = await drawPdf((pdf) => {
   pdf.fileAnnotation(10, 10, 20, 20, { src: Buffer.from('Pinned'), name: 'pinned.txt' })
 })
 
-async function open(only) {
+async function open(only, onProgress = () => {}) {
   const [jobs, names] = [loadingJobs(assets), []]
   let last = Promise.resolve()
   // As in a worker process, one job runs at a time.
-  function run(name, input) {
+  function run(name, input, _signal, known) {
     names.push(name)
-    last = last.then(() => jobs[name](input))
+    last = last.then(() => jobs[name](input, known?.onStep))
     return last
   }
   const request = { inputs: [{ bytes, name: 'a.pdf', isNamed: true, only }], links: false }
-  const [entries] = await convertInRanges({ run }, request, new AbortController().signal, () => {})
+  const [entries] = await convertInRanges({ run }, request, new AbortController().signal, onProgress)
   return { names, texts: Object.fromEntries(entries.map(({ path, document }) => [path, unpackText(document.utf8)])) }
 }
 
@@ -31,6 +31,12 @@ test('a long PDF with a file pinned to a page is converted once, in ranges', asy
   const { names, texts } = await open()
   expect(texts).toEqual({ '': expect.stringContaining('Leaf 45'), 'note.txt': 'Listed', 'pinned.txt': 'Pinned' })
   expect(names.join()).toMatch(/^convert(,readRange)+,assemble$/)
+})
+
+test('counts each page of a long PDF once, as it is read', async () => {
+  const told = []
+  await open(undefined, (progress) => told.push(progress))
+  expect(told).toEqual(Array.from({ length: 45 }, (_, index) => ({ stage: 'pages', done: index + 1, total: 45 })))
 })
 
 test('a file pinned to a long PDF is read by its own path, without the pages', async () => {

@@ -55,3 +55,9 @@ test('stops an idle worker', async () => {
   const { pid } = await startPool({ idleSeconds: 0.1 })('echo')
   await expect.poll(() => problemOf((async () => process.kill(pid, 0))())).toMatchObject({ code: 'ESRCH' })
 })
+
+test("passes on each of a long job's steps before its value", async () => {
+  let steps = 0
+  expect(await startPool()('climb', 300, { isLong: true, onStep: () => steps++ })).toBe('at the top')
+  expect(steps).toBe(300)
+})

@@ -34,8 +34,17 @@ export const convertPdf = (
     return { document: assemble('PDF', count, pages), members }
   })
 
-export const readRange = ({ bytes, numbers, leadIn, links }: PageRange, assets: Assets): Promise<Uint8Array> =>
+export const readRange = (
+  { bytes, numbers, leadIn, links }: PageRange,
+  assets: Assets,
+  onPage: () => void,
+): Promise<Uint8Array> =>
   withPdf(bytes, assets, async (open) => {
-    const pages = await readPages(open, leadIn ? [leadIn, ...numbers] : numbers, links)
+    const pages = await readPages(
+      open,
+      leadIn ? [leadIn, ...numbers] : numbers,
+      links,
+      (number) => number !== leadIn && onPage(),
+    )
     return packPages(pages.slice(-numbers.length))
   })

@@ -20,6 +20,7 @@ export async function readPages(
   { pdf, isCutShort, lostContent }: OpenPdf,
   numbers: number[],
   links: boolean,
+  onRead?: (number: number) => void,
 ): Promise<PageText[]> {
   const pages: PageText[] = []
   const readText = await textReaderFor(pdf)
@@ -34,6 +35,7 @@ export async function readPages(
     const isDamaged = !page || lostContent() || (mayBeCut && !page.scanned)
     const gap = isDamaged ? 'damaged' : page.scanned ? 'picture' : undefined
     pages.push({ number, lines, notes: [...notes, ...formNotes.splice(0)], gap })
+    onRead?.(number)
   }
   return pages
 }

@@ -125,5 +125,6 @@ export const cardEn = {
   'skipped.password': 'Password-protected: {count}',
   'skipped.scan': 'Scans not read by OCR: {count}',
   'skipped.damaged': 'Damaged: {count}',
+  'skipped.no-pages': 'Without those pages: {count}',
   'skipped.unreadable': 'Unreadable: {count}',
 }

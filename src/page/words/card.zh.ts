@@ -125,5 +125,6 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'skipped.password': '有密码保护：{count} 个',
   'skipped.scan': '未经 OCR 识别的扫描件：{count} 个',
   'skipped.damaged': '已损坏：{count} 个',
+  'skipped.no-pages': '没有所选的页：{count} 个',
   'skipped.unreadable': '无法读取：{count} 个',
 }

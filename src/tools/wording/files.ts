@@ -16,6 +16,7 @@ const REASONS: Record<SkipReason, string> = {
   password: 'password-protected',
   scan: 'scanned and not read by OCR',
   damaged: 'damaged',
+  'no-pages': 'without those pages',
   unreadable: 'unreadable',
 }
 

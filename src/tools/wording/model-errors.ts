@@ -1,5 +1,6 @@
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
 import type { Material } from '../../loading/material.ts'
+import { causeOf } from '../../models/failure-cause.ts'
 import type { ModelList } from '../../models/model-list.ts'
 import {
   type Attempt,
@@ -40,7 +41,7 @@ export const CUT_SHORT: Record<CutShort, string> = {
 export function describeModelProblem(problem: ModelProblem): string {
   switch (problem.code) {
     case 'unavailable':
-      return `${OUTAGES[problem.outage][0]} (${oneLine(`${problem.hostCode}: ${problem.detail}`, 160)})`
+      return `${causeOf(problem) === 'server-error' ? 'had a server error' : OUTAGES[problem.outage][0]} (${oneLine(`${problem.hostCode}: ${problem.detail}`, 160)})`
     case 'too-small':
       return `is too small: it takes about ${formatCount(problem.limitChars)} characters of this material (${formatCount(problem.limitTokens)} tokens)${problem.learntWindow ? `, since its server has shown a window of ${formatCount(problem.learntWindow)} tokens` : ''}`
     case 'too-long':
