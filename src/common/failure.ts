@@ -5,5 +5,7 @@ export class Failure<Problem extends { code: string } = { code: string }> extend
   constructor(problem: Problem) {
     super(problem.code)
     this.problem = problem
+    // An unread trace keeps its functions alive, and with them a call's material, in whoever holds the aborted signal.
+    this.stack = problem.code
   }
 }

@@ -35,7 +35,7 @@ export async function inScope<Result>(
   const timer = deadline && setTimeout(() => scope.abort(deadline.failure), Math.min(deadline.ms, LONGEST_TIMER_MS))
   try {
     return await new Promise<Result>((resolve, reject) => {
-      scope.signal.addEventListener('abort', () => reject(scope.signal.reason))
+      scope.signal.addEventListener('abort', () => reject(scope.signal.reason), { once: true })
       work(scope.signal).then(resolve, reject)
     })
   } finally {
