@@ -35,9 +35,9 @@ const SCRIPT_COSTS: [below: number, tokens: number][] = [
   [0xd800, 0.85], // Hangul
   [0x10000, 1.1],
 ]
-const BLOCK_COSTS = Float32Array.from(
-  { length: 0x1000 },
-  (_, block) => SCRIPT_COSTS.find(([below]) => block * 16 < below)?.[1] ?? 1,
+const BLOCK_COSTS = SCRIPT_COSTS.reduceRight(
+  (costs, [below, tokens]) => costs.fill(tokens, 0, below >> 4),
+  new Float32Array(0x1000),
 )
 
 /**

@@ -10,7 +10,9 @@ export interface WrittenNumber extends Span {
   isSpelled?: boolean
 }
 
-const DIGIT_RUN = /\d+(?:[.,'’_ \u00a0\u2009\u202f]\d+){0,60}/g
+const DIGIT_RUN = /\d+(?:[.,'’_ \u00a0\u2009\u202f]\d+){0,60}/y
+/** After digits, what may open a further group or an exponent. */
+const GOES_ON = /[.,'’_ \u00a0\u2009\u202feE]\d|[eE][-+]| ?[×x]/y
 const SPACE = /[ \u00a0\u2009\u202f]/
 const PLAIN = /^\d+(?:\.\d+)?$/
 const COMMA_GROUPS = /^[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?$/
@@ -40,10 +42,21 @@ export function* numbersIn(
   text: string,
   commasPartCells: (offset: number) => boolean = () => false,
 ): Generator<WrittenNumber> {
-  for (const { 0: run, index } of text.matchAll(DIGIT_RUN)) {
-    const parted = run.includes(',') && commasPartCells(index)
-    if (SPACE.test(run)) yield* spacedNumbers(text, run, index, parted)
-    else yield* unspacedNumbers(text, run, index, parted)
+  for (let start = 0; start < text.length; start++) {
+    if (!isDigit(text.charCodeAt(start))) continue
+    let end = start + 1
+    while (isDigit(text.charCodeAt(end))) end++
+    // A log holds millions of numbers, and nearly all are bare digits, which need no pattern.
+    if (text[start - 1] !== '.' && !goesOn(text, end))
+      yield { start, end, value: Number(text.slice(start, end)), step: 1 }
+    else {
+      DIGIT_RUN.lastIndex = start
+      const [run] = DIGIT_RUN.exec(text) as RegExpExecArray
+      const parted = run.includes(',') && commasPartCells(start)
+      end = start + run.length
+      yield* (SPACE.test(run) ? spacedNumbers : unspacedNumbers)(text, run, start, parted)
+    }
+    start = end
   }
   for (const { 0: words, index: start } of text.matchAll(SPELLED)) {
     const value = /^[a-z]/i.test(words)
@@ -52,6 +65,13 @@ export function* numbersIn(
     if (value !== undefined)
       yield { start, end: start + words.length, value, step: stepOf(String(value)), isSpelled: true }
   }
+}
+
+const isDigit = (code: number): boolean => code >= 48 && code <= 57
+
+function goesOn(text: string, end: number): boolean {
+  GOES_ON.lastIndex = end
+  return GOES_ON.test(text)
 }
 
 const stepOf = (plain: string): number => (plain.includes('.') ? 10 ** (plain.indexOf('.') + 1 - plain.length) : 1)
