@@ -7,7 +7,7 @@ import { buildInto } from './build.js'
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url))
 
-export interface Packed {
+interface Packed {
   tarball: string
   /** The tarball's contents. */
   folder: string

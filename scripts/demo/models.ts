@@ -6,7 +6,7 @@ export interface ModelOptions {
   'context-window'?: string
 }
 
-export interface DemoModels {
+interface DemoModels {
   config: HostConfig
   /** The user's variables that the host needs for these models. */
   keys: Record<string, string>

@@ -1,7 +1,7 @@
 import { isAbsolute, join, relative } from 'node:path'
 import { isGlobOrMember, namesIn, type Places, pathOf, statOf } from './disk.ts'
 
-export interface NamedSources {
+interface NamedSources {
   /** Addresses and paths, as squeeze takes them. */
   found: string[]
   /** What is written like a path, and is not on the disk. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { posix, win32 } from 'node:path'
 import { chromium } from 'playwright-core'
 
-export interface Machine {
+interface Machine {
   platform: NodeJS.Platform
   environment: Record<string, string | undefined>
   isUsable(path: string): boolean

@@ -19,7 +19,7 @@ export interface ModelRequest {
   text: string
 }
 
-export interface ToolCall {
+interface ToolCall {
   id: string
   name: string
   args: unknown

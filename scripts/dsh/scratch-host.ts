@@ -22,7 +22,7 @@ export interface HostConfig {
   rows?: object[]
 }
 
-export interface Finished {
+interface Finished {
   code: number | null
   output: string
 }

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { installProgram } from './programs.ts'
 import { freeOrigin, untilReady } from './server.ts'
 
-export interface LlamaCpp {
+interface LlamaCpp {
   origin: string
   /** All that the server has logged so far. */
   log(): string

@@ -12,7 +12,7 @@ const DEFAULT_MODEL = 'HuggingFaceTB/SmolLM2-360M-Instruct'
 /** For `num_thread`. The threads wait for each other by spinning, so with no core to spare they are many times slower. */
 export const HALF_THE_CORES = Math.max(1, availableParallelism() >> 1)
 
-export interface OllamaOptions {
+interface OllamaOptions {
   /** A model on huggingface.co with one safetensors file, which was trained on ChatML. */
   repository?: string
   /** Leave out for Ollama's own default. */

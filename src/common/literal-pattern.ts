@@ -1,4 +1,4 @@
-export interface Leeway {
+interface Leeway {
   /** A space between words matches a line break too. */
   anySpace?: boolean
   /** A character matches its `\u` escape too. */

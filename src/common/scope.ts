@@ -5,7 +5,7 @@ export type CancelProblem = { code: 'cancelled' } | { code: 'unloaded' }
 
 export class CancelFailure extends Failure<CancelProblem> {}
 
-export interface Deadline {
+interface Deadline {
   ms: number
   failure: Failure
 }

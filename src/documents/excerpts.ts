@@ -2,7 +2,7 @@ import { formatCount, oneLine, sum } from '../common/text.ts'
 import { type Excerpt, type Position, takeExcerpt } from './excerpt.ts'
 import type { Source } from './source.ts'
 
-export interface ExcerptsRequest {
+interface ExcerptsRequest {
   sources: Source[]
   /** Lists the files in place of their text. */
   outline: boolean

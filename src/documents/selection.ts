@@ -13,7 +13,7 @@ export interface Filter {
   find?: Find
 }
 
-export interface Selection {
+interface Selection {
   /** Sorted. */
   spans: Span[]
   /** With `find`, the lines that hold a match or a piece of one. */

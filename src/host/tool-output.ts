@@ -11,7 +11,7 @@ export interface ToolOutput {
 }
 
 /** Gives the text to show in place of the output, or undefined to leave it. */
-export type Rewriter = (output: ToolOutput) => Promise<string | undefined>
+type Rewriter = (output: ToolOutput) => Promise<string | undefined>
 
 interface Decision {
   kind: string

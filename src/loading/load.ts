@@ -11,11 +11,11 @@ import { type Fetchable, Fetcher, type FetcherParts, fetchableFile } from './fet
 import { tallyFiles } from './file-tally.ts'
 import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
 
-export interface LoadingParts extends FetcherParts {
+interface LoadingParts extends FetcherParts {
   downloads: DownloadQueue
 }
 
-export interface LoadRequest {
+interface LoadRequest {
   sources: SourceName[]
   pages?: Range[]
   links: boolean

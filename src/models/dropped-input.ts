@@ -10,7 +10,7 @@ export interface Dropped {
   sentTokens: number
 }
 
-export interface Doubt {
+interface Doubt {
   prompt: Prompt
   reportedTokens: number
   knowledge: Knowledge

@@ -7,7 +7,7 @@ import { sizeOf } from './size.ts'
 /** About this many tokens each. A local server is slow at every size that it takes, so they grow in steps. */
 const TRIED_TOKENS = [6000, 20_000, 70_000, 140_000]
 
-export interface Measurement {
+interface Measurement {
   tokens: number
   isExact: boolean
   /** What ended the trial early, where that says nothing of the window. */

@@ -35,7 +35,7 @@ export interface ChainRequest {
   part?: Extract<Progress, { model: string }>['part']
 }
 
-export type ChainOutcome =
+type ChainOutcome =
   | { kind: 'answered'; answer: Answer; helper: Helper }
   /** The model whose turn it is would read this piece in smaller ones that fit `room`. */
   | { kind: 'cut'; room: Size }

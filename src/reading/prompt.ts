@@ -10,7 +10,7 @@ export interface Section {
 }
 
 /** Everything in a request but the material. */
-export interface Task {
+interface Task {
   system: string
   closing: string
 }

@@ -14,10 +14,10 @@ export interface ModelLimit {
 }
 
 /** The time is that of the answer alone, without the wait for the provider. */
-export type TestResult = { seconds: number } | TestFailure
+type TestResult = { seconds: number } | TestFailure
 
 /** Unless it is exact, the model took this many tokens and may take more. */
-export type MeasureResult = { tokens: number; isExact: boolean; stoppedBy?: TestFailure } | TestFailure
+type MeasureResult = { tokens: number; isExact: boolean; stoppedBy?: TestFailure } | TestFailure
 
 export type TestFailure = {
   /** `no-host`: the page's request did not get through to the host half. */

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net'
 
-export type ParsedAddress = { url: string } | { fault: 'malformed' | 'scheme' | 'credentials' }
+type ParsedAddress = { url: string } | { fault: 'malformed' | 'scheme' | 'credentials' }
 
 export const isWebScheme = (url: URL): boolean => url.protocol === 'http:' || url.protocol === 'https:'
 

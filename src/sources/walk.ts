@@ -12,7 +12,7 @@ export interface Wish {
   overrules(name: string, why: Exclusion): boolean
 }
 
-export interface Walk {
+interface Walk {
   /** Sorted by path. */
   files: { path: string; entry: FileEntry; isNamed: boolean }[]
   /** A folder's path ends with "/". */

@@ -4,7 +4,7 @@ import { isLikelyError, isSureError, reportsSuccess } from '../documents/severit
 const FOLLOWING_LINES = 2
 const JUDGED_CHARS = 400
 
-export interface ErrorLines {
+interface ErrorLines {
   /** In order of worth: the first of each kind of sure error, what follows those, their repeats, then likely errors. */
   indexes: number[]
   sureCount: number

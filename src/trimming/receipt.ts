@@ -5,7 +5,7 @@ import { previewPage } from './page-preview.ts'
 import { previewSearch } from './search-preview.ts'
 import { findToolNotes, type ToolNotes } from './tool-notes.ts'
 
-export interface ReceiptRequest {
+interface ReceiptRequest {
   toolName: string
   path: string
   /** The receipt is shorter than this. */

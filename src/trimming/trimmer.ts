@@ -5,7 +5,7 @@ import type { Settings } from '../settings/fields.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import { makeReceipt, RECEIPT_OPENING, type trimmingJobs } from './receipt.ts'
 
-export interface TrimmerParts {
+interface TrimmerParts {
   settings: { current(): Settings }
   workers: JobRunner<typeof trimmingJobs>
   ledger: Ledger

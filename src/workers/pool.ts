@@ -14,7 +14,7 @@ import {
 } from './protocol.ts'
 import { WorkerProcess } from './worker-process.ts'
 
-export interface PoolLimits {
+interface PoolLimits {
   jobSeconds: number
   memoryBytes: number
   idleSeconds: number

@@ -18,7 +18,7 @@ import { BLOCKS, HEADINGS, LISTS, PARAGRAPHS, PREFORMATTED, UNSHOWN } from './ta
 import { elementsIn, textOf, type Visitor, walk } from './tree.ts'
 import { Writer } from './writer.ts'
 
-export interface RenderedPage {
+interface RenderedPage {
   text: string
   headings: Writer['headings']
   tables: Table[]

@@ -34,7 +34,7 @@ const ORIENTATIONS = [1, 8, 6, 3]
 const UPRIGHT_CONFIDENCE = 75
 
 /** The lines of a picture in reading position, whichever way up it is. */
-export type LineReader = (picture: Grey) => SeenLine[]
+type LineReader = (picture: Grey) => SeenLine[]
 
 /** Its memory is given back only when its process ends. */
 export async function startTesseract({ ocr }: Assets): Promise<LineReader> {

@@ -15,7 +15,7 @@ import {
 } from './open-xml.ts'
 import { textBodyBlocks } from './text-body.ts'
 
-export interface Canvas {
+interface Canvas {
   file: OfficePackage
   relationships: Map<string, Relationship>
   /** The list styles that a shape inherits, nearest first. */

@@ -6,7 +6,7 @@ import { boxOf } from './painter.ts'
 import type { Annotation, Drawn } from './pieces.ts'
 import { isPlainPage } from './plain-page.ts'
 
-export type SeenText = Omit<Appearance, 'corrections'> & { items: Drawn[] }
+type SeenText = Omit<Appearance, 'corrections'> & { items: Drawn[] }
 export type TextReader = (page: PDFPageProxy, annotations: Annotation[]) => Promise<SeenText>
 
 const QUAD_NUMBERS = 8

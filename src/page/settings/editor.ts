@@ -8,7 +8,7 @@ import { identifyRows } from './merge-models.ts'
 
 export type Outcome = SaveOutcome | { kind: 'discarded' }
 
-export interface EditorState extends Editing {
+interface EditorState extends Editing {
   snapshot: Snapshot
   /** Saving removes the user's value for these, rather than storing the default as one. */
   resets: SettingKey[]

@@ -130,7 +130,7 @@ function mergeOrder(rows: Rows, base: Rows, mine: Rows, theirs: Rows): Rows | un
 }
 
 /** The rows that `side` lacks come last. */
-export const inOrderOf = (side: Rows, rows: Rows): Rows => [
+const inOrderOf = (side: Rows, rows: Rows): Rows => [
   ...side.flatMap(({ id }) => rowWithId(rows, id) ?? []),
   ...rows.filter(({ id }) => !rowWithId(side, id)),
 ]

@@ -4,7 +4,7 @@ import type { PageApi, Route, TestFailure } from '../../settings/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { repeat } from '../repeat.ts'
 
-export type CheckStage = 'starting' | 'waiting' | 'answering'
+type CheckStage = 'starting' | 'waiting' | 'answering'
 
 export interface Check<Result> {
   /** Set while it runs. */

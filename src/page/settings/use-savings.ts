@@ -3,7 +3,7 @@ import type { SavingsReport } from '../../settings/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { repeat } from '../repeat.ts'
 
-export interface LiveSavings {
+interface LiveSavings {
   /** The last that came. */
   report?: SavingsReport
   /** Whether the last request failed. */

@@ -22,7 +22,7 @@ export interface Citation extends Span {
   text: string
 }
 
-export interface ReadAnswer {
+interface ReadAnswer {
   /** The answer without its markup, and with one character in place of each quote. All spans lie in it. */
   prose: string
   claims: Claim[]

@@ -8,7 +8,7 @@ import { type Asked, agreement, leadingDigits, leadingDigitsFor } from './match-
 import { numbersIn } from './numbers.ts'
 
 /** A place where a figure's value stands, and the log of the odds that this is no chance. */
-export interface Sighting extends Span {
+interface Sighting extends Span {
   odds: number
   /** Whether anything but its digits speaks for it. */
   fits: boolean

@@ -14,7 +14,7 @@ import {
   withoutEchoes,
 } from '../prompt.ts'
 
-export interface Combined extends Pick<PartsReport, 'uncombined' | 'notesCut'> {
+interface Combined extends Pick<PartsReport, 'uncombined' | 'notesCut'> {
   answer: Answer
   helper?: Helper
 }

@@ -19,7 +19,7 @@ export interface Part {
   size: Size
 }
 
-export interface SplitRequest extends Wanted {
+interface SplitRequest extends Wanted {
   sources: Source[]
   room: Size
   maxParts: number
@@ -27,7 +27,7 @@ export interface SplitRequest extends Wanted {
   within?: Extent
 }
 
-export interface Split {
+interface Split {
   parts: Part[]
   /** How many parts it would take to read everything. */
   partsNeeded: number

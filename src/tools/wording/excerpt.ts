@@ -9,7 +9,7 @@ import { labelOf, type SourceName } from '../../sources/source.ts'
 import { describeFiles } from './files.ts'
 import { FACADES, firstFew, named, pageList, unseenPages } from './phrases.ts'
 
-export interface ExactRead {
+interface ExactRead {
   source: SourceName
   pages?: Range[]
   lines?: Range[]
