@@ -17,7 +17,8 @@ export interface ScaleNote {
 
 const OPENING =
   /(?:((?<![\p{L}\p{N})%])[-−–△▲]|零下)|(\())?(?:((?<![a-z])[a-z]{2,3}\$?|[$€£¥￥₹]|百分之)[ \t]?)?(?:([-−])|(\())?$/iu
-const NEXT_WORDS = /^(\)?(?:[ \t\n\u00a0]|-(?=[a-z]{3}))?)([%％‰$€£¥℃]|°?\p{L}{1,13})( [a-z]{4,6})?/u
+const NEXT_WORDS =
+  /^(\)?(?:[ \t\n\u00a0]|-(?=[a-z]{3}))?)([%％‰$€£¥℃]|°?\p{L}{1,13})([ \u00a0][a-z]{1,10}|[²³]|\^?[23]\b)?/u
 /** Chinese words that only begin like a unit: crown, carat, upgrade, anniversary and so on. */
 const UNIT_LOOKALIKE = /^(?:克[朗拉]|升[级至]|周年|元[旦素]|天然|年级)/
 const SCALE_NOTE =
@@ -30,6 +31,10 @@ const MIN_UNIT_CHARS_APART = 3
 /** What a zero at the end tells, in digits. */
 const ZERO_WORTH = { decimal: 0.9, whole: 0.4 }
 const YEARS = { first: 1900, last: 2100 }
+
+/** `km²` and `km^2` are `km2`. */
+const plainName = (name: string): string =>
+  name.replace(/[²³\u00a0]/, (sign) => sign.normalize('NFKC')).replace('^', '')
 
 export function figureOf(text: string, number: WrittenNumber): Figure {
   const figure: Figure = { ...number }
@@ -52,7 +57,7 @@ export function figureOf(text: string, number: WrittenNumber): Figure {
     const names = /^\p{sc=Han}/u.test(word)
       ? [4, 3, 2, 1].map((length) => word.slice(0, length))
       : [word + second, word]
-    const found = names.find((each) => meaningOf(table, each) !== undefined)
+    const found = names.find((each) => meaningOf(table, plainName(each)) !== undefined)
     // In the next cell or line, a currency opens the next figure, and a letter may be anything.
     if (
       !found ||
@@ -61,7 +66,7 @@ export function figureOf(text: string, number: WrittenNumber): Figure {
     )
       return undefined
     figure.end += gap.length + found.length
-    return meaningOf(table, found)
+    return meaningOf(table, plainName(found))
   }
   const takesLetter = figure.unit !== undefined || /^[MB](?!\p{L})/u.test(text.slice(figure.end, figure.end + 2))
   const startsUnit = /^千[克米]/.test(text.slice(figure.end, figure.end + 2))

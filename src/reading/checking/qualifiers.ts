@@ -15,8 +15,11 @@ const DIRECTION_BEFORE = new RegExp(
 const DIRECTION_AFTER = new RegExp(String.raw`^ (?:(${UP}|higher)|${DOWN}|lower)\b`, 'i')
 /** Not the plus of a sum. */
 const PLUS_SIGN = /[\p{L}:,] ?\+$/u
+const BOUNDS = ['more than|exceed(?:s|ed)?|超过', 'less than|fewer than|[少低]于']
+/** As in "no more than", "cannot have more than" and "不得超过". */
+const DENIAL = String.raw`(?:(?:\bno|not|n['’]t|never) (?:[a-z]{1,8} ){0,2}|[不未没勿][^，。；]{0,2})`
 
-/** In each set, the wordings exclude each other. `#` stands for the figure. */
+/** In each set, the wordings exclude each other, and the first that fits holds. `#` stands for the figure. */
 const ALTERNATIVES: RegExp[][] = [
   [
     /#(?: per | an? | ?\/ ?)(?:hour|hr|小时)|每小时 ?#/,
@@ -26,6 +29,7 @@ const ALTERNATIVES: RegExp[][] = [
     /#(?: per | an? | ?\/ ?)(?:year(?! ago| earlier)|yr|annum|年)|每年 ?#/,
   ],
   [/(?:at least|minimum of|至少|不少于|不低于) ?#/, /(?:at most|maximum of|no more than|最多|不超过|不高于) ?#/],
+  ...BOUNDS.map((bound) => [DENIAL, ''].map((denial) => new RegExp(`${denial}(?:${bound}) ?#`))),
   [
     /(?:(?:rose|grew|fell|creased|declined|dropped) to|(?:增长|增加|上升|下降|减少)[至到]) ?#/,
     /(?:(?:rose|grew|fell|creased|declined|dropped) by|(?:增长|增加|上升|下降|减少)了) ?#/,
