@@ -7,7 +7,7 @@ import { convertInRanges } from '../src/loading/page-ranges.ts'
 import { WorkerPool } from '../src/workers/pool.ts'
 import { assets } from '../test/support/assets.ts'
 import { readCases } from './filings.ts'
-import { note, reportRatio } from './report.ts'
+import { note, report, reportRatio } from './report.ts'
 
 const FILINGS = 3
 const { signal } = new AbortController()
@@ -47,9 +47,11 @@ export async function run({ packed, options: { filings } }) {
     )
     const isSame = Buffer.compare(...[shared, alone].map(({ value }) => value[0][0].document.utf8)) === 0
     const [inRanges, inOne, inPdfJs] = [shared, alone, bare].map(({ ms }) => Math.round(ms))
-    note(
+    report(
       `${count} pages`,
       `${inRanges} ms in ranges, ${inOne} in one process, ${inPdfJs} in bare pdf.js; ${isSame ? 'the same' : 'DIFFERENT'} text`,
+      'the same text',
+      isSame,
     )
     times.push([inRanges, inOne])
   }
