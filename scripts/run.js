@@ -13,11 +13,13 @@ const CHECKS = [
   ['node_modules/typescript/bin/tsc'],
 ]
 const BROWSER = ['scripts/ensure-browser.ts']
+// Only this section of the benchmark opens the web app.
+const benchSetup = args.some((arg) => arg.includes('local-servers')) ? [BROWSER] : []
 const COMMANDS = {
   bundle: [['scripts/bundle.ts']],
   demo: [['scripts/demo/main.ts', ...args]],
   test: [...CHECKS, BROWSER, ['node_modules/vitest/vitest.mjs', 'run', ...args]],
-  bench: [['--expose-gc', 'bench/main.ts', ...args]],
+  bench: [...benchSetup, ['--expose-gc', 'bench/main.ts', ...args]],
   screenshots: [BROWSER, ['scripts/screenshots.ts']],
 }
 
