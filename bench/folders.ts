@@ -1,11 +1,9 @@
-import { mkdir, realpath, writeFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { pathToFileURL } from 'node:url'
 import PQueue from 'p-queue'
-import { ROOT } from '../scripts/pack.ts'
 import { READS_AT_ONCE } from '../src/loading/fetcher.ts'
 import { MAX_FILE_BYTES, MAX_FILES } from '../src/sources/source.ts'
+import { startRealFs } from '../test/support/disk.ts'
 import { loadPlugin } from '../test/support/plugin-host.ts'
 import { longestStall, note, report, reportRatio, timeSideBySide } from './report.ts'
 
@@ -15,17 +13,6 @@ const LINES_PER_FILE = 40
 const ROUNDS = 5
 const STALL_MS = 100
 const NEEDLE = 'zeppelin'
-
-/** The service behind `ctx.fs` in the DSH that the tests install. */
-async function startRealFs() {
-  const dsh = createRequire(await realpath(join(ROOT, 'test/host/node_modules/@deepseek-ai/dsh/package.json')))
-  const load = (name) => import(pathToFileURL(dsh.resolve(`@deepseek-ai/${name}`)).href)
-  const root = new (await load('cordis')).Context()
-  await root.plugin((await load('dsh-fs-local')).default, {})
-  const methods = ['resolve', 'stat', 'listDir', 'readBytes', 'processPath']
-  const fs = root.get('fs')
-  return Object.fromEntries(methods.map((name) => [name, fs[name].bind(fs)]))
-}
 
 /** Each file holds its own path, so that our cache never has it from another folder. */
 async function writeFolder(top, count) {

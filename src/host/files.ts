@@ -1,4 +1,6 @@
+import { readdir, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
+import { join } from 'node:path'
 import { Failure } from '../common/failure.ts'
 import { messageOf } from '../common/text.ts'
 import { SourceFailure, type SourceProblem } from '../sources/problems.ts'
@@ -13,13 +15,16 @@ interface Target {
 interface Facts {
   type: string
   size?: number
+  version?: string
 }
+
+type Child = Facts & { name: string; target: Target }
 
 interface FileSystem {
   resolve(path: string, options: { cwd?: string; signal: AbortSignal }): Promise<Target>
   stat(target: Target, signal: AbortSignal): Promise<Facts | undefined>
   readBytes(target: Target, signal: AbortSignal, maxBytes: number): Promise<Uint8Array>
-  listDir(target: Target, signal: AbortSignal): Promise<(Facts & { name: string; target: Target })[]>
+  listDir(target: Target, signal: AbortSignal): Promise<Child[]>
   /** The target's path on the machine where it lies. */
   processPath?(target: Target): string
 }
@@ -55,7 +60,7 @@ export async function isReachableFile(ctx: HostContext, path: string, signal: Ab
 }
 
 function entryOf(fs: FileSystem, target: Target, { type, size }: Facts): FileEntry {
-  const written = fs.processPath?.(target) ?? target.targetKey
+  const written = pathOf(fs, target)
   const realPath = written.startsWith('/') ? written : written.replaceAll('\\', '/')
   return {
     type,
@@ -63,11 +68,50 @@ function entryOf(fs: FileSystem, target: Target, { type, size }: Facts): FileEnt
     realPath,
     read: (signal) => translatingErrors(signal, () => fs.readBytes(target, signal, MAX_FILE_BYTES)),
     async list(signal) {
-      const children = await translatingErrors(signal, () => fs.listDir(target, signal))
+      const children = await translatingErrors(signal, () => childrenOf(fs, target, signal))
       return new Map(children.map((child) => [child.name, entryOf(fs, child.target, child)]))
     },
     contains: (other) => `${other.realPath}/`.startsWith(realPath.endsWith('/') ? realPath : `${realPath}/`),
   }
+}
+
+const pathOf = (fs: FileSystem, target: Target): string => fs.processPath?.(target) ?? target.targetKey
+
+/**
+ * DSH refuses to list a folder if it cannot follow one link in it, and has no other call that gives names.
+ * Where the folder is on this machine, Node supplies the names alone, and DSH is asked about each.
+ */
+async function childrenOf(fs: FileSystem, folder: Target, signal: AbortSignal): Promise<Child[]> {
+  try {
+    return await fs.listDir(folder, signal)
+  } catch (error) {
+    const { code = '', cause } = error as { code?: string; cause?: { errno?: number } }
+    // A denial that did not come from the operating system is a policy, and stands.
+    if (DENIED.test(code) && !cause?.errno) throw error
+    const children: Child[] = []
+    let hasBadEntry = false
+    for (const name of await localNames(fs, folder, signal).catch(() => [])) {
+      const path = join(pathOf(fs, folder), name)
+      try {
+        const target = await fs.resolve(path, { signal })
+        children.push({ type: 'other', ...(await fs.stat(target, signal)), name, target })
+      } catch {
+        signal.throwIfAborted()
+        hasBadEntry = true
+        children.push({ type: 'other', name, target: { targetKey: path } })
+      }
+    }
+    if (!hasBadEntry) throw error
+    return children
+  }
+}
+
+/** None unless DSH's version of the folder holds the inode and the change time that Node sees at the same path. */
+async function localNames(fs: FileSystem, folder: Target, signal: AbortSignal): Promise<string[]> {
+  const path = pathOf(fs, folder)
+  const { ino, ctimeNs } = await stat(path, { bigint: true })
+  const version = (await fs.stat(folder, signal))?.version?.split(':') ?? []
+  return [ino, ctimeNs].every((fact) => version.includes(String(fact))) ? (await readdir(path)).sort() : []
 }
 
 async function translatingErrors<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {

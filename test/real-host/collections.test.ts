@@ -54,14 +54,13 @@ test('reads a folder on the disk, where no link is a way round what is left out'
     [main, retry, chinese],
     [main, retry],
     [main],
-    ['knots/plain.txt'],
+    ['knots/plain.txt', 'knots/tied/other.txt'],
+    ['knots/tied/other.txt'],
   ])
   expect(dsh.helperRequests().filter(({ raw }) => raw.includes('withheld'))).toEqual([])
   expect(folder).toMatch(/\nFILES: read 3 files; left out: .*7 links not followed.*\nCHECKED: .*net\/retry\.ts line 2/)
   expect(folder).toContain('net/broken.ts')
-  // DSH refuses to list a folder that holds a link to itself.
-  expect(knots).toContain('1 unreadable (knots/tied/)')
-  expect(tied).toMatch(/squeeze SOURCE PROBLEM: .*tied\/self/)
+  for (const result of [knots, tied]) expect(result).toContain('1 unreadable (knots/tied/self)')
 })
 
 test('reads archives, mail, notebooks and subtitles as text, and chosen slides and sheets', async () => {
