@@ -36,7 +36,8 @@ export interface Table extends Span {
 /** A page whose content the text lacks, wholly or in part. */
 export interface Gap {
   page: number
-  why: 'picture' | 'illegible' | 'damaged'
+  /** `picture` was not given to OCR. On `ocr-stopped`, OCR ran out of time or memory. */
+  why: 'picture' | 'illegible' | 'ocr-stopped' | 'damaged'
 }
 
 /** Each list is sorted by its starts. */
@@ -63,6 +64,8 @@ interface Facts {
   recognised?: number[]
   /** Its text is a run of records, each a line with the lines that continue it. */
   isLog?: true
+  /** How many credentials were masked in the text. */
+  masked?: number
 }
 
 export interface Document extends Facts, Structure {

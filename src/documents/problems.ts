@@ -1,5 +1,8 @@
 import { Failure } from '../common/failure.ts'
-import type { PageUnit } from './document.ts'
+import type { Document, PageUnit } from './document.ts'
+
+/** Why the source may hold words that its text does not. `gaps` is absent where there are none. */
+export type SearchDoubts = Partial<Pick<Document, 'gaps' | 'facade' | 'recognised' | 'guessedEncoding'>>
 
 export type DocumentProblem =
   | { code: 'empty' }
@@ -7,7 +10,8 @@ export type DocumentProblem =
   | { code: 'binary'; mediaType?: string }
   | { code: 'damaged'; format: string; detail?: string }
   | { code: 'password'; format: string }
-  | { code: 'scan'; unread?: 'illegible' | 'over-limit' }
+  | { code: 'lost-rest'; format: string; detail?: string }
+  | { code: 'scan'; unread?: 'illegible' | 'ocr-stopped' | 'over-limit' }
   | { code: 'picture-too-large'; width: number; height: number; maxPixels: number; maxSide: number }
   | { code: 'inflates-too-far'; format: string }
   | { code: 'nested-too-deep'; limit: number }
@@ -16,6 +20,6 @@ export type DocumentProblem =
   | { code: 'has-no-pages'; format?: string }
   | { code: 'pages-out-of-range'; pageCount: number; unit: PageUnit }
   | { code: 'lines-out-of-range'; lineCount: number }
-  | { code: 'no-match'; find: string | string[]; guessedEncoding?: string }
+  | ({ code: 'no-match'; find: string | string[] } & SearchDoubts)
 
 export class DocumentFailure extends Failure<DocumentProblem> {}

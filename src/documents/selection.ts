@@ -28,9 +28,10 @@ export function select(view: DocumentView, { lines, find }: Filter, surroundingL
   const spans = lines ? spansOfLines(view, lines) : [{ start: 0, end: view.text.length }]
   if (find === undefined) return { spans }
   const found = aroundMatches(view, spans, [find].flat(), surroundingLines)
-  const { guessedEncoding } = view.document
-  if (found.spans.length === 0) throw new DocumentFailure({ code: 'no-match', find, guessedEncoding })
-  return found
+  if (found.spans.length > 0) return found
+  const { gaps, facade, recognised, guessedEncoding } = view.document
+  const doubts = { gaps: gaps.length > 0 ? gaps : undefined, facade, recognised, guessedEncoding }
+  throw new DocumentFailure({ code: 'no-match', find, ...doubts })
 }
 
 function spansOfLines({ lines }: DocumentView, ranges: Range[]): Span[] {

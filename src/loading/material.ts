@@ -4,10 +4,10 @@ import { isWhole, type Measure, type Source } from '../documents/source.ts'
 import { addSizes, NO_SIZE, type Size } from '../models/size.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { JobRunner } from '../workers/protocol.ts'
-import { type FileTally, tallyFiles } from './file-tally.ts'
+import { type FileTally, isLoss, tallyFiles } from './file-tally.ts'
 import type { LoadingJobs } from './jobs.ts'
 import { type Loaded, orLeftOut } from './load.ts'
-import { type LeftOut, LoadingFailure } from './problems.ts'
+import { type LeftOut, LoadingFailure, type LoadProblem } from './problems.ts'
 
 /** What a call has to show a helper, and what it has not. */
 export interface Material {
@@ -19,6 +19,8 @@ export interface Material {
   size: Size
   /** How many lines `find` matched, in all sources. */
   foundLines?: number
+  /** Whether the call looks for something, and some of what it named could not be looked through. */
+  isSearchIncomplete: boolean
 }
 
 type Measured = Measure & { source: Source }
@@ -36,10 +38,11 @@ export function shortPageOf(
 export async function gatherMaterial(
   workers: JobRunner<LoadingJobs>,
   loaded: (Loaded | LeftOut)[],
-  filter: Filter,
+  { filter, search }: { filter: Filter; search?: string[] },
   settings: Settings,
   signal: AbortSignal,
 ): Promise<Material> {
+  const isSearch = filter.find !== undefined || search !== undefined
   const measured: Measured[] = []
   const leftOut: LeftOut[] = []
   const collections: { read: number; skipped: LeftOut[] }[] = []
@@ -54,26 +57,44 @@ export async function gatherMaterial(
       const outcomes = [await orLeftOut(label, signal, () => measure(workers, sources, signal))].flat()
       const kept = outcomes.filter((outcome) => 'source' in outcome)
       const failed = outcomes.filter((outcome) => 'problem' in outcome)
-      measured.push(...kept)
-      if (kept.length === 0) leftOut.push({ label, problem: (failed[0] as LeftOut).problem })
+      for (const outcome of kept) measured.push(outcome)
+      if (kept.length === 0) leftOut.push({ label, problem: whyNothingIsLeft(failed, each.skipped) })
       else if (each.skipped) collections.push({ read: kept.length, skipped: [...each.skipped, ...failed] })
     }
   }
   if (measured.length === 0) throw new LoadingFailure({ code: 'nothing-to-read', leftOut })
+  const sources = measured.map(({ source }) => source)
+  const skipped = collections.flatMap((collection) => collection.skipped)
+  const files = {
+    ...tallyFiles(sum(collections.map(({ read }) => read)), skipped, isSearch),
+    masked: sum(sources.map(({ document }) => document.masked ?? 0)) || undefined,
+  }
+  const hasLoss =
+    files.leftOut.some(isLoss) ||
+    sources.some(({ document }) => document.gaps.length > 0) ||
+    leftOut.some(({ problem }) => hidesContent(problem))
   return {
-    sources: measured.map(({ source }) => source),
+    sources,
     leftOut,
-    files:
-      collections.length > 0
-        ? tallyFiles(
-            sum(collections.map(({ read }) => read)),
-            collections.flatMap(({ skipped }) => skipped),
-          )
-        : undefined,
+    files: collections.length > 0 ? files : undefined,
+    isSearchIncomplete: isSearch && hasLoss,
     chars: sum(measured.map(({ chars }) => chars)),
     size: measured.map(({ size }) => size).reduce(addSizes, NO_SIZE),
     foundLines: filter.find === undefined ? undefined : sum(measured.map(({ foundLines = 0 }) => foundLines)),
   }
+}
+
+function whyNothingIsLeft(failed: LeftOut[], skipped: LeftOut[] | undefined): LoadProblem {
+  const { problem } = failed[0] as LeftOut
+  if (!skipped || problem.code !== 'no-match') return problem
+  return { code: 'no-matching-file', find: problem.find, files: tallyFiles(0, [...skipped, ...failed], true) }
+}
+
+/** Whether a source that was left out has content that no search has seen. One that is missing or dead has none. */
+function hidesContent(problem: LoadProblem): boolean {
+  if ('files' in problem) return problem.files.leftOut.some(isLoss)
+  if (problem.code === 'no-match' && problem.facade) return true
+  return tallyFiles(0, [{ label: '', problem }]).leftOut.some((each) => isLoss(each) && each.reason !== 'unreadable')
 }
 
 async function measure(

@@ -11,6 +11,7 @@ export type LoadProblem =
   | WorkerProblem
   | { code: 'short-page'; chars: number; minChars: number }
   | { code: 'no-readable-file'; files: FileTally }
+  | { code: 'no-matching-file'; find: string | string[]; files: FileTally }
 
 export interface LeftOut {
   label: string

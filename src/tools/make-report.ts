@@ -97,7 +97,7 @@ function originOf({ label, container, fromWeb, document }: Source, { unit, first
 }
 
 function* shortfallsOf({
-  material: { sources, files },
+  material: { sources, files, isSearchIncomplete },
   reading: { answer, parts, limitChars },
   answer: shown,
   request,
@@ -106,6 +106,7 @@ function* shortfallsOf({
   const cutShort = answer.cutShort ?? parts?.notesCut
   // In a folder, an app's index.html is just one of its files.
   if (!files && sources.some(({ document: { facade } }) => facade && facade !== 'data')) yield { kind: 'page-hidden' }
+  if (isSearchIncomplete) yield { kind: 'not-all-searched' }
   if (parts && parts.share < 1)
     yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }
   if (answer.dropped) yield { kind: 'input-dropped', ...answer.dropped, limitChars }

@@ -61,6 +61,7 @@ export interface Where extends Omit<Evidence, 'source'> {
 export type Shortfall =
   | { kind: 'short-page'; minChars: number }
   | { kind: 'page-hidden' }
+  | { kind: 'not-all-searched' }
   | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean }
   | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number; limitChars?: number }
   | { kind: 'raw-notes'; why: ModelProblem | 'too-many-notes' }

@@ -74,7 +74,7 @@ async function read(
   const shown = { outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
   const filter = { lines, find }
   if (loaded.skipped && !pages && !lines) {
-    const material = await gatherMaterial(kit.workers, [loaded], filter, settings, signal)
+    const material = await gatherMaterial(kit.workers, [loaded], { filter }, settings, signal)
     const request = { ...shown, sources: material.sources, maxBytes: maxBytes - FILES_BYTES }
     return {
       text: renderExcerpts(asked, material, await kit.workers.run('excerpts', request, signal)),

@@ -80,7 +80,7 @@ async function squeeze(
     return resultOf(shortPageReport(shortPage, request, settings, seconds()))
   }
 
-  const material = await gatherMaterial(kit.workers, loaded, request.filter, settings, signal)
+  const material = await gatherMaterial(kit.workers, loaded, request, settings, signal)
   const result = resultOf(answeredReport({ ...(await answerFrom(kit, material, call)), seconds: seconds() }))
   kit.ledger.addAnswer(material.sources, result.report.readChars, renderResult(result).length)
   return result

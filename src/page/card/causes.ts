@@ -1,4 +1,6 @@
 import { oneLine } from '../../common/text.ts'
+import type { Gap } from '../../documents/document.ts'
+import { formatRange } from '../../documents/ranges.ts'
 import type { FileTally } from '../../loading/file-tally.ts'
 import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
 import { causeOf } from '../../models/failure-cause.ts'
@@ -6,6 +8,7 @@ import type { Attempt } from '../../models/models.ts'
 import type { CallProblem } from '../../tools/problems.ts'
 import type { WordKey } from '../words/dictionaries.ts'
 import type { Say } from '../words/say.ts'
+import { sayPages, someOf } from './places.ts'
 
 export function sayCause(problem: CallProblem, say: Say): string[] {
   switch (problem.code) {
@@ -30,14 +33,24 @@ export function sayCause(problem: CallProblem, say: Say): string[] {
 export function sayLeftOut({ label, problem }: LeftOut, say: Say): string[] {
   return [
     about(label, say(keyOf(problem), valuesOf(problem)), say),
-    ...(problem.code === 'no-readable-file' ? saySkipped(problem.files, say) : []),
+    ...('files' in problem ? saySkipped(problem.files, say) : []),
+    ...(problem.code === 'no-match' ? sayGaps(label, problem.gaps ?? [], say) : []),
   ]
 }
 
 export const saySkipped = ({ leftOut }: FileTally, say: Say): string[] =>
-  leftOut.map(({ reason, count, names }) => {
+  leftOut.map(({ reason, count, names, pages }) => {
     const counted = say(`skipped.${reason}`, { count })
-    return names.length > 0 ? `${counted} (${names.join(', ')}${count > names.length ? ', …' : ''})` : counted
+    const shown = names.map((name, index) =>
+      pages?.[index] ? say('skipped.withoutPages', { name, numbers: someOf(pages[index].map(formatRange)) }) : name,
+    )
+    return names.length > 0 ? `${counted} (${someOf(shown, count > names.length)})` : counted
+  })
+
+export const sayGaps = (source: string | undefined, gaps: Gap[], say: Say): string[] =>
+  [...Map.groupBy(gaps, ({ why }) => why)].map(([why, alike]) => {
+    const pages = alike.map(({ page }) => page)
+    return about(source, say(`notice.unseen.${why}`, { pages: sayPages(pages, say) }), say)
   })
 
 export function sayAttempt({ nickname, problem }: Attempt, say: Say): string {
@@ -51,6 +64,7 @@ export const about = (name: string | undefined, sentence: string, say: Say): str
 
 function keyOf(problem: LoadProblem): WordKey {
   if (problem.code === 'address-refused') return `refused.${problem.rule}`
+  if (problem.code === 'no-match' && (problem.gaps || problem.facade)) return 'cause.no-match.partly'
   if (problem.code === 'no-match' && problem.guessedEncoding) return 'cause.no-match.guessed'
   return problem.code === 'scan' && problem.unread ? `scan.${problem.unread}` : `cause.${problem.code}`
 }

@@ -1,7 +1,7 @@
 import { describeShare } from '../../common/text.ts'
 import type { Claim, Report, Shortfall, SourceNotes, Warning } from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
-import { about, sayAttempt, sayLeftOut, saySkipped } from './causes.ts'
+import { about, sayAttempt, sayGaps, sayLeftOut, saySkipped } from './causes.ts'
 import { sayPages, sayPlace, someOf } from './places.ts'
 
 /** Gravest first. */
@@ -62,6 +62,8 @@ function remarkOnShortfall(shortfall: Shortfall, say: Say): Remark {
       return ['asIs', say('bare.asIs')]
     case 'page-hidden':
       return ['partial', say('notice.pageHidden')]
+    case 'not-all-searched':
+      return ['partial', say('notice.notAllSearched')]
     case 'parts-unread':
       return [
         'partial',
@@ -82,7 +84,10 @@ function remarksOnSources({ files, ocr = [], warnings }: SourceNotes, say: Say):
   // That a search passed over the files with no match is its purpose.
   const skipped = files && { ...files, leftOut: files.leftOut.filter(({ reason }) => reason !== 'no-match') }
   return [
-    ...under('leftOut', skipped ? saySkipped(skipped, say) : []),
+    ...under('leftOut', [
+      ...(skipped ? saySkipped(skipped, say) : []),
+      ...(files?.masked ? [say('notice.masked', { count: files.masked })] : []),
+    ]),
     ...under('ocr', [
       ...ocr.map(({ source, pages }) => about(source, say('notice.ocr', { pages: sayPages(pages, say) }), say)),
       ...(ocr.some(({ hasMore }) => hasMore) ? [say('notice.ocrLimit')] : []),
@@ -97,10 +102,7 @@ function remarksOnSources({ files, ocr = [], warnings }: SourceNotes, say: Say):
 function sayWarning(warning: Warning, say: Say): string[] {
   switch (warning.kind) {
     case 'unseen-pages':
-      return [...new Set(warning.gaps.map(({ why }) => why))].map((why) => {
-        const pages = warning.gaps.filter((gap) => gap.why === why).map(({ page }) => page)
-        return about(warning.source, say(`notice.unseen.${why}`, { pages: sayPages(pages, say) }), say)
-      })
+      return sayGaps(warning.source, warning.gaps, say)
     case 'guessed-encoding':
       return [about(warning.source, say('notice.encoding', { encoding: warning.encoding }), say)]
     case 'facade':

@@ -7,7 +7,7 @@ import { describePlace } from '../../documents/view.ts'
 import type { Material } from '../../loading/material.ts'
 import { labelOf, type SourceName } from '../../sources/source.ts'
 import { describeFiles } from './files.ts'
-import { FACADES, firstFew, named, pageList, unseenPages } from './phrases.ts'
+import { FACADES, firstFew, named, pageList, UNTRUSTED, unseenPages } from './phrases.ts'
 
 interface ExactRead {
   source: SourceName
@@ -19,7 +19,7 @@ interface ExactRead {
 }
 
 /** More than the header's facts and the closing sentence can take. */
-const WORDING_BYTES = 900
+const WORDING_BYTES = 1200
 /** For what became of the files of a folder. */
 export const FILES_BYTES = 3000
 
@@ -82,7 +82,8 @@ function framed(asked: ExactRead, header: string[], { rows, next }: Pick<Excerpt
     : '(Nothing is left to show.)'
   const midLine = next && next.column > 1 ? `Line ${next.line} goes on. ` : ''
   const ending = next ? `${midLine}Continue with: ${continuation(asked, next)}` : '(End.)'
-  return [header.join(' | '), '', ...(rows.length > 0 ? [...rows, '', ending] : [nothing])].join('\n')
+  const label = asked.source.kind === 'url' ? [UNTRUSTED] : []
+  return [[...header, ...label].join(' | '), '', ...(rows.length > 0 ? [...rows, '', ending] : [nothing])].join('\n')
 }
 
 function continuation(

@@ -1,15 +1,18 @@
 import { countOf, formatCount } from '../../common/text.ts'
 import type { FileTally, SkipReason } from '../../loading/file-tally.ts'
-import { named } from './phrases.ts'
+import { named, pageRangeList } from './phrases.ts'
 
 const REASONS: Record<SkipReason, string> = {
   secret: 'likely to hold secrets',
   hidden: 'hidden',
   dependencies: 'node_modules',
-  ignored: 'ignored by .gitignore',
+  ignored: 'ignored by git',
   binary: 'binary or pictures',
   link: 'links not followed',
   'no-match': 'with no match',
+  'partly-searched': 'searched only in part',
+  'lost-rest': 'cut off, with the rest lost',
+  'too-deep': 'nested too deep in archives',
   empty: 'empty',
   denied: 'denied',
   'too-big': 'too big',
@@ -21,8 +24,10 @@ const REASONS: Record<SkipReason, string> = {
 }
 
 export function describeSkipped({ leftOut }: Pick<FileTally, 'leftOut'>, maxNames = Infinity): string {
-  const reasons = leftOut.map(({ reason, count, names }) => {
-    const shown = names.slice(0, maxNames).map((name) => named(name, 120))
+  const reasons = leftOut.map(({ reason, count, names, pages }) => {
+    const shown = names
+      .slice(0, maxNames)
+      .map((name, index) => named(name, 120) + (pages?.[index] ? ` without ${pageRangeList(pages[index])}` : ''))
     const list = shown.length > 0 ? ` (${shown.join(', ')}${count > shown.length ? ', …' : ''})` : ''
     return `${formatCount(count)} ${REASONS[reason]}${list}`
   })
@@ -30,4 +35,8 @@ export function describeSkipped({ leftOut }: Pick<FileTally, 'leftOut'>, maxName
 }
 
 export const describeFiles = (files: FileTally, maxNames?: number): string =>
-  `read ${countOf(files.read, 'file')}${files.leftOut.length > 0 ? `; left out: ${describeSkipped(files, maxNames)}` : ''}`
+  [
+    `read ${countOf(files.read, 'file')}`,
+    ...(files.masked ? [`masked ${countOf(files.masked, 'credential')}`] : []),
+    ...(files.leftOut.length > 0 ? [`left out: ${describeSkipped(files, maxNames)}`] : []),
+  ].join('; ')

@@ -1,11 +1,12 @@
 import { countOf } from '../../common/text.ts'
 import type { Range } from '../../documents/document.ts'
 import { formatRange } from '../../documents/ranges.ts'
+import { isLoss } from '../../loading/file-tally.ts'
 import type { Material } from '../../loading/material.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
 import { describeSkipped } from './files.ts'
+import { describeFind } from './no-match.ts'
 import { firstFew, listed, named, pageList, unseenPages } from './phrases.ts'
-import { describeFind } from './source-errors.ts'
 
 const MAX_GAP_NOTICES = 20
 
@@ -22,7 +23,7 @@ export function noticesForHelper({ sources, leftOut, files }: Material, { pages,
     ...(filter.lines ? [describeLines(filter.lines)] : []),
     ...(filter.find === undefined ? [] : [`the text around each match of ${describeFind(filter.find)}`]),
   ]
-  const unread = files?.leftOut.filter(({ names }) => names.length > 0) ?? []
+  const unread = files?.leftOut.filter(isLoss) ?? []
   return [
     // The reasons are left out, because they can quote a stranger's server.
     ...(leftOut.length > 0

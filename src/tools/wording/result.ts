@@ -5,7 +5,17 @@ import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines } from './evidence.ts'
 import { describeFiles } from './files.ts'
 import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
-import { describeWhere, FACADES, firstFew, listed, named, pageList, SETTINGS_PAGE, unseenPages } from './phrases.ts'
+import {
+  describeWhere,
+  FACADES,
+  firstFew,
+  listed,
+  named,
+  pageList,
+  SETTINGS_PAGE,
+  UNTRUSTED,
+  unseenPages,
+} from './phrases.ts'
 import { leftOutLine } from './source-errors.ts'
 
 export interface Worded {
@@ -50,9 +60,11 @@ function headline({ shortfalls, model, seconds, sourceChars }: Report): string {
 function describeShortfall(shortfall: Shortfall): string {
   switch (shortfall.kind) {
     case 'short-page':
-      return `SHORT PAGE RETURNED AS-IS (under ${formatCount(shortfall.minChars)} characters, so no model read it)`
+      return `SHORT PAGE RETURNED AS-IS (under ${formatCount(shortfall.minChars)} characters, so no model read it; ${UNTRUSTED})`
     case 'page-hidden':
       return 'PARTIAL READ (a page did not show its content; see the warning)'
+    case 'not-all-searched':
+      return 'PARTIAL READ (some pages or files could not be searched, and may hold more; ask for those named by themselves)'
     case 'parts-unread': {
       const { basis, searched } = shortfall
       const missed = searched && basis !== 'search' ? 'nothing matched `search`, so ' : ''

@@ -1,9 +1,9 @@
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
-import type { Find } from '../../documents/selection.ts'
 import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
 import type { AddressRule } from '../../sources/problems.ts'
 import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../../sources/source.ts'
 import { describeSkipped } from './files.ts'
+import { explainNoMatch, explainNoMatchingFile } from './no-match.ts'
 import { type ErrorKind, type Explanation, firstFew, mebibytes, named, quoted, SETTINGS_PAGE } from './phrases.ts'
 
 const FINAL = 'This is final: do not try to reach it another way'
@@ -22,13 +22,6 @@ const ARCHIVE_LIMITS = {
   bytes: `unpacks to over the limit of ${mebibytes(MAX_TEXT_BYTES)}`,
   depth: `has archives nested over the limit of ${MAX_DEPTH} deep`,
 }
-
-export const describeFind = (find: Find): string =>
-  firstFew(
-    [find].flat().map((each) => quoted(each)),
-    8,
-    ' or ',
-  )
 
 /** `what` goes on from the source's name. */
 function explainLoadProblem(problem: LoadProblem): Explanation {
@@ -122,6 +115,11 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
         `is a damaged or incomplete ${problem.format} file${problem.detail ? ` (${oneLine(problem.detail)})` : ''}`,
         'Get a fresh copy, or save it again',
       )
+    case 'lost-rest':
+      return bad(
+        `is a ${problem.format} file that breaks off, and what followed is lost${problem.detail ? ` (${oneLine(problem.detail)})` : ''}`,
+        'Get a fresh copy',
+      )
     case 'password':
       return bad(`is a password-protected ${problem.format} file`, 'Ask the user for a copy without the password')
     case 'picture-too-large':
@@ -133,6 +131,11 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
     case 'scan':
       if (problem.unread === 'over-limit')
         return bad("is a scan, and this call's pages of OCR were used up", 'Ask for it in a call of its own')
+      if (problem.unread === 'ocr-stopped')
+        return bad(
+          'is a scan on which OCR ran out of time or memory',
+          'Try again when the machine is less busy, or use a copy of lower resolution',
+        )
       if (problem.unread === 'illegible')
         return bad(
           'is a picture in which OCR could read no printed English or Simplified Chinese',
@@ -179,16 +182,9 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
         `Keep \`lines\` within 1-${problem.lineCount}`,
       )
     case 'no-match':
-      if (problem.guessedEncoding) {
-        return bad(
-          `has no match for ${describeFind(problem.find)} when read as ${problem.guessedEncoding}, which is a guess at its encoding`,
-          'Try a shorter or different `find`, or if the text is garbled, save the source as UTF-8',
-        )
-      }
-      return bad(
-        `has no match for ${describeFind(problem.find)}`,
-        '`find` takes literal text, so try a shorter or different one, or leave it out',
-      )
+      return explainNoMatch(problem)
+    case 'no-matching-file':
+      return explainNoMatchingFile(problem)
     case 'worker-timeout':
       return as('TOO BIG', `took over the limit of ${problem.seconds} s to convert`, LESS_TO_CONVERT)
     case 'worker-memory':
