@@ -1,9 +1,10 @@
 // Plain JavaScript, because an install from git runs it on whatever Node the user has.
-import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { cp, readFile, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import enginePatches from '../src/formats/pdf/engine-patches.json' with { type: 'json' }
+import { thirdPartyNotices } from './notices.js'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const common = { absWorkingDir: root, bundle: true, minify: true, metafile: true, legalComments: 'none' }
@@ -85,27 +86,6 @@ const buildClient = (outdir) =>
     footer: { js: 'return plugin}})' },
   })
 
-function packageFolderOf(path) {
-  const parts = path.split('/')
-  const nameAt = parts.lastIndexOf('node_modules') + 1
-  return nameAt === 0 ? [] : parts.slice(0, nameAt + (parts[nameAt].startsWith('@') ? 2 : 1)).join('/')
-}
-
-async function licencesOf(inputs) {
-  const folders = new Set(inputs.flatMap(packageFolderOf))
-  const notices = new Set()
-  for (const folder of [...folders].sort().map((path) => join(root, path))) {
-    const { name, version, license, author } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'))
-    const files = (await readdir(folder)).filter((file) => /^(?:licen[cs]e|notice)/i.test(file))
-    const texts = await Promise.all(files.map((file) => readFile(join(folder, file), 'utf8')))
-    const text =
-      texts.join('\n').trim() ||
-      `Copyright ${author?.name ?? author ?? 'its authors'}. The package has no licence file.`
-    notices.add(`${name} ${version} (${license})\n\n${text}\n`)
-  }
-  return [...notices].join(`\n${'-'.repeat(80)}\n\n`)
-}
-
 /** Everything is bundled: DSH installs no dependencies for a linked folder. */
 export async function buildInto(outdir, patches = PATCHES) {
   await rm(outdir, { recursive: true, force: true })
@@ -117,7 +97,10 @@ export async function buildInto(outdir, patches = PATCHES) {
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
   requireApplied(patches, inputs)
   for (const [name, path] of Object.entries(ASSETS)) await cp(join(root, path), join(outdir, name), { recursive: true })
-  await writeFile(join(outdir, 'THIRD-PARTY-LICENSES.txt'), await licencesOf([...inputs, ...Object.values(ASSETS)]))
+  await writeFile(
+    join(outdir, 'THIRD-PARTY-LICENSES.txt'),
+    await thirdPartyNotices(root, inputs, Object.values(ASSETS)),
+  )
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) await buildInto(join(root, 'dist'))
