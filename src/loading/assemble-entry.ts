@@ -1,8 +1,8 @@
-import { type PackedDocument, packDocument } from '../documents/document.ts'
+import type { PackedDocument } from '../documents/document.ts'
 import { assemble, emptinessOf } from '../formats/paged/assemble.ts'
 import { type Paged, unpackPages } from '../formats/paged/paged.ts'
-import { holdsPrivateKey } from '../sources/exclusions.ts'
 import type { Entry } from './unpack.ts'
+import { withholdSecrets } from './withhold.ts'
 
 export type AssemblyRequest = Pick<Paged, 'kind' | 'count' | 'packs'> & { isNamed: boolean }
 
@@ -12,13 +12,11 @@ export interface Assembled {
   scanned: number[]
 }
 
-export function assembleEntry({ kind, count, packs, isNamed }: AssemblyRequest): Assembled {
+export async function assembleEntry({ kind, count, packs, isNamed }: AssemblyRequest): Promise<Assembled> {
   const pages = unpackPages(packs)
   const scanned = pages.filter(({ gap }) => gap === 'picture').map(({ number }) => number)
   const problem = emptinessOf(kind, pages)
   if (problem) return { outcome: { problem }, scanned }
-  const document = assemble(kind, count, pages)
-  if (!isNamed && holdsPrivateKey(document.text))
-    return { outcome: { problem: { code: 'excluded', why: 'secret' } }, scanned: [] }
-  return { outcome: { document: packDocument(document) }, scanned }
+  const outcome = await withholdSecrets(assemble(kind, count, pages), isNamed)
+  return { outcome, scanned: 'document' in outcome ? scanned : [] }
 }

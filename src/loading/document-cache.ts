@@ -43,7 +43,7 @@ export class DocumentCache {
     conversion.waiting.add(call)
     try {
       const entries = await inScope([signal], () => conversion.entries)
-      this.#cache.set(key, entries)
+      if (!entries.flat().some(mayGoBetter)) this.#cache.set(key, entries)
       return entries
     } finally {
       conversion.waiting.delete(call)
@@ -70,17 +70,20 @@ export class DocumentCache {
   }
 }
 
+/** A worker may have died of the machine's load rather than of the file. */
+const mayGoBetter = (entry: Opened): boolean => 'problem' in entry && entry.problem.code.startsWith('worker-')
+
 const bytesOf = (entry: Opened): number =>
   ENTRY_BYTES +
   ('document' in entry ? entry.document.utf8.length + entry.document.structure.length : 0) +
-  sum(entry.scan ? [entry.scan.bytes, ...entry.scan.assembly.packs].map(({ length }) => length) : [])
+  sum('scan' in entry && entry.scan ? [entry.scan.bytes, ...entry.scan.assembly.packs].map(({ length }) => length) : [])
 
-function keyFor({ inputs, pages, links }: ConversionRequest): Promise<string> {
+function keyFor({ inputs, pages, links, room }: ConversionRequest): Promise<string> {
   const facts = inputs.map(({ bytes, name, baseUrl, ...rest }) => [
     bytes.length,
     basename(name),
     links && baseUrl,
     rest,
   ])
-  return hashOf([JSON.stringify([facts, pages, links]), ...inputs.map(({ bytes }) => bytes)])
+  return hashOf([JSON.stringify([facts, pages, links, room]), ...inputs.map(({ bytes }) => bytes)])
 }

@@ -1,14 +1,17 @@
 import PQueue from 'p-queue'
 import type { OnProgress } from '../common/progress.ts'
+import { inScope } from '../common/scope.ts'
 import { sum } from '../common/text.ts'
 import type { PackedDocument, Range } from '../documents/document.ts'
+import { MAX_LISTED } from '../formats/archive/member.ts'
 import { SourceFailure } from '../sources/problems.ts'
-import { type FileEntry, MAX_FILE_BYTES, MAX_TEXT_BYTES } from '../sources/source.ts'
+import { type FileEntry, MAX_FILE_BYTES, MAX_FILES, MAX_TEXT_BYTES } from '../sources/source.ts'
 import type { DocumentCache } from './document-cache.ts'
 import type { MemoryBudget, MemoryShare } from './memory-budget.ts'
 import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
-import type { ScanAllowance, ScanReader } from './scan-reader.ts'
+import type { Scan, ScanReader } from './scan-reader.ts'
 import type { Wanted } from './unpack.ts'
+import type { Needs, Room } from './unpack-budget.ts'
 
 export interface FetcherParts {
   documents: DocumentCache
@@ -28,15 +31,48 @@ export interface Fetchable {
   label: string
   /** The memory to set aside before it is fetched. */
   maxBytes: number
+  /** A download that has to wait for room is kept meanwhile. A file is read again. */
+  isDownload?: true
   fetch(): Promise<Wanted>
 }
 
-type Opened = { label: string; container?: string; document: PackedDocument } | LeftOut
+type Outcome = { label: string; container?: string; document: PackedDocument } | LeftOut
+
+/** `scan` is set where `readScans` may read more of it. */
+export type Opened = Outcome & { scan?: Scan }
+
+/** With its place among the files of its source. */
+type Ranked = Fetchable & { rank: number }
+
+/** A file that was fetched, and either converted or found to need more room. */
+interface Tried {
+  fetchable: Ranked
+  opened: Opened[]
+  needs?: Needs
+  /** Of a download that is kept while it waits. */
+  waitingBytes?: number
+}
+
+/** One source while it is being opened. */
+interface Opening {
+  signal: AbortSignal
+  files: number
+  listed: number
+  textBytes: number
+  /** Those that OCR may yet reach, in order. */
+  scans: { entry: Opened; scan: Scan; rank: number }[]
+}
 
 /** Enough to keep the four download slots busy while two batches are converted. */
 const BATCHES_AT_ONCE = 6
 const BATCH = { files: 100, bytes: 2 ** 20 }
 export const READS_AT_ONCE = 16
+/** What a batch may unpack with no memory set aside: too little to do harm, and enough for most archives. */
+const FREE_ROOM: Room = { bytes: 4 * 2 ** 20, files: 1000 }
+/** An archive shows what the archives in it hold only one by one. Growing this fast keeps the tries few. */
+const ROOM_GROWTH = 4
+/** Their text is known only afterwards, so each one more is that much more past the limit. */
+const LARGE_AT_ONCE = 2
 
 export function fetchableFile(
   label: string,
@@ -57,14 +93,19 @@ export function fetchableFile(
   }
 }
 
-/** Fetches and converts the files of one call, within its limits on memory and text. */
+/**
+ * Fetches and converts the files of one call, within its limits on files, memory and text.
+ *
+ * Every file is first tried with little room. One that unpacks to more is only measured, and waits until the rest of
+ * its source has been tried. So a source that is too big is refused before the bulk of it is in memory.
+ */
 export class Fetcher {
   readonly #documents: DocumentCache
   readonly #memory: MemoryShare
   readonly #scans: ScanReader
-  readonly #scanAllowance: ScanAllowance
   readonly #request: FetchRequest
   readonly #batches = new PQueue({ concurrency: BATCHES_AT_ONCE })
+  readonly #large = new PQueue({ concurrency: LARGE_AT_ONCE })
   readonly #reads = new PQueue({ concurrency: READS_AT_ONCE })
   readonly #files = { done: 0, total: 0 }
   #textBytes = 0
@@ -74,65 +115,171 @@ export class Fetcher {
     this.#memory = memory.shareUntil(request.signal)
     this.#request = request
     this.#scans = scans
-    this.#scanAllowance = { limit: request.settings.ocrPages, total: 0, done: 0 }
   }
 
-  /** What each holds, in order. A member's label is its path under that of its archive. */
-  async open(fetchables: Fetchable[]): Promise<Opened[]> {
-    const { signal } = this.#request
+  /** What each file of one source holds, in order. A member's label is its path under that of its archive. */
+  open(fetchables: Fetchable[]): Promise<Opened[]> {
     this.#files.total += fetchables.length
-    const opened = batchesOf(fetchables).map((batch) => this.#batches.add(() => this.#openBatch(batch), { signal }))
-    return (await Promise.all(opened)).flat()
+    return inScope([this.#request.signal], async (signal) => {
+      const source = { signal, files: 0, listed: 0, textBytes: 0, scans: [] }
+      const ranked = fetchables.map((fetchable, rank) => ({ ...fetchable, rank }))
+      try {
+        const batches = batchesOf(ranked).map((batch) => this.#batches.add(() => this.#try(batch, source), { signal }))
+        const tried = (await Promise.all(batches)).flat()
+        const opened = tried.map((each) =>
+          each.needs ? this.#large.add(() => this.#openLarge(each, source), { signal }) : each.opened,
+        )
+        return (await Promise.all(opened)).flat()
+      } catch (error) {
+        // The text of a source that is refused does not count against the others.
+        this.#textBytes -= source.textBytes
+        throw error
+      }
+    })
   }
 
-  async #openBatch(batch: Fetchable[]): Promise<Opened[]> {
-    const { signal, onProgress } = this.#request
-    const reservedBytes = sum(batch.map(({ maxBytes }) => maxBytes))
-    await this.#memory.reserve(reservedBytes)
-    const fetched = await Promise.all(
-      batch.map(({ label, fetch }) =>
-        this.#reads.add(fetch).then(
-          (input) => ({ label, input }),
-          (error) => ({ label, problem: loadProblemOf(error, signal) }),
-        ),
-      ),
-    )
-    onProgress(this.#files.total > 1 ? { stage: 'files', ...this.#files } : { stage: 'converting' })
-    const opened = await this.#convert(fetched.filter((each) => 'input' in each))
-    this.#files.done += batch.length
+  /** Gives the call's OCR pages to the scans in the order of the sources, whichever was converted first. */
+  readScans(sources: Opened[][]): Promise<Outcome[][]> {
+    const { settings, signal, onProgress } = this.#request
+    const allowance = { limit: settings.ocrPages, total: 0, done: 0 }
+    const read = async ({ scan, ...outcome }: Opened): Promise<Outcome> => {
+      const better =
+        scan &&
+        (await this.#scans
+          .read(scan, allowance, signal, onProgress)
+          .catch((error) => ({ problem: loadProblemOf(error, signal) })))
+      return better ? { ...placeOf(outcome), ...better } : outcome
+    }
+    return Promise.all(sources.map((opened) => Promise.all(opened.map((each) => (each.scan ? read(each) : each)))))
+  }
 
-    const textBytes = sum(opened.map((each) => ('document' in each ? each.document.utf8.length : 0)))
-    this.#memory.adjust(textBytes - reservedBytes)
+  async #openLarge(first: Tried, source: Opening): Promise<Opened[]> {
+    let tried = first
+    for (let bytes = 0; tried.needs; ) {
+      bytes = Math.max(tried.needs.bytes + FREE_ROOM.bytes, bytes * ROOM_GROWTH)
+      this.#count(tried, source, -1)
+      const room = { bytes: bytes < MAX_TEXT_BYTES ? bytes : Infinity, files: Infinity }
+      const { fetchable, waitingBytes = 0 } = tried
+      tried = (await this.#try([fetchable], source, room))[0] as Tried
+      this.#memory.adjust(-waitingBytes)
+    }
+    return tried.opened
+  }
+
+  async #try(batch: Ranked[], source: Opening, room?: Room): Promise<Tried[]> {
+    const { signal } = source
+    const reservedBytes = sum(batch.map(({ maxBytes }) => maxBytes)) + Math.min(room?.bytes ?? 0, MAX_TEXT_BYTES)
+    await this.#memory.reserve(reservedBytes)
+    let keptBytes = 0
+    try {
+      signal.throwIfAborted()
+      const fetched = await Promise.all(
+        batch.map((fetchable) =>
+          this.#reads.add(fetchable.fetch).then(
+            (input) => ({ fetchable, input }),
+            (error) => failed(fetchable, error, signal),
+          ),
+        ),
+      )
+      this.#request.onProgress(this.#files.total > 1 ? { stage: 'files', ...this.#files } : { stage: 'converting' })
+      const converted = await this.#convert(
+        fetched.filter((each) => 'input' in each),
+        room ?? FREE_ROOM,
+        source,
+      )
+      signal.throwIfAborted()
+      const tried = [...converted, ...fetched.filter((each) => 'opened' in each)]
+      for (const each of tried) {
+        this.#count(each, source, 1)
+        this.#keepScans(each, source)
+        if (!each.needs) this.#files.done++
+      }
+      keptBytes = sum(
+        tried.map(({ opened, waitingBytes = 0 }) => textBytesOf(opened) + scanBytesOf(opened) + waitingBytes),
+      )
+      return tried
+    } finally {
+      this.#memory.adjust(keptBytes - reservedBytes)
+    }
+  }
+
+  /** Adds a file to what its source and the call hold, or with -1 takes it off again. */
+  #count({ opened, needs }: Tried, source: Opening, sign: 1 | -1): void {
+    const textBytes = sign * (needs?.textBytes ?? textBytesOf(opened))
+    const files =
+      needs?.files ??
+      opened.filter((each) => !('problem' in each && ['excluded', 'lost-rest'].includes(each.problem.code))).length
+    source.files += sign * files
+    source.listed += sign * opened.length
+    source.textBytes += textBytes
     this.#textBytes += textBytes
+    if (source.files > MAX_FILES || source.listed > MAX_LISTED) throw new SourceFailure({ code: 'too-many-files' })
     if (this.#textBytes > MAX_TEXT_BYTES)
       throw new LoadingFailure({ code: 'too-much-text', limitBytes: MAX_TEXT_BYTES })
-    return [...opened, ...fetched.filter((each) => 'problem' in each)]
   }
 
-  async #convert(files: { label: string; input: Wanted }[]): Promise<Opened[]> {
-    const { pages, links, signal, onProgress } = this.#request
+  /** Lets go of the bytes of each scan that so many pages precede that OCR will not reach it. */
+  #keepScans({ fetchable, opened }: Tried, source: Opening): void {
+    const added = opened.flatMap((entry) => (entry.scan ? { entry, scan: entry.scan, rank: fetchable.rank } : []))
+    if (added.length === 0) return
+    let pages = 0
+    source.scans = [...source.scans, ...added]
+      .sort((a, b) => a.rank - b.rank)
+      .filter(({ entry, scan }) => {
+        const isReached = pages < this.#request.settings.ocrPages
+        pages += scan.scanned.length
+        if (!isReached) entry.scan = { ...scan, bytes: new Uint8Array() }
+        return isReached
+      })
+  }
+
+  async #convert(files: { fetchable: Ranked; input: Wanted }[], room: Room, source: Opening): Promise<Tried[]> {
+    const { pages, links, onProgress } = this.#request
     if (files.length === 0) return []
     try {
       const inputs = files.map(({ input }) => input)
-      const entries = await this.#documents.open({ inputs, pages, links }, signal, onProgress)
-      const opened = files.flatMap(({ label }, index) =>
-        (entries[index] ?? []).map(async ({ path, scan, ...outcome }) => ({
-          ...(path ? { label: `${label}/${path}`, container: label } : { label }),
-          ...((scan && (await this.#scans.read(scan, this.#scanAllowance, signal, onProgress))) ?? outcome),
-        })),
-      )
-      return await Promise.all(opened)
+      const entries = await this.#documents.open({ inputs, pages, links, room }, source.signal, onProgress)
+      return files.map(({ fetchable, input }, index): Tried => {
+        const { label } = fetchable
+        const held = entries[index] ?? []
+        const needs = held.find((entry) => 'needs' in entry)?.needs
+        if (needs && !fetchable.isDownload) return { fetchable, opened: [], needs }
+        if (needs) {
+          const kept = { ...fetchable, maxBytes: 0, fetch: async () => input }
+          return { fetchable: kept, opened: [], needs, waitingBytes: input.bytes.length }
+        }
+        const opened = held
+          .filter((entry) => 'document' in entry || 'problem' in entry)
+          .map(({ path, ...outcome }) => ({
+            ...(path ? { label: `${label}/${path}`, container: label } : { label }),
+            ...outcome,
+          }))
+        return { fetchable, opened }
+      })
     } catch (error) {
-      const problem = loadProblemOf(error, signal)
-      if (files.length === 1) return files.map(({ label }) => ({ label, problem }))
+      const failures = files.map(({ fetchable }) => failed(fetchable, error, source.signal))
+      if (files.length === 1) return failures
       // One file that exhausts the worker must not take the others with it.
-      return (await Promise.all(files.map((file) => this.#convert([file])))).flat()
+      return (await Promise.all(files.map((file) => this.#convert([file], room, source)))).flat()
     }
   }
 }
 
-function batchesOf(fetchables: Fetchable[]): Fetchable[][] {
-  const batches: Fetchable[][] = []
+const failed = (fetchable: Ranked, error: unknown, signal: AbortSignal): Tried => ({
+  fetchable,
+  opened: [{ label: fetchable.label, problem: loadProblemOf(error, signal) }],
+})
+
+const placeOf = ({ label, container }: { label: string; container?: string }): { label: string; container?: string } =>
+  container ? { label, container } : { label }
+
+const scanBytesOf = (opened: Opened[]): number => sum(opened.map(({ scan }) => scan?.bytes.length ?? 0))
+
+const textBytesOf = (opened: Opened[]): number =>
+  sum(opened.map((each) => ('document' in each ? each.document.utf8.length : 0)))
+
+function batchesOf(fetchables: Ranked[]): Ranked[][] {
+  const batches: Ranked[][] = []
   let bytes = Infinity
   for (const fetchable of fetchables) {
     bytes += fetchable.maxBytes

@@ -6,16 +6,25 @@ import type { Assets, Options } from '../formats/format.ts'
 import type { Recogniser, ScannedPage } from '../formats/ocr/recognise.ts'
 import { packPages } from '../formats/paged/paged.ts'
 import type { PageRange } from '../formats/pdf/convert-pdf.ts'
+import { MAX_FILES, MAX_TEXT_BYTES } from '../sources/source.ts'
+import type { OnPlace } from '../workers/protocol.ts'
 import type { Assembled, AssemblyRequest } from './assemble-entry.ts'
-import type { Entry, Unfinished, Wanted } from './unpack.ts'
+import type { Entry, Postponed, Unfinished, Wanted } from './unpack.ts'
+import type { Room } from './unpack-budget.ts'
 
 export interface ConversionRequest extends Pick<Options, 'pages' | 'links'> {
   /** Small files travel together, since a job costs more than one of them does. */
   inputs: Wanted[]
+  /** For all the inputs together. */
+  room?: Room
 }
 
 export type LoadingJobs = {
-  convert(request: ConversionRequest & Omit<Options, 'assets'>): Promise<(Entry | Unfinished)[][]>
+  convert(
+    request: ConversionRequest & Omit<Options, 'assets'>,
+    onStep?: () => void,
+    onPlace?: OnPlace,
+  ): Promise<(Entry | Unfinished | Postponed)[][]>
   readRange(range: PageRange, onPage: () => void): Promise<Uint8Array>
   recognise(page: ScannedPage): Promise<Uint8Array>
   assemble(request: AssemblyRequest): Promise<Assembled>
@@ -23,6 +32,8 @@ export type LoadingJobs = {
   excerpt(request: ExcerptRequest): Excerpt
   excerpts: typeof takeExcerpts
 }
+
+const UNMEASURED: Postponed = { path: '', needs: { bytes: 0, files: 0, textBytes: 0 } }
 
 /** A process starts the engine for its first scanned page, and keeps it for the next. */
 function recognitionJob(assets: Assets): LoadingJobs['recognise'] {
@@ -34,10 +45,20 @@ function recognitionJob(assets: Assets): LoadingJobs['recognise'] {
 }
 
 export const loadingJobs = (assets: Assets): LoadingJobs => ({
-  async convert({ inputs, ...options }) {
+  async convert({ inputs, room, ...options }, _onStep, onPlace) {
     const { unpack } = await import('./unpack.ts')
-    const entries: (Entry | Unfinished)[][] = []
-    for (const input of inputs) entries.push(await unpack(input, { ...options, assets }))
+    const entries: (Entry | Unfinished | Postponed)[][] = []
+    const left = room && { ...room }
+    const waiting = { files: 0, textBytes: 0 }
+    for (const input of inputs) {
+      // What waits already is enough for the source to be refused, so the rest is not even measured.
+      const isPastLimit = waiting.files > MAX_FILES || waiting.textBytes > MAX_TEXT_BYTES
+      const held = isPastLimit ? [UNMEASURED] : await unpack(input, { ...options, assets }, left, onPlace)
+      const needs = held.find((entry) => 'needs' in entry)?.needs
+      waiting.files += needs?.files ?? 0
+      waiting.textBytes += needs?.textBytes ?? 0
+      entries.push(held)
+    }
     return entries
   },
   readRange: async (range, onPage) => (await import('../formats/pdf/convert-pdf.ts')).readRange(range, assets, onPage),

@@ -7,7 +7,7 @@ import type { DownloadQueue } from '../sources/download-queue.ts'
 import { type Location, locate } from '../sources/locate.ts'
 import { SourceFailure } from '../sources/problems.ts'
 import { type FileResolver, labelOf, MAX_DOWNLOAD_BYTES, type SourceName } from '../sources/source.ts'
-import { type Fetchable, Fetcher, type FetcherParts, fetchableFile } from './fetcher.ts'
+import { type Fetchable, Fetcher, type FetcherParts, fetchableFile, type Opened } from './fetcher.ts'
 import { tallyFiles } from './file-tally.ts'
 import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
 
@@ -37,6 +37,8 @@ export interface Loaded {
   skipped?: LeftOut[]
 }
 
+type OpenedSource = Pick<Loaded, 'label' | 'fromWeb'> & { opened: Opened[]; isCollection: boolean }
+
 type Located = { label: string } & ({ url: string } | Location)
 
 /** Each source's documents, or why it has none, in order. A denied file that the call named fails them all. */
@@ -51,11 +53,11 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
   const claimed = new Set(located.flatMap((each) => ('entry' in each && !each.member ? each.entry.realPath : [])))
   // Folders are walked one after another, so that a file that two of them hold goes to the first.
   const walks = new PQueue({ concurrency: 1 })
-  const load = async (source: Located): Promise<Loaded> => {
+  const open = async (source: Located): Promise<OpenedSource> => {
     const { label } = source
     if ('entry' in source && source.entry.type === 'directory') {
       const { files, skipped } = await walks.add(() => filesIn(source, claimed, request))
-      return collect(label, false, [...(await fetcher.open(files)), ...skipped], true)
+      return { label, fromWeb: false, opened: [...(await fetcher.open(files)), ...skipped], isCollection: true }
     }
     const fetchable: Fetchable =
       'url' in source
@@ -65,20 +67,25 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
     if (opened.length === 0) throw new SourceFailure({ code: 'file-missing' })
     const ownLabel = 'member' in source && source.member ? `${source.path}/${source.member}` : fetchable.label
     const isCollection = opened.some((each) => each.label !== ownLabel && each.label !== fetchable.label)
-    return collect(ownLabel, 'url' in source, opened, isCollection)
+    return { label: ownLabel, fromWeb: 'url' in source, opened, isCollection }
   }
+  const sources = await Promise.all(
+    located.map((each) => ('problem' in each ? each : orLeftOut(each.label, signal, () => open(each)))),
+  )
+  const read = await fetcher.readScans(sources.map((each) => ('opened' in each ? each.opened : [])))
   const loaded = await Promise.all(
-    located.map((each) => ('problem' in each ? each : orLeftOut(each.label, signal, () => load(each)))),
+    sources.map((each, index) =>
+      'problem' in each
+        ? each
+        : orLeftOut((located[index] as Located).label, signal, async () =>
+            collect({ ...each, opened: read[index] ?? [] }),
+          ),
+    ),
   )
   return needsOneSource ? loaded.map(requireOneDocument) : loaded
 }
 
-function collect(
-  label: string,
-  fromWeb: boolean,
-  opened: (Loaded['documents'][number] | LeftOut)[],
-  isCollection: boolean,
-): Loaded {
+function collect({ label, fromWeb, opened, isCollection }: OpenedSource): Loaded {
   const documents = opened.filter((each) => 'document' in each)
   const skipped = opened.filter((each) => 'problem' in each)
   if (documents.length > 0) return { label, fromWeb, documents, skipped: isCollection ? skipped : undefined }
@@ -102,6 +109,7 @@ const downloadable = (
 ): Fetchable => ({
   label: url,
   maxBytes: MAX_DOWNLOAD_BYTES,
+  isDownload: true,
   async fetch() {
     onProgress({ stage: 'downloading' })
     return { ...(await downloads.get(url, settings, signal)), isNamed: true }

@@ -25,7 +25,7 @@ export interface ScanAllowance {
   done: number
 }
 
-const EXHAUSTED = ['worker-timeout', 'worker-memory']
+const STOPPED = ['worker-timeout', 'worker-memory', 'worker-crashed']
 const CACHE_BYTES = 16 * 2 ** 20
 
 /** Has scanned pages read by OCR, and remembers each by the hash of its file. */
@@ -89,9 +89,9 @@ export class ScanReader {
       this.#pages.set(key, pack)
       return pack
     } catch (error) {
-      if (!(error instanceof Failure && EXHAUSTED.includes(error.problem.code))) throw error
-      // A page that exhausts its worker must not take the others with it.
-      return packPages([unreadPage(page.number, 'illegible')])
+      if (signal.aborted || !(error instanceof Failure && STOPPED.includes(error.problem.code))) throw error
+      // A page that ends its worker must not take the others with it.
+      return packPages([unreadPage(page.number, 'ocr-stopped')])
     }
   }
 

@@ -5,11 +5,12 @@ import { sum } from '../common/text.ts'
 import { blobsIn } from './channel.ts'
 import {
   CORES_FOR_ONE_DOCUMENT,
+  type JobOptions,
   type JobRequest,
   type JobRunner,
   type JobTable,
-  type LongJob,
   type NoticeListeners,
+  type OnPlace,
   WorkerFailure,
 } from './protocol.ts'
 import { WorkerProcess } from './worker-process.ts'
@@ -50,12 +51,16 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     name: Name,
     input: Parameters<Jobs[Name]>[0],
     signal: AbortSignal,
-    known?: LongJob,
+    { isLong, onStep, onPlace }: JobOptions = {},
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
     const request = { name, input }
-    const { value } = known?.isLong
-      ? { value: this.#longLane.add(() => this.#runNow(request, [signal], { step: known.onStep }), { signal }) }
-      : await this.#shortLane.add(() => this.#tryAsShort(request, signal), {
+    const { value } = isLong
+      ? {
+          value: this.#longLane.add(() => this.#runNow(request, [signal], { step: onStep, place: onPlace }), {
+            signal,
+          }),
+        }
+      : await this.#shortLane.add(() => this.#tryAsShort(request, signal, onPlace), {
           signal,
           priority: -Math.floor(sum(blobsIn(input).map(({ length }) => length)) / 2 ** 20),
         })
@@ -71,10 +76,11 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
   }
 
   /** Resolves when the job leaves the short lane, which may be before it has its value. */
-  async #tryAsShort(request: JobRequest, signal: AbortSignal): Promise<{ value: Promise<unknown> }> {
+  async #tryAsShort(request: JobRequest, signal: AbortSignal, place?: OnPlace): Promise<{ value: Promise<unknown> }> {
     const trial = new AbortController()
     let trialMs = BUSY_TRIAL_MS.light
     let value = this.#runNow(request, [signal, trial.signal], {
+      place,
       heavy() {
         trialMs = BUSY_TRIAL_MS.heavy
       },
@@ -87,7 +93,7 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
       }
     }
     trial.abort()
-    value = this.#longLane.add(() => this.#runNow(request, [signal]), { signal })
+    value = this.#longLane.add(() => this.#runNow(request, [signal], { place }), { signal })
     // A caller that has been cancelled meanwhile never looks at it.
     value.catch(() => {})
     return { value }

@@ -12,12 +12,16 @@ export type WorkerProblem =
 export class WorkerFailure extends Failure<WorkerProblem> {}
 
 /** No job depends on an earlier one, so that any process can run any job and a killed one loses nothing. */
-export type JobTable = Record<string, (input: never, onStep: () => void) => unknown>
+export type JobTable = Record<string, (input: never, onStep: () => void, onPlace: OnPlace) => unknown>
 
-/** A job that is known to be long skips its trial, so it runs once and its steps can be counted. */
-export interface LongJob {
-  isLong: true
+/** Names the part of its input that a job turns to, so that the host knows what to blame if the process dies. */
+export type OnPlace = (place: string) => void
+
+export interface JobOptions {
+  /** A job that is known to be long skips its trial, so it runs once and its steps can be counted. */
+  isLong?: true
   onStep?(): void
+  onPlace?: OnPlace
 }
 
 export interface JobRunner<Jobs extends JobTable> {
@@ -25,7 +29,7 @@ export interface JobRunner<Jobs extends JobTable> {
     name: Name,
     input: Parameters<Jobs[Name]>[0],
     signal: AbortSignal,
-    known?: LongJob,
+    options?: JobOptions,
   ): Promise<Awaited<ReturnType<Jobs[Name]>>>
 }
 
@@ -34,10 +38,10 @@ export interface JobRequest {
   input: unknown
 }
 
-/** What a process tells while its job runs: once, that it has taken much CPU time, and each step that it finishes. */
-export type Notice = 'heavy' | 'step'
+/** What a process tells while its job runs: once, that it has taken much CPU time, and each step and place. */
+export type Notice = { notice: 'heavy' | 'step' | 'place'; place?: string }
 
-export type NoticeListeners = Partial<Record<Notice, () => void>>
+export type NoticeListeners = Partial<Record<Notice['notice'], OnPlace>>
 
 export interface JobReply {
   outcome: { value: unknown } | { problem: { code: string } }

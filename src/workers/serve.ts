@@ -47,14 +47,14 @@ function supervise(entry: string, memoryBytes: number): void {
       const { user, system } = process.cpuUsage(cpuBefore)
       if (isHeavy || user + system < HEAVY_CPU_MS * 1000) return
       isHeavy = true
-      tell('heavy')
+      tell({ notice: 'heavy' })
     }, CHECK_MS)
     worker.postMessage(request, buffersOf(blobs))
   }
 
   process.on('disconnect', die)
   process.on('message', receiveMessages(start))
-  worker.on('message', (message: JobReply | Notice) => (typeof message === 'string' ? tell(message) : reply(message)))
+  worker.on('message', (message: JobReply | Notice) => ('notice' in message ? tell(message) : reply(message)))
   worker.on('error', (error: NodeJS.ErrnoException) =>
     giveUp(error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? outOfMemory : crashOf(error)),
   )
@@ -65,15 +65,20 @@ function work(port: MessagePort, jobs: JobTable): void {
   // pdf.js drops rejected promises when it meets a damaged file, and reports the damage by other means.
   process.on('unhandledRejection', () => {})
   port.on('message', async (request: JobRequest) => {
-    const reply = await runJob(jobs, request, () => port.postMessage('step' satisfies Notice))
+    const reply = await runJob(jobs, request, (notice) => port.postMessage(notice))
     port.postMessage(reply, buffersOf(blobsIn(reply)))
   })
 }
 
-async function runJob(jobs: JobTable, { name, input }: JobRequest, onStep: () => void): Promise<JobReply> {
+async function runJob(jobs: JobTable, { name, input }: JobRequest, tell: (notice: Notice) => void): Promise<JobReply> {
   try {
-    const job = jobs[name] as (input: unknown, onStep: () => void) => unknown
-    return { outcome: { value: await job(input, onStep) }, retire: false }
+    const job = jobs[name] as JobTable[string]
+    const value = await job(
+      input as never,
+      () => tell({ notice: 'step' }),
+      (place) => tell({ notice: 'place', place }),
+    )
+    return { outcome: { value }, retire: false }
   } catch (error) {
     if (error instanceof Failure) return { outcome: { problem: error.problem }, retire: false }
     return { outcome: { problem: crashOf(error) }, retire: true }

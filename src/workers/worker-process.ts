@@ -24,7 +24,7 @@ export class WorkerProcess {
     this.#child = fork(entry, [String(memoryBytes)], { ...options, stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
     const receive = receiveMessages<JobReply>((reply) => this.#job?.resolve(reply))
     this.#child.on('message', (message: Notice | Frame) =>
-      typeof message === 'string' ? this.#job?.[message]?.() : receive(message),
+      'notice' in message ? this.#job?.[message.notice]?.(message.place ?? '') : receive(message),
     )
     this.#child.on('error', (error) => this.stop(error.message))
     this.#child.on('exit', (code, signal) => this.stop(`it ended with ${signal ?? `exit code ${code}`}`))

@@ -18,6 +18,10 @@ serveJobs(import.meta.url, {
     for (const hoard = []; ; ) hoard.push({ at: hoard.length })
   },
   crash: () => process.kill(process.pid, 'SIGKILL'),
+  hoardAt(place, _onStep, onPlace) {
+    onPlace(place)
+    for (const hoard = []; ; ) hoard.push(Buffer.alloc(2 ** 20, 1))
+  },
   fail() {
     throw new TypeError('a bug')
   },

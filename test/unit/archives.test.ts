@@ -103,11 +103,55 @@ test('gives what is whole of a cut tar, wherever the cut is', async () => {
     ['a.txt', 'A'],
     ['b.txt', 'B'.repeat(600)],
   ])
-  const whole = { 'a.txt': 'A', '': '<damaged>' }
+  const whole = { 'a.txt': 'A', '': '<lost-rest>' }
   expect(await outcomes(tar.subarray(0, 1700), 'a.tar')).toEqual({ ...whole, 'b.txt': '<damaged>' })
   for (const end of [1024, 1100]) expect(await outcomes(tar.subarray(0, end), 'a.tar')).toEqual(whole)
   expect(await outcomes(Buffer.from(tar).fill(0, 1024, 1536), 'a.tar')).toEqual(whole)
-  expect(await outcomes(tar.subarray(0, 1024), 'a.tar', { only: 'b.txt' })).toEqual({ '': '<damaged>' })
+  expect(await outcomes(tar.subarray(0, 1024), 'a.tar', { only: 'b.txt' })).toEqual({ '': '<lost-rest>' })
+})
+
+test('tells of the lost rest of a tar, unless the member that was named is whole', async () => {
+  const cut = makeTar([
+    ['logs/a.txt', 'A'],
+    ['logs/b.txt', 'B'],
+  ]).subarray(0, 1024)
+  expect(await outcomes(cut, 'a.tar', { only: 'logs' })).toEqual({ 'logs/a.txt': 'A', '': '<lost-rest>' })
+  expect(await outcomes(cut, 'a.tar', { only: 'logs/a.txt' })).toEqual({ 'logs/a.txt': 'A' })
+  expect(await outcomes(makeZip({ 'in.tar': cut }), 'a.zip', { only: 'in.tar/logs/b.txt' })).toEqual({
+    'in.tar': '<lost-rest>',
+  })
+})
+
+test('a member that is past a limit by itself costs only itself', async () => {
+  const zip = makeZip({
+    'bomb.gz': Buffer.concat(Array(201).fill(gzipSync(Buffer.alloc(MIB)))),
+    'many.zip': makeZip(Object.fromEntries(Array.from({ length: 5001 }, (_, n) => [`${n}.txt`, 'A']))),
+    'huge.zip': declaring(makeZip({ 'huge.txt': 'A' }), 500 * MIB),
+    'wrapped.gz': gzipSync(gzipSync(gzipSync(gzipSync('A')))),
+    ['n'.repeat(5000)]: 'A',
+    'good.txt': 'Good',
+  })
+  expect(await outcomes(zip, 'a.zip')).toEqual({
+    'bomb.gz': '<bytes>',
+    'many.zip': '<files>',
+    'huge.zip/huge.txt': '<bytes>',
+    'wrapped.gz': '<depth>',
+    ['n'.repeat(100)]: '<damaged>',
+    'good.txt': 'Good',
+  })
+})
+
+test('masks credentials in the text and titles of members that were not named', async () => {
+  const token = `ghp_${'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6'}`
+  const zip = makeZip({ 'a.html': `<h1>Start</h1><p>Hello</p><h2>Key ${token}</h2><p>Use it</p>` })
+  const [{ document }] = await entriesOf(zip, 'a.zip')
+  expect(JSON.stringify(document)).not.toContain(token)
+  expect(document).toMatchObject({
+    masked: 1,
+    sections: [{ title: 'Start' }, { title: expect.stringMatching(/^Key .*masked/) }],
+  })
+  const [named] = await entriesOf(zip, 'a.zip', { only: 'a.html' })
+  expect(named.document.text).toContain(token)
 })
 
 test('reads every stream of a gzip, or none', async () => {
@@ -120,10 +164,10 @@ test('reads every stream of a gzip, or none', async () => {
     expect(await outcomes(Buffer.concat(parts), 'a.gz')).toEqual({ '': '<damaged>' })
 })
 
-test('reads three levels of archives, and refuses a fourth', async () => {
+test('reads three levels of archives, and leaves out a fourth', async () => {
   const nest = (depth) => gzipSync(makeTar([depth === 1 ? ['a.txt', 'Deep'] : ['in.tgz', nest(depth - 1)]]))
   expect(await outcomes(nest(3), 'a.tar.gz')).toEqual({ 'in.tgz/in.tgz/a.txt': 'Deep' })
-  expect(await outcomes(nest(4), 'a.tar.gz')).toEqual({ '': '<depth>' })
+  expect(await outcomes(nest(4), 'a.tar.gz')).toEqual({ 'in.tgz/in.tgz/in.tgz': '<depth>' })
   expect(await outcomes(gzipSync(gzipSync(gzipSync(gzipSync('A')))), 'a.gz')).toEqual({ '': '<depth>' })
 })
 

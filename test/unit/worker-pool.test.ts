@@ -41,6 +41,13 @@ test.each([
   await expect.poll(() => problemOf((async () => process.kill(pid, 0))())).toMatchObject({ code: 'ESRCH' })
 })
 
+test('tells where a job was when its worker ran out of memory', async () => {
+  const places = []
+  const job = startPool({ memoryBytes: 400 * 2 ** 20 })('hoardAt', 'a.pdf', { onPlace: (place) => places.push(place) })
+  expect(await problemOf(job)).toMatchObject({ code: 'worker-memory' })
+  expect(places).toEqual(['a.pdf'])
+})
+
 test('with the long lane full, a job that is slow for want of CPU keeps its turn, and a heavy one gives it up', async () => {
   const run = startPool()
   let ended = 0

@@ -11,28 +11,34 @@ export const gzip: Format = {
     const wrapped: ArchiveMember = {
       name: name.replace(/\.tgz$/i, '.tar').replace(/\.gz$/i, ''),
       baseUrl,
-      read: (maxBytes, onWaste) => gunzip(bytes, maxBytes, onWaste),
+      read: (maxBytes, onUnpacked) => gunzip(bytes, maxBytes, onUnpacked),
     }
     return { wrapped }
   },
 }
 
-async function gunzip(bytes: Uint8Array, maxBytes: number, onWaste?: (bytes: number) => void): Promise<Uint8Array> {
-  const stream = createGunzip({ chunkSize: CHUNK_BYTES }).end(bytes)
+async function gunzip(
+  bytes: Uint8Array,
+  maxBytes: number,
+  onUnpacked?: (bytes: number) => boolean,
+): Promise<Uint8Array> {
   const chunks: Buffer[] = []
   let size = 0
+  for await (const chunk of chunksOf(bytes)) {
+    size += chunk.length
+    if (size > maxBytes) throw overLimit('bytes')
+    if (onUnpacked?.(chunk.length) !== false || chunks.length === 0) chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
+
+async function* chunksOf(bytes: Uint8Array): AsyncGenerator<Buffer> {
+  const stream = createGunzip({ chunkSize: CHUNK_BYTES }).end(bytes)
   try {
-    for await (const chunk of stream) {
-      size += chunk.length
-      if (size > maxBytes) throw overLimit('bytes')
-      chunks.push(chunk)
-    }
+    yield* stream
     // zlib takes a zero after a stream for padding, and passes over all that follows it.
     if (bytes.subarray(stream.bytesWritten).some((byte) => byte !== 0)) throw new Error('data follows its end')
   } catch (error) {
-    if (error instanceof DocumentFailure) throw error
-    onWaste?.(size)
     throw new DocumentFailure({ code: 'damaged', format: 'gzip', detail: (error as Error).message })
   }
-  return Buffer.concat(chunks)
 }

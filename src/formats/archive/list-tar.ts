@@ -37,7 +37,7 @@ export function listTar(bytes: Uint8Array): ArchiveMember[] {
   }
   const members = nameMembers(listed, format)
   if (damage === undefined) return members
-  return [...members, { name: '', isLostRest: true, read: () => fail({ code: 'damaged', format, detail: damage }) }]
+  return [...members, { name: '', isLostRest: true, read: () => fail({ code: 'lost-rest', format, detail: damage }) }]
 }
 
 function memberAt(bytes: Uint8Array, start: number, entry: { path: string; type: string; size: number }): Listed {

@@ -11,8 +11,11 @@ export interface ArchiveMember extends Member {
   sharedName?: string
   /** It stands for whatever followed the place where the archive breaks off, and `read` says why. */
   isLostRest?: boolean
-  /** A member with no `size` tells `onWaste` how much it unpacked before it proved damaged. */
-  read(maxBytes: number, onWaste?: (bytes: number) => void): Uint8Array | Promise<Uint8Array>
+  /**
+   * A member with no `size` tells `onUnpacked` of each piece. Once that returns false the rest is only counted, and
+   * what comes back is the start alone.
+   */
+  read(maxBytes: number, onUnpacked?: (bytes: number) => boolean): Uint8Array | Promise<Uint8Array>
 }
 
 /** Counts folders too, and files that are left out, such as those of node_modules. */

@@ -8,12 +8,14 @@ export type Listed = Omit<ArchiveMember, 'name'> & { storedName: string | Uint8A
 
 /** The longest path that Linux takes. */
 const MAX_NAME_LENGTH = 4096
+const SHOWN_NAME_LENGTH = 100
 const NEWLINE = 0x0a
 
 /** Gives each a relative path of its own. Of two by one name the later keeps it, as it would if they were unpacked. */
-export function nameMembers(listed: Listed[], format: string): ArchiveMember[] {
-  if (listed.some(({ storedName }) => storedName.length > MAX_NAME_LENGTH))
-    throw new DocumentFailure({ code: 'damaged', format, detail: 'a name in it is longer than any path' })
+export function nameMembers(stored: Listed[], format: string): ArchiveMember[] {
+  const listed = stored.map((member) =>
+    member.storedName.length > MAX_NAME_LENGTH ? misnamed(member, format) : member,
+  )
   const names = decodeNames(listed.map(({ storedName }) => storedName)).map(safePath)
   const lastIndexes = new Map(names.map((name, index) => [name, index]))
   const copies = new Map<string, number>()
@@ -29,6 +31,15 @@ export function nameMembers(listed: Listed[], format: string): ArchiveMember[] {
     }
   })
 }
+
+/** It is not read, since the end of its name may be what marks it as a secret. */
+const misnamed = (member: Listed, format: string): Listed => ({
+  ...member,
+  storedName: member.storedName.slice(0, SHOWN_NAME_LENGTH),
+  read() {
+    throw new DocumentFailure({ code: 'damaged', format, detail: 'its name is longer than any path' })
+  },
+})
 
 /** One name is too short to tell an encoding by, so all are decoded as one text. */
 function decodeNames(names: Listed['storedName'][]): string[] {
