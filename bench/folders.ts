@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import PQueue from 'p-queue'
@@ -12,6 +13,7 @@ const FILES_PER_FOLDER = 20
 const LINES_PER_FILE = 40
 const ROUNDS = 5
 const STALL_MS = 100
+const TRACKED_FILES = 50_000
 const NEEDLE = 'zeppelin'
 
 /** Each file holds its own path, so that our cache never has it from another folder. */
@@ -24,6 +26,15 @@ async function writeFolder(top, count) {
     await writeFile(path, [`// ${path} ${index === count - 1 ? NEEDLE : ''}`, ...lines, ''].join('\n'))
   }
   await writeFile(join(top, '.gitignore'), 'dist/\n*.log\n')
+  return { top, count }
+}
+
+/** The index is read only once a rule matches, so one file is ignored. */
+async function makeLargeRepository({ top, count }) {
+  const entries = Array.from({ length: TRACKED_FILES }, (_, n) => `100644 ${'1'.repeat(40)}\tlib/${n % 500}/${n}.ts\n`)
+  execFileSync('git', ['init', '-q'], { cwd: top })
+  execFileSync('git', ['update-index', '--index-info'], { cwd: top, input: entries.join('') })
+  await writeFile(join(top, 'debug.log'), 'Ignored.')
   return { top, count }
 }
 
@@ -63,6 +74,9 @@ export async function run({ packed, scratch }) {
 
   const sizes = [await freshForEachRound(MAX_FILES), await freshForEachRound(MAX_FILES / 10)]
   reportRatio(`${MAX_FILES} files against a tenth of them`, await timeSideBySide(sizes.map(askNext), ROUNDS), 12)
+
+  await askNext([await makeLargeRepository(await fresh(FILES_PER_FOLDER))])()
+  note(`longest stall with ${TRACKED_FILES} files in git's index`, `${Math.round(stalls.at(-1))} ms`)
 
   const stall = Math.max(...stalls)
   report('longest stall in all these calls', `${Math.round(stall)} ms`, `≤ ${STALL_MS} ms`, stall <= STALL_MS)

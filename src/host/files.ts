@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { Failure } from '../common/failure.ts'
 import { messageOf } from '../common/text.ts'
+import { isWindowsPath, withSlash } from '../sources/paths.ts'
 import { SourceFailure, type SourceProblem } from '../sources/problems.ts'
 import { type FileEntry, type FileResolver, MAX_FILE_BYTES } from '../sources/source.ts'
 import type { Execution, HostContext } from './context.ts'
@@ -46,11 +47,16 @@ export function fileResolverFor(ctx: HostContext, { agent }: Execution): FileRes
       const workingDirectory = ctx.get<WorkingDirectory>('workingDirectory')
       const cwd = agent && (workingDirectory ? await workingDirectory.ensure(agent, signal) : agent.session.header.cwd)
       // DSH 0.1 takes "~" literally. On 0.2 the backend expands it, and knows whose home is meant.
-      const expanded = workingDirectory ? path : path.replace(/^~(?=$|[\\/])/, () => homedir())
+      const expanded = workingDirectory ? path : withHome(path)
       const target = await fs.resolve(expanded, cwd ? { cwd, signal } : { signal })
       const facts = await fs.stat(target, signal)
       return facts && entryOf(fs, target, facts)
     }).catch((error) => (error?.problem?.code === 'file-missing' ? undefined : Promise.reject(error)))
+}
+
+function withHome(path: string): string {
+  const home = homedir()
+  return path.replace(isWindowsPath(home) ? /^~(?=$|[\\/])/ : /^~(?=$|\/)/, () => home)
 }
 
 /** Whether the agent's tools could open this path. */
@@ -71,7 +77,7 @@ function entryOf(fs: FileSystem, target: Target, { type, size }: Facts): FileEnt
       const children = await translatingErrors(signal, () => childrenOf(fs, target, signal))
       return new Map(children.map((child) => [child.name, entryOf(fs, child.target, child)]))
     },
-    contains: (other) => `${other.realPath}/`.startsWith(realPath.endsWith('/') ? realPath : `${realPath}/`),
+    contains: (other) => `${other.realPath}/`.startsWith(withSlash(realPath)),
   }
 }
 

@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore'
+import { parentOf } from './paths.ts'
 
 /** Why a file of a folder or an archive is not read unless the call names it. */
 export type Exclusion = 'secret' | 'hidden' | 'dependencies' | 'ignored' | 'binary' | 'link'
@@ -33,46 +34,61 @@ export function exclusionByName(name: string, isFolder: boolean): Exclusion | un
 export const holdsPrivateKey = (text: string): boolean => PRIVATE_KEY.test(text)
 
 interface IgnoreFile {
+  /** Where the file lies, which is empty for the top of an archive. */
+  folder: string
   rules: Ignore
-  /** The path as this file's rules see it. Undefined where they do not reach it. */
-  pathFrom(path: string): string | undefined
+  /** By depth: the same rules, with every folder above that depth let through. */
+  lifted: Map<number, Ignore>
 }
 
-/** The `.gitignore` files that bear on a folder. Paths are from the top of the walk, and a folder's ends with "/". */
+/** The ignore files that bear on a folder. A folder's path ends with "/". */
 export class IgnoreRules {
+  readonly #ignoreCase: boolean
   /** The innermost first. */
   readonly #files: IgnoreFile[]
 
-  constructor(files: IgnoreFile[] = []) {
+  constructor(ignoreCase = false, files: IgnoreFile[] = []) {
+    this.#ignoreCase = ignoreCase
     this.#files = files
   }
 
-  /** With a file that lies in `folder`, which is empty for the top. */
+  /** With a file that lies in `folder`, and outranks those before it. */
   with(text: string, folder: string): IgnoreRules {
-    const pathFrom = (path: string): string | undefined =>
-      path.startsWith(folder) && path !== folder ? path.slice(folder.length) : undefined
-    return new IgnoreRules([{ rules: parse(text), pathFrom }, ...this.#files])
+    if (!text) return this
+    const rules = this.#noRules().add(asBytes(text.replace(/^\uFEFF/, '')))
+    return new IgnoreRules(this.#ignoreCase, [{ folder, rules, lifted: new Map() }, ...this.#files])
   }
 
-  /** With a file that lies `steps` above the top. The top was named, so no rule against the way down to it counts. */
-  withOuter(text: string, steps: string[]): IgnoreRules {
-    const rules = parse(text)
-    const literal = steps.map((step) => step.replace(/[\\*?[\]]/g, '\\$&'))
-    for (const index of steps.keys()) rules.add(`!/${literal.slice(0, index + 1).join('/')}/`)
-    return new IgnoreRules([...this.#files, { rules, pathFrom: (path) => `${steps.join('/')}/${path}` }])
-  }
-
+  /** Judges the last step of the path. The folders above it are the caller's to judge. */
   ignores(path: string): boolean {
-    for (const { rules, pathFrom } of this.#files) {
-      const inner = pathFrom(path)
-      const { ignored, unignored } = inner ? rules.test(inner) : { ignored: false, unignored: false }
+    for (const file of this.#files) {
+      if (!path.startsWith(file.folder) || path === file.folder) continue
+      const inner = asBytes(path.slice(file.folder.length))
+      const { ignored, unignored } = this.#rulesFor(inner, file).test(inner)
       if (ignored || unignored) return ignored
     }
     return false
   }
+
+  /** The library ignores all that is in a folder it ignores, though another file or the call may have let it in. */
+  #rulesFor(path: string, { rules, lifted }: IgnoreFile): Ignore {
+    const parent = parentOf(path)
+    if (!parent || !rules.ignores(parent)) return rules
+    const depth = parent.split('/').length - 1
+    const above = (): string[] => Array.from({ length: depth }, (_, index) => `!/${'*/'.repeat(index + 1)}`)
+    const found = lifted.get(depth) ?? this.#noRules().add(rules).add(above())
+    lifted.set(depth, found)
+    return found
+  }
+
+  #noRules(): Ignore {
+    return ignore({ allowRelativePaths: true, ignoreCase: this.#ignoreCase })
+  }
 }
 
-const parse = (text: string): Ignore => ignore({ allowRelativePaths: true }).add(text)
+/** Git matches bytes: "?" is a third of "说", and only ASCII has case. Private-use characters stand in for the rest. */
+const asBytes = (text: string): string =>
+  text.replace(/\P{ASCII}/gu, (char) => String.fromCharCode(...Array.from(Buffer.from(char), (byte) => 0xe000 + byte)))
 
 /** Judges each step of a path past `from`, and gives the outermost that is excluded. */
 export function exclusionOnPath(

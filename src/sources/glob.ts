@@ -1,15 +1,18 @@
 import picomatch from 'picomatch'
 import type { Wish } from './walk.ts'
 
+/** Cameras and scanners write `.JPG` and `.PDF`. Steps are already parted by "/", on any system. */
+const OPTIONS = { dot: true, nocase: true, windows: false }
+
 /** Undefined where the text is no glob. */
 export function wishOf(glob: string): Wish | undefined {
   if (!picomatch.scan(glob).isGlob) return undefined
   const steps = glob.split('/').filter(Boolean)
-  const matches = picomatch(glob, { dot: true, nonegate: true })
-  const dotted = steps.filter((step) => step.startsWith('.')).map((step) => picomatch(step))
+  const matches = picomatch(glob, { ...OPTIONS, nonegate: true })
+  const dotted = steps.filter((step) => step.startsWith('.')).map((step) => picomatch(step, OPTIONS))
   // Past a globstar, or braces that hold a slash, the steps of a path no longer line up with the glob's.
   const loose = steps.findIndex((step) => step.includes('**') || step.includes('{') !== step.includes('}'))
-  const fixed = steps.slice(0, loose < 0 ? -1 : loose).map((step) => picomatch(step, { dot: true }))
+  const fixed = steps.slice(0, loose < 0 ? -1 : loose).map((step) => picomatch(step, OPTIONS))
   return {
     matches: (path) => matches(path),
     mayLieIn: (folder) =>

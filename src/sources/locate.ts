@@ -1,3 +1,4 @@
+import { isWindowsPath, rootOf } from './paths.ts'
 import { SourceFailure } from './problems.ts'
 import type { FileEntry, FileResolver } from './source.ts'
 import type { Wish } from './walk.ts'
@@ -17,10 +18,12 @@ export async function locate(written: string, resolve: FileResolver, signal: Abo
   const paths = [written, ...(written.startsWith('@') ? [written.slice(1).replace(/^"(.*)"$/, '$1')] : [])]
   for (const path of paths) {
     const entry = await resolve(path, signal)
-    if (entry) return { path, entry }
+    // A folder's path starts the names of its files.
+    if (entry) return { path: entry.type === 'directory' ? slashed(path, entry.realPath) : path, entry }
   }
+  const working = await resolve('.', signal).catch(() => signal.throwIfAborted())
   const starts = []
-  for (const path of paths) starts.push(await longestStart(path, resolve, signal))
+  for (const path of paths) starts.push(await longestStart(slashed(path, working?.realPath ?? path), resolve, signal))
   const [plain, mentioned] = starts
   const start = plain?.path || !mentioned ? plain : mentioned
   if (start?.entry.type === 'file') return { path: start.path, entry: start.entry, member: start.rest }
@@ -29,16 +32,19 @@ export async function locate(written: string, resolve: FileResolver, signal: Abo
   return { path: start.path, entry: start.entry, wish }
 }
 
+/** A backslash parts the steps of a path on Windows, and is part of a name elsewhere. `sample` tells which this is. */
+const slashed = (path: string, sample: string): string => (isWindowsPath(sample) ? path.replaceAll('\\', '/') : path)
+
 /** As much of the path as exists. A folder named `[id]` or `(shop)` is thus never taken for a pattern. */
 async function longestStart(
   written: string,
   resolve: FileResolver,
   signal: AbortSignal,
 ): Promise<(Location & { rest: string }) | undefined> {
-  const whole = process.platform === 'win32' ? written.replaceAll('\\', '/') : written
-  const steps = whole.split('/')
+  const root = rootOf(written)
+  const steps = written.slice(root.length).split('/')
   for (let count = steps.length - 1; count >= 0; count--) {
-    const path = steps.slice(0, count).join('/') || (count > 0 ? '/' : '')
+    const path = root + steps.slice(0, count).join('/')
     const entry = await resolve(path || '.', signal).catch(() => signal.throwIfAborted())
     if (entry) return { path, entry, rest: steps.slice(count).filter(Boolean).join('/') }
   }

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { unpackText } from '../documents/document.ts'
-import { type Exclusion, exclusionByName, exclusionOnPath, IgnoreRules } from './exclusions.ts'
+import { type Exclusion, exclusionByName } from './exclusions.ts'
+import { IgnoredFiles } from './git/ignored.ts'
+import { parentOf, withSlash } from './paths.ts'
 import { SourceFailure, type SourceProblem } from './problems.ts'
 import { type FileEntry, type FileResolver, MAX_FILES } from './source.ts'
 
@@ -23,7 +24,6 @@ interface Step {
   path: string
   name: string
   entry: FileEntry
-  rules: IgnoreRules
 }
 
 const EVERYTHING: Wish = { matches: () => true, mayLieIn: () => true, overrules: () => false }
@@ -45,43 +45,40 @@ export async function walk(
   const exclude = (path: string, why: Exclusion): void =>
     void found.skipped.push({ path, problem: { code: 'excluded', why } })
 
-  const realPathOf = (entry: FileEntry): string | undefined =>
-    top.contains(entry)
-      ? entry.realPath.slice(withSlash(top.realPath).length) + (entry.type === 'directory' ? '/' : '')
-      : undefined
-  const rulesByFolder = new Map<string, IgnoreRules>()
+  const topPath = withSlash(top.realPath)
+  const ignored = new IgnoredFiles(top, resolve, signal)
+  const realPathOf = ({ type, realPath }: FileEntry): string => (type === 'directory' ? withSlash(realPath) : realPath)
 
-  /** The rules at a real path. A glob may have kept the walk out of its folders. */
-  async function rulesFor(path: string): Promise<IgnoreRules> {
-    const folder = path.slice(0, path.lastIndexOf('/', path.length - 2) + 1)
-    const known = rulesByFolder.get(folder)
-    if (known) return known
-    const outerRules = await rulesFor(folder)
-    const text = await textOf(await resolve(`${withSlash(top.realPath)}${folder}.gitignore`, signal), signal)
-    const rules = text ? outerRules.with(text, folder) : outerRules
-    rulesByFolder.set(folder, rules)
-    return rules
-  }
-
-  async function list(folder: FileEntry, prefix: string, outerRules: IgnoreRules): Promise<void> {
+  async function list(folder: FileEntry, prefix: string, isNamed: boolean): Promise<void> {
     const entries = await folder.list(signal)
-    const rulesText = await textOf(entries.get('.gitignore'), signal)
-    const rules = rulesText ? outerRules.with(rulesText, prefix) : outerRules
-    rulesByFolder.set(prefix, rules)
+    const folderPath = realPathOf(folder)
+    await ignored.enter(folderPath, entries, isNamed)
     for (const [name, entry] of entries) {
       if (++entryCount > MAX_ENTRIES) throw new SourceFailure({ code: 'too-many-files' })
       if (entryCount % ENTRIES_PER_TURN === 0) await nextTurn()
       const isFolder = entry.type === 'directory'
       const path = prefix + name + (isFolder ? '/' : '')
       if (!(isFolder ? wish.mayLieIn(path) : wish.matches(path))) continue
-      const why = exclusionByName(name, isFolder) ?? (rules.ignores(path) ? 'ignored' : undefined)
+      // To git, a link is a file, whatever it leads to.
+      const gitPath = entry.realPath === folderPath + name ? realPathOf(entry) : folderPath + name
+      const why = exclusionByName(name, isFolder) ?? ((await ignored.has(gitPath)) ? 'ignored' : undefined)
       if (why && !wish.overrules(name, why)) exclude(path, why)
-      else if (realPathOf(entry) === path) await visit({ path, name, entry, rules })
-      else links.push({ path, name, entry, rules })
+      else if (realPathOf(entry) === topPath + path) await visit({ path, name, entry })
+      else links.push({ path, name, entry })
     }
   }
 
-  async function visit({ path, name, entry, rules }: Step): Promise<void> {
+  /** Whether a walk of everything would reach this entry by its own name. */
+  async function isAllowed(entry: FileEntry): Promise<boolean> {
+    if (!top.contains(entry)) return false
+    for (let path = realPathOf(entry); path.length > topPath.length; path = parentOf(path)) {
+      const name = path.slice(parentOf(path).length).replace('/', '')
+      if (exclusionByName(name, path.endsWith('/')) || (await ignored.has(path))) return false
+    }
+    return true
+  }
+
+  async function visit({ path, name, entry }: Step): Promise<void> {
     if (visited.has(entry.realPath)) return
     visited.add(entry.realPath)
     if (entry.type !== 'file' && entry.type !== 'directory') {
@@ -92,47 +89,21 @@ export async function walk(
       if (found.files.push({ path, entry, isNamed: wish.overrules(name, 'secret') }) <= MAX_FILES) return
       throw new SourceFailure({ code: 'too-many-files' })
     }
-    await list(entry, path, rules).catch((error) => {
+    await list(entry, path, wish.overrules(name, 'ignored')).catch((error) => {
       if (!(error instanceof SourceFailure) || error.problem.code === 'too-many-files') throw error
       found.skipped.push({ path, problem: error.problem })
     })
   }
 
-  await list(top, '', await rulesAbove(top, resolve, signal))
+  await list(top, '', true)
   // Links come last, so that a file goes by its own name. A link is no way round the rules for what it leads to.
   for (const link of links) {
     if (visited.has(link.entry.realPath)) continue
     await nextTurn()
-    const realPath = realPathOf(link.entry)
     // Where the rules cannot be read, the link stays out.
-    const rules = realPath && (await rulesFor(realPath).catch(() => signal.throwIfAborted()))
-    if (!realPath || !rules || exclusionOnPath(realPath, rules)) exclude(link.path, 'link')
-    else await visit(link)
+    if (await isAllowed(link.entry).catch(() => signal.throwIfAborted())) await visit(link)
+    else exclude(link.path, 'link')
   }
   found.files.sort((a, b) => (a.path < b.path ? -1 : 1))
   return found
 }
-
-/** The rules of the folders above, up to the repository's top, or outside a repository up to the working directory. */
-async function rulesAbove(top: FileEntry, resolve: FileResolver, signal: AbortSignal): Promise<IgnoreRules> {
-  const steps = top.realPath.split('/')
-  const folderAt = (depth: number): string => `${steps.slice(0, depth).join('/')}/`
-  const find = (path: string): Promise<FileEntry | undefined> => resolve(path, signal).catch(() => undefined)
-  let topmost = steps.length
-  while (topmost > 0 && !(await find(`${folderAt(topmost)}.git`))) topmost--
-  if (topmost === 0) {
-    const working = await find('.')
-    topmost = working?.contains(top) ? working.realPath.split('/').length : steps.length
-  }
-  let rules = new IgnoreRules()
-  for (let depth = steps.length - 1; depth >= topmost; depth--) {
-    const text = await textOf(await find(`${folderAt(depth)}.gitignore`), signal)
-    if (text) rules = rules.withOuter(text, steps.slice(depth))
-  }
-  return rules
-}
-
-const textOf = async (entry: FileEntry | undefined, signal: AbortSignal): Promise<string | undefined> =>
-  entry?.type === 'file' ? unpackText(await entry.read(signal)) : undefined
-
-const withSlash = (path: string): string => (path.endsWith('/') ? path : `${path}/`)

@@ -1,8 +1,10 @@
 import { generateKeyPairSync } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { errorOf, startPlugin } from '../support/fixtures.ts'
+import { makeZip } from '../support/make-office.ts'
 import { makePasswordPdf, makePdf } from '../support/make-pdf.ts'
 import { hostError } from '../support/plugin-host.ts'
+import { windowsFs } from '../support/windows-fs.ts'
 
 const KEY = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' })
 const files = {
@@ -54,6 +56,7 @@ test.each([
   ['src/deploy.txt', ['src/deploy.txt']],
   ['.github', ['.github/ci.yml']],
   ['*', ['README.md']],
+  ['*.MD', ['README.md']],
   ['**/*.ts', ['src/[id]/page.ts', 'src/credentials.ts', 'src/net/retry.ts']],
   ['@src/*.{ts,log,env}', ['src/credentials.ts', 'src/keep.log']],
   ['src/[id]/*', ['src/[id]/page.ts']],
@@ -65,6 +68,25 @@ test.each([
   const host = await startPlugin({ files })
   await host.squeeze({ file })
   expect(namesSent(host)).toEqual(names)
+})
+
+test("takes paths in Windows' form, and names files in a form that leads back to them", async () => {
+  const fs = windowsFs({
+    'D:\\docs\\A.TXT': 'A',
+    'D:\\docs\\old\\all.zip': makeZip({ 'in/b.txt': 'B', 'c.txt': 'C' }),
+    '\\\\nas\\team\\d.txt': 'D',
+  })
+  const host = await startPlugin({ services: { fs, workingDirectory: { ensure: async () => 'D:\\docs' } } })
+  for (const [file, names] of [
+    ['D:\\docs\\*.txt', ['D:/docs/A.TXT']],
+    ['.\\', ['A.TXT', 'old/all.zip/in/b.txt', 'old/all.zip/c.txt']],
+    ['D:\\docs\\old\\all.zip\\in\\b.txt', ['D:/docs/old/all.zip/in/b.txt']],
+    ['D:/docs/old/all.zip/in/b.txt', ['D:/docs/old/all.zip/in/b.txt']],
+    ['\\\\nas\\team\\', ['//nas/team/d.txt']],
+  ]) {
+    await host.squeeze({ file })
+    expect(namesSent(host).sort()).toEqual(names.sort())
+  }
 })
 
 test('counts a folder as one source, and sends a file once however often it is reached', async () => {

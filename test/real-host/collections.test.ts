@@ -13,6 +13,8 @@ test('reads a folder on the disk, where no link is a way round what is left out'
   const files = {
     'repo/.git/HEAD': 'ref: withheld',
     'repo/.gitignore': 'build/\n*.log\n',
+    'repo/.git/info/exclude': 'mine.md',
+    'repo/app/mine.md': 'withheld',
     'repo/beside.txt': 'withheld',
     'repo/app/.env': 'TOKEN=withheld',
     'repo/app/build/out.js': 'withheld()',
