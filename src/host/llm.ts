@@ -4,7 +4,7 @@ import { ModelFailure, type ModelReply, type Models } from '../models/models.ts'
 import { loopStart } from '../models/repetition.ts'
 import type { ModelSetting } from '../settings/fields.ts'
 import type { HostContext } from './context.ts'
-import { classifyFailure, type HostFailure } from './model-failures.ts'
+import { classifyFailure, type HostFailure, type SentRequest } from './model-failures.ts'
 
 type Chunk =
   | { type: 'text-delta' | 'reasoning-delta'; text: string }
@@ -38,25 +38,34 @@ export function hostModels(ctx: HostContext): Models {
   const sessionId = randomUUID()
   return {
     factsOf: (setting, signal) =>
-      translatingErrors(setting, signal, async () => {
+      translatingErrors({}, signal, async () => {
         const { name, context, defaultMaxTokens } = await llm.resolveModelInfo(setting.provider, setting.model, signal)
         return { name: name || setting.model, contextWindow: context?.contextWindow, defaultMaxTokens }
       }),
-    complete: (setting, { system, text }, maxTokens, signal) =>
-      translatingErrors(setting, signal, () => {
-        const { provider, model, reasoningEffort } = setting
-        const message = { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } }
-        const request = {
-          provider,
-          model,
-          maxTokens,
-          ...(system && { system }),
-          messages: [message],
-          sessionId,
-          signal,
-        }
-        return collect(llm.stream(reasoningEffort ? { ...request, reasoningEffort } : request))
-      }),
+    complete: (setting, { system, text, size }, maxTokens, signal) =>
+      translatingErrors(
+        { thinks: Boolean(setting.reasoningEffort), maxTokens, estimatedTokens: size.tokens },
+        signal,
+        () => {
+          const { provider, model, reasoningEffort } = setting
+          const message = {
+            id: randomUUID(),
+            role: 'user',
+            content: [{ type: 'text', text }],
+            source: { kind: 'user' },
+          }
+          const request = {
+            provider,
+            model,
+            maxTokens,
+            ...(system && { system }),
+            messages: [message],
+            sessionId,
+            signal,
+          }
+          return collect(llm.stream(reasoningEffort ? { ...request, reasoningEffort } : request))
+        },
+      ),
   }
 }
 
@@ -113,7 +122,7 @@ async function collect(chunks: AsyncIterable<Chunk>): Promise<ModelReply> {
 }
 
 async function translatingErrors<Result>(
-  { reasoningEffort }: ModelSetting,
+  sent: SentRequest,
   signal: AbortSignal,
   work: () => Promise<Result>,
 ): Promise<Result> {
@@ -122,8 +131,6 @@ async function translatingErrors<Result>(
   } catch (error) {
     signal.throwIfAborted()
     const { code, status, providerRetryAfterMs } = (error ?? {}) as HostFailure
-    throw new ModelFailure(
-      classifyFailure({ code, status, providerRetryAfterMs, message: messageOf(error) }, Boolean(reasoningEffort)),
-    )
+    throw new ModelFailure(classifyFailure({ code, status, providerRetryAfterMs, message: messageOf(error) }, sent))
   }
 }

@@ -1,3 +1,5 @@
+import { withoutJson } from '../models/failure-cause.ts'
+import { MIN_CREDIBLE_WINDOW } from '../models/known-windows.ts'
 import type { ModelProblem, Outage } from '../models/models.ts'
 
 export interface HostFailure {
@@ -6,6 +8,15 @@ export interface HostFailure {
   status?: number
   providerRetryAfterMs?: number
 }
+
+/** What is known of the request that failed. */
+export interface SentRequest {
+  thinks?: boolean
+  maxTokens?: number
+  estimatedTokens?: number
+}
+
+type Refusal = HostFailure & SentRequest & { code: string; message: string }
 
 const OUTAGES: [codes: RegExp, outage: Outage][] = [
   [/^(?:TRANSPORT|SERVER|EMPTY_RESPONSE|STREAM_CLOSED|(?:MALFORMED|INVALID)_RESPONSE|HTTP_5\d\d)$/, 'transient'],
@@ -30,45 +41,142 @@ const NO_SUCH_MODEL_WORDINGS = [
 /** DSH 0.1 gives the HTTP status only at the start of the message. */
 const LEADING_STATUS = /^([45]\d\d)\b/
 const THINKING_WORDING = /reasoning|thinking|effort/i
-/** As llama.cpp, OpenAI and vLLM, LM Studio, Anthropic and Gemini give the two sizes. */
+/** As llama.cpp, OpenAI, LM Studio, Anthropic, Gemini, vLLM, DashScope and TGI give the two sizes. */
 const WINDOW_WORDINGS = [
   /n_ctx\W{1,4}(\d{3,9})/,
   /(?:context (?:size|length|window)|model length|tokens allowed)(?: is| of)?(?: only)?\W{1,3}(\d[\d,]{2,10})/i,
   /> (\d{3,9}) maximum/,
+  /\d \+ \d{1,9} > (\d{3,9})/,
+  /max_model_len\D{1,24}(\d{3,9})/,
+  /input length should be \[\d, ?(\d{3,9})/i,
+  /\+ `?max_new_tokens`? must be <= (\d{3,9})/,
 ]
 const PROMPT_WORDINGS = [
   /n_prompt_tokens\W{1,4}(\d{3,9})/,
-  /(\d{3,9}) (?:in the messages|input tokens|tokens >)/,
+  /(\d{3,9}) (?:in the messages|`?inputs?`? tokens|tokens >|tokens from the input|of text input|\+ \d)/,
   /(?:request|resulted in|count) \(?(\d{3,9})/,
 ]
+const FILTER_WORDING =
+  /content[ _-]?(?:filter|management|moderation|policy|exists risk)|data_?inspection_?failed|(?:inappropriate|prohibited|sensitive)[ _]content|considered high risk|(?:input|prompt) was flagged|(?:reason|stopped with): (?:sensitive|safety|refusal)|敏感内容|内容审核/i
+const OUTPUT_WORDING =
+  /max(?:imum)?[ _]?(?:completion|output|new)?[ _]?tokens|(?:output|completion) tokens|the (?:completion|output)/i
+const EXCESS_WORDING =
+  /range|between|less than|(?:not be|is) (?:greater|larger|more)|too (?:large|big|high)|exceed|at most|above|<=| > |范围|超过|大于/i
+const MINUTE_WORDING = /per[ _-]?min|\b[TR]PM\b|#token-limit/i
+/** Gemini names a short wait also where the day's quota is gone, or the plan has none. */
+const LASTING_WORDING = /per[ _-]?day|\b[TR]PD\b|limit: 0\b/i
+const MINUTE_LIMIT_WORDINGS = [/TPM\W{1,4}Limit:? (\d{3,9})/i, /input_token_count, limit: (\d{3,9})/]
+const REQUESTED_WORDING = /Requested:? ~?(\d{3,9})/
+/** As in "retry in 30.6s", "try again in 1m12s", "retry after 20 seconds" and `"retryDelay": "5s"`. */
+const WAIT_WORDING =
+  /(?:(?:retry|try again) (?:in|after) |retryDelay\W{1,8})(?:(\d{1,3})h)?(?:(\d{1,3})m(?!s))?(\d{1,6}(?:\.\d{1,12})?) ?(ms|s)/i
+/** A number that stands alone, and so is no part of a model's name or a request's id. */
+const LONE_NUMBER = /(?<![\w.:-])(\d{3,7})(?![\w-])( \(exclusive)?/g
+
+/**
+ * What a refusal can mean. The first that fits holds. The server's words come before the host's code, which is too
+ * coarse: `QUOTA` may be a wait, and `RATE_LIMIT` a request that no wait lets through.
+ */
+const MEANINGS: ((refusal: Refusal) => ModelProblem | undefined)[] = [
+  timedOut,
+  filtered,
+  overTheMinute,
+  minuteUsedUp,
+  overNamedWindow,
+  overOutputLimit,
+  overUnnamedWindow,
+  unavailable,
+]
+
+export function classifyFailure(failure: HostFailure, sent: SentRequest): ModelProblem {
+  const { code = 'UNKNOWN', message = '', status = numberIn(message, [LEADING_STATUS]) } = failure
+  for (const meaning of MEANINGS) {
+    const problem = meaning({ ...failure, ...sent, code, message, status })
+    if (problem) return problem
+  }
+  return { code: 'model-error', hostCode: code, detail: message, status }
+}
+
+function timedOut({ code }: Refusal): ModelProblem | undefined {
+  return code === 'TIMEOUT' ? { code: 'model-timeout' } : undefined
+}
+
+function filtered({ code, message, status = 0 }: Refusal): ModelProblem | undefined {
+  const isFiltered = code === 'CONTENT_REFUSED' || (status < 500 && FILTER_WORDING.test(message))
+  return isFiltered ? { code: 'filtered', detail: message } : undefined
+}
+
+/** This one request is more than a whole minute allows. */
+function overTheMinute({ message, maxTokens = 0, estimatedTokens = 0 }: Refusal): ModelProblem | undefined {
+  const minuteTokens = numberIn(message, MINUTE_LIMIT_WORDINGS)
+  const requested = numberIn(message, [REQUESTED_WORDING])
+  if (!minuteTokens || LASTING_WORDING.test(message) || (requested ?? estimatedTokens) <= minuteTokens) return undefined
+  const promptTokens = requested && requested > maxTokens ? requested - maxTokens : undefined
+  return { code: 'too-long', detail: message, minuteTokens, promptTokens, countsOutput: requested !== undefined }
+}
+
+function minuteUsedUp({ code, message, status, providerRetryAfterMs }: Refusal): ModelProblem | undefined {
+  const isLimit = status === 429 || code === 'QUOTA' || code === 'RATE_LIMIT'
+  const waitMs = waitIn(message)
+  if (!isLimit || !(waitMs || MINUTE_WORDING.test(message))) return undefined
+  const isLasting = LASTING_WORDING.test(message)
+  if (isLasting && code === 'QUOTA') return undefined
+  const retryAfterMs = providerRetryAfterMs ?? waitMs
+  const outage = 'rate-limit'
+  return { code: 'unavailable', outage, hostCode: code, detail: message, status, retryAfterMs, liftsSoon: !isLasting }
+}
+
+function overNamedWindow(refusal: Refusal): ModelProblem | undefined {
+  const { message } = refusal
+  const window = numberIn(message, WINDOW_WORDINGS)
+  if (!window || !isBadRequest(refusal)) return undefined
+  const promptTokens = numberIn(message, PROMPT_WORDINGS)
+  return { code: 'too-long', detail: message, window, promptTokens, countsOutput: OUTPUT_WORDING.test(message) }
+}
+
+/** However the server words it, its limit is the largest number that it names below the budget that was sent. */
+function overOutputLimit(refusal: Refusal): ModelProblem | undefined {
+  const { code, message, status, maxTokens = 0 } = refusal
+  const words = withoutJson(message)
+  if (!isBadRequest(refusal) || !OUTPUT_WORDING.test(words) || !EXCESS_WORDING.test(words)) return undefined
+  if (/\b(?:input|prompt|messages)\b/i.test(words) && OVERFLOW_WORDING.test(words)) return undefined
+  const named = [...words.matchAll(LONE_NUMBER)]
+    .map(([, digits, exclusive]) => Number(digits) - (exclusive ? 1 : 0))
+    .filter((tokens) => tokens >= MIN_CREDIBLE_WINDOW && tokens < maxTokens)
+  const allowed = named.length > 0 ? named.reduce((a, b) => Math.max(a, b)) : undefined
+  return { code: 'model-error', hostCode: code, detail: message, status, overBudget: { allowed } }
+}
+
+function overUnnamedWindow({ code, message, status }: Refusal): ModelProblem | undefined {
+  const isOver =
+    code === 'CONTEXT_WINDOW_EXCEEDED' ||
+    status === 413 ||
+    (REFUSED_REQUEST.test(code) && OVERFLOW_WORDING.test(message))
+  return isOver ? { code: 'too-long', detail: message, promptTokens: numberIn(message, PROMPT_WORDINGS) } : undefined
+}
+
+function unavailable(refusal: Refusal): ModelProblem | undefined {
+  const { code, message, status, providerRetryAfterMs: retryAfterMs } = refusal
+  const outage = outageOf(refusal)
+  return outage && { code: 'unavailable', outage, hostCode: code, detail: message, status, retryAfterMs }
+}
+
+const isBadRequest = ({ code, status }: Refusal): boolean =>
+  code === 'CONTEXT_WINDOW_EXCEEDED' || status === 400 || status === 413 || REFUSED_REQUEST.test(code)
 
 function numberIn(message: string, wordings: RegExp[]): number | undefined {
   const digits = wordings.map((wording) => wording.exec(message)?.[1]).find(Boolean)
   return digits ? Number(digits.replaceAll(',', '')) : undefined
 }
 
-export function classifyFailure(
-  { code = 'UNKNOWN', message = '', status: givenStatus, providerRetryAfterMs }: HostFailure,
-  thinks: boolean,
-): ModelProblem {
-  const status = givenStatus ?? numberIn(message, [LEADING_STATUS])
-  if (code === 'TIMEOUT') return { code: 'model-timeout' }
-  const refused = REFUSED_REQUEST.test(code)
-  if (code === 'CONTEXT_WINDOW_EXCEEDED' || status === 413 || (refused && OVERFLOW_WORDING.test(message))) {
-    return {
-      code: 'too-long',
-      detail: message,
-      window: numberIn(message, WINDOW_WORDINGS),
-      promptTokens: numberIn(message, PROMPT_WORDINGS),
-    }
-  }
-  const outage = outageOf({ code, message, status }, thinks)
-  return outage
-    ? { code: 'unavailable', outage, hostCode: code, detail: message, status, retryAfterMs: providerRetryAfterMs }
-    : { code: 'model-error', hostCode: code, detail: message, status }
+function waitIn(message: string): number | undefined {
+  const [, hours = 0, minutes = 0, amount, unit] = WAIT_WORDING.exec(message) ?? []
+  if (!amount) return undefined
+  const wholeMinutes = Number(hours) * 60 + Number(minutes)
+  return Math.ceil(wholeMinutes * 60_000 + Number(amount) * (unit === 'ms' ? 1 : 1000))
 }
 
-function outageOf({ code = '', message = '', status = 0 }: HostFailure, thinks: boolean): Outage | undefined {
+function outageOf({ code, message, status = 0, thinks }: Refusal): Outage | undefined {
   const coded = OUTAGES.find(([codes]) => codes.test(code))?.[1]
   // The host takes any 401 or 400 in the message for the status, also in that of a server error.
   if (coded) return coded === 'login' && status >= 500 ? 'transient' : coded

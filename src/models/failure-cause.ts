@@ -10,6 +10,8 @@ export type FailureCause =
   | 'timeout'
   | 'not-found'
   | 'too-long'
+  | 'over-minute'
+  | 'filtered'
   | 'refused'
   | 'other'
 
@@ -38,7 +40,9 @@ export function causeOf(problem: ModelProblem): FailureCause {
       return 'empty-answer'
     case 'too-small':
     case 'too-long':
-      return 'too-long'
+      return problem.minuteTokens ? 'over-minute' : 'too-long'
+    case 'filtered':
+      return 'filtered'
     case 'too-many-requests':
       return 'other'
   }

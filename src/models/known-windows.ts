@@ -1,10 +1,10 @@
 import { routeKey } from '../settings/clashes.ts'
 import type { ModelSetting } from '../settings/fields.ts'
-import type { Helper } from './models.ts'
+import type { Helper, Limits, ModelProblem } from './models.ts'
 
-export interface Knowledge {
-  /** In tokens, by the server's refusal or by where its count stops. */
-  window?: number
+export interface Knowledge extends Limits {
+  /** The count that the server reports for a prompt that it has cut. */
+  cutTo?: number
   /** The largest request that is known to have arrived whole, by our estimate and by the server's count. */
   whole?: { estimated: number; counted: number }
 }
@@ -12,7 +12,7 @@ export interface Knowledge {
 /** No model is this small, so a smaller figure is about something else. */
 export const MIN_CREDIBLE_WINDOW = 512
 
-/** What each model's server has shown of its real window. Kept until the settings change or DSH restarts. */
+/** What each model's server has shown of its real limits. Kept until the settings change or DSH restarts. */
 export class KnownWindows {
   readonly #known = new Map<string, Knowledge>()
 
@@ -22,12 +22,20 @@ export class KnownWindows {
     return knowledge
   }
 
-  learn(setting: ModelSetting, window: number): void {
-    if (window >= MIN_CREDIBLE_WINDOW) this.of(setting).window = window
+  learn(setting: ModelSetting, limits: Limits): void {
+    for (const name of ['window', 'output', 'minute'] as const) {
+      if ((limits[name] ?? 0) >= MIN_CREDIBLE_WINDOW) this.of(setting)[name] = limits[name]
+    }
+  }
+
+  learnFrom(setting: ModelSetting, problem: ModelProblem): void {
+    if (problem.code === 'too-long') this.learn(setting, { window: problem.window, minute: problem.minuteTokens })
+    if (problem.code === 'model-error') this.learn(setting, { output: problem.overBudget?.allowed })
   }
 
   informed(helper: Helper): Helper {
-    return { ...helper, learntWindow: this.of(helper.setting).window }
+    const { window, output, minute } = this.of(helper.setting)
+    return { ...helper, learnt: { window, output, minute } }
   }
 
   forget(): void {

@@ -1,6 +1,7 @@
 import type { Settings } from '../settings/fields.ts'
 import { PROBE_REQUEST } from './dropped-input.ts'
-import { type Helper, isAboutSize, type ModelProblem, modelProblemOf } from './models.ts'
+import { causeOf } from './failure-cause.ts'
+import { type Helper, type ModelProblem, modelProblemOf } from './models.ts'
 import type { ProviderQueues } from './provider-queues.ts'
 import { sizeOf } from './size.ts'
 
@@ -34,7 +35,7 @@ export async function measureWindow(
         signal,
         () => onStage('answering'),
       )
-      if (dropped) return { tokens: dropped.reportedTokens, isExact: true }
+      if (dropped) return { tokens: dropped.window, isExact: true }
       taken = inputTokens
       // A server that gives no count could have cut this unseen.
       if (taken === 0) break
@@ -42,7 +43,7 @@ export async function measureWindow(
       const problem = modelProblemOf(error)
       if (problem.code === 'too-long' && problem.window) return { tokens: problem.window, isExact: true }
       if (taken === 0) throw error
-      return { tokens: taken, isExact: false, stoppedBy: isAboutSize(problem) ? undefined : problem }
+      return { tokens: taken, isExact: false, stoppedBy: causeOf(problem) === 'too-long' ? undefined : problem }
     }
   }
   return { tokens: taken, isExact: false }

@@ -1,7 +1,7 @@
 import type { OnProgress, Progress } from '../common/progress.ts'
 import { sleep } from '../common/scope.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
-import { requireRoom, roomFor, windowOf } from './budget.ts'
+import { capacityOf, requireRoom, roomFor } from './budget.ts'
 import { MIN_CREDIBLE_WINDOW } from './known-windows.ts'
 import {
   type Attempt,
@@ -14,7 +14,7 @@ import {
   type Prompt,
 } from './models.ts'
 import type { Answer, ProviderQueues } from './provider-queues.ts'
-import { loadOf, type Size, scaleSize, smallerSize } from './size.ts'
+import { loadOf, NO_SIZE, type Size, scaleSize, smallerSize } from './size.ts'
 
 export interface ChainCall {
   /** The models that may see the material, in the order in which to try them. */
@@ -29,6 +29,8 @@ export interface ChainRequest {
   /** Of the material, and of everything else in the prompt. */
   size: Size
   overhead: Size
+  /** The whole material without its sources' names, in which a limit is stated. A piece has none. */
+  material?: Size
   prompt(): Promise<Prompt>
   /** A piece can be cut smaller. It is also worth a long wait, since losing it spoils the other pieces' work. */
   isPiece: boolean
@@ -57,6 +59,8 @@ const MIN_ROOM: Size = { chars: 600, tokens: 200 }
 const RETRY_WAITS_MS: Record<string, number[]> = { transient: [1000], 'rate-limit': [2000, 5000, 15_000, 45_000] }
 /** The longest wait before a try. A whole read loses nothing by failing, so the agent hears of it soon. */
 const PATIENCE_MS = { piece: 120_000, whole: 3000 }
+/** Where the server says that its limit lifts soon, a whole read that no other model can take waits this long in all. */
+const MINUTE_PATIENCE_MS = 70_000
 /** A model that fails on this many pieces in a row is down. */
 const MAX_FAILED_IN_A_ROW = 3
 
@@ -126,14 +130,14 @@ export class ModelChain {
       const helper = queues.windows.informed(
         member.helper ?? (await queues.helperFor(member.setting, settings, signal)),
       )
-      const hasShrunk = member.helper !== undefined && windowOf(helper) < windowOf(member.helper)
+      const hasShrunk = member.helper !== undefined && capacityOf(helper) < capacityOf(member.helper)
       member.helper = helper
       if (refusal)
         member.shownRoom = shownRoom(refusal.problem, request, helper, settings, hasShrunk) ?? member.shownRoom
       const room = this.#roomOf(helper, member.shownRoom, overhead)
       if (isPiece && loadOf(size, room) > 1 && loadOf(MIN_ROOM, room) <= 1) return { kind: 'cut', room }
-      if (refusal && loadOf(size, room) > 1 && !helper.learntWindow) throw refusal
-      requireRoom(size, room, helper)
+      if (refusal && loadOf(size, room) > 1 && !helper.learnt?.window && !helper.learnt?.minute) throw refusal
+      requireRoom(size, room, helper, request.material ?? NO_SIZE)
       try {
         const answer = await this.#askWithRetries(helper, request, patienceMs)
         member.failedInARow = 0
@@ -144,7 +148,7 @@ export class ModelChain {
         refusal = new ModelFailure({
           code: 'too-long',
           detail: 'it dropped input',
-          window: dropped.reportedTokens,
+          window: dropped.window,
           promptTokens: dropped.sentTokens,
         })
       } catch (error) {
@@ -180,14 +184,18 @@ export class ModelChain {
     const prompt = await request.prompt()
     const announce = (stage: 'waiting' | 'answering'): void =>
       onProgress({ stage, model: helper.setting.nickname, part: request.part })
-    for (let retries = 0; ; retries++) {
+    for (let retries = 0, waitedMs = 0; ; retries++) {
       if (++this.#requests > limit) throw new ModelFailure({ code: 'too-many-requests', limit })
       try {
         announce('waiting')
         return await queues.ask(helper, prompt, settings, signal, () => announce('answering'))
       } catch (error) {
-        const waitMs = waitBeforeRetry(modelProblemOf(error), retries)
-        if (waitMs === undefined || waitMs > patienceMs) throw error
+        const problem = modelProblemOf(error)
+        const waitMs = waitBeforeRetry(problem, retries)
+        if (waitMs === undefined) throw error
+        waitedMs += waitMs
+        const liftsSoon = problem.code === 'unavailable' && problem.liftsSoon && waitedMs <= MINUTE_PATIENCE_MS
+        if (waitMs > patienceMs && !(liftsSoon && patienceMs > 0)) throw error
         announce('waiting')
         await sleep(waitMs, signal)
       }
@@ -203,8 +211,8 @@ function shownRoom(
   settings: Settings,
   hasShrunk: boolean,
 ): Size | undefined {
-  const { window = 0, promptTokens = 0 } = problem.code === 'too-long' ? problem : {}
-  if (window >= MIN_CREDIBLE_WINDOW && promptTokens > window) {
+  const { window = 0, minuteTokens: limit = window, promptTokens = 0 } = problem.code === 'too-long' ? problem : {}
+  if (limit >= MIN_CREDIBLE_WINDOW && promptTokens > limit) {
     // The server's count of this text may be far above our estimate.
     const dearness = promptTokens / (size.tokens + overhead.tokens)
     const { tokens } = roomFor(helper, settings, scaleSize(overhead, Math.min(dearness, 1.2)))

@@ -8,11 +8,19 @@ export interface ModelFacts {
   defaultMaxTokens?: number
 }
 
+/** What a model's server has shown that it allows, in tokens. */
+export interface Limits {
+  window?: number
+  /** The largest output budget. */
+  output?: number
+  /** What the account may use in a minute. No request can be larger, its output budget included. */
+  minute?: number
+}
+
 export interface Helper {
   setting: ModelSetting
   facts: ModelFacts
-  /** What its server has shown the window to be. */
-  learntWindow?: number
+  learnt?: Limits
 }
 
 export interface Prompt {
@@ -41,14 +49,41 @@ export interface Models {
 export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 'not-served' | 'thinking-level'
 
 export type ModelProblem =
-  | { code: 'unavailable'; outage: Outage; hostCode: string; detail: string; status?: number; retryAfterMs?: number }
-  | { code: 'too-small'; limitChars: number; limitTokens: number; learntWindow?: number }
+  | {
+      code: 'unavailable'
+      outage: Outage
+      hostCode: string
+      detail: string
+      status?: number
+      retryAfterMs?: number
+      /** The server's words say that this limit lifts within about a minute. */
+      liftsSoon?: boolean
+    }
+  /** Both limits are the share of the material that fits, so each is under the material's own size. */
+  | { code: 'too-small'; limitChars: number; limitTokens: number; learntWindow?: number; minuteTokens?: number }
   /** The server's own word, with the sizes that it gave. */
-  | { code: 'too-long'; detail: string; window?: number; promptTokens?: number }
+  | {
+      code: 'too-long'
+      detail: string
+      window?: number
+      minuteTokens?: number
+      promptTokens?: number
+      /** The output budget counted towards the limit, so a smaller one may pass. */
+      countsOutput?: boolean
+    }
+  /** A content filter refused the material or the answer. */
+  | { code: 'filtered'; detail: string }
   | { code: 'model-timeout'; seconds?: number }
   | { code: 'empty-answer'; cutShort?: CutShort }
   | { code: 'too-many-requests'; limit: number }
-  | { code: 'model-error'; hostCode: string; detail: string; status?: number }
+  | {
+      code: 'model-error'
+      hostCode: string
+      detail: string
+      status?: number
+      /** Set where the output budget was refused, with the largest allowed if the server named it. */
+      overBudget?: { allowed?: number }
+    }
 
 export class ModelFailure extends Failure<ModelProblem> {}
 

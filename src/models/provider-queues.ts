@@ -2,7 +2,7 @@ import PQueue from 'p-queue'
 import { inScope } from '../common/scope.ts'
 import type { ModelTokens } from '../savings/savings.ts'
 import type { ModelSetting, Settings } from '../settings/fields.ts'
-import { isWindowGuessed, outputBudget } from './budget.ts'
+import { budgetAfterRefusal, isWindowGuessed, outputBudget } from './budget.ts'
 import { type Dropped, findDroppedInput } from './dropped-input.ts'
 import type { KnownWindows } from './known-windows.ts'
 import {
@@ -56,7 +56,14 @@ export class ProviderQueues {
       cutShort,
       dropped,
     } = await this.#inTurn(helper, signal, onTurn, () =>
-      this.#complete(helper, prompt, outputBudget(helper, settings, prompt.size), settings, signal),
+      // A call that was ahead in the queue may have learnt a limit.
+      this.#complete(
+        helper,
+        prompt,
+        outputBudget(this.windows.informed(helper), settings, prompt.size),
+        settings,
+        signal,
+      ),
     )
     const text = withoutReasoning(written, prompt.text)
     if (text === '' && !dropped) throw new ModelFailure({ code: 'empty-answer', cutShort })
@@ -97,11 +104,21 @@ export class ProviderQueues {
       })
       return reply
     }
-    const reply = await send(prompt, maxTokens).catch((error) => {
-      const problem = modelProblemOf(error)
-      if (problem.code === 'too-long' && problem.window) this.windows.learn(setting, problem.window)
-      throw error
-    })
+    const sendWithin = async (budget: number, isGuessed: boolean): Promise<ModelReply> => {
+      try {
+        const reply = await send(prompt, budget)
+        // A server that names no limit shows one only by taking a budget.
+        if (isGuessed) this.windows.learn(setting, { output: budget })
+        return reply
+      } catch (error) {
+        const problem = modelProblemOf(error)
+        this.windows.learnFrom(setting, problem)
+        const smaller = budgetAfterRefusal(problem, budget, this.windows.informed(helper), settings, prompt.size)
+        if (smaller === undefined) throw error
+        return sendWithin(smaller, problem.code === 'model-error' && !problem.overBudget?.allowed)
+      }
+    }
+    const reply = await sendWithin(maxTokens, false)
     const dropped = await findDroppedInput({
       prompt,
       reportedTokens: reply.inputTokens,
@@ -114,7 +131,7 @@ export class ProviderQueues {
           (error) => (modelProblemOf(error).code === 'too-long' ? 0 : undefined),
         ),
     })
-    if (dropped) this.windows.learn(setting, dropped.reportedTokens)
+    if (dropped) this.windows.learn(setting, { window: dropped.window })
     return { ...reply, dropped }
   }
 

@@ -27,6 +27,7 @@ export async function readMaterial(call: ReadingCall): Promise<Reading> {
   const outcome = await chain.ask({
     size,
     overhead: taskSize(task),
+    material: call.size,
     prompt: () => (prompt ??= showSources(call).then((sections) => buildPrompt(sections, size, task))),
     isPiece: false,
   })

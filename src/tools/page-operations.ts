@@ -5,7 +5,7 @@ import { isWindowGuessed, windowOf } from '../models/budget.ts'
 import { causeOf, withoutJson } from '../models/failure-cause.ts'
 import { measureWindow } from '../models/measure-window.ts'
 import { type ModelProblem, modelProblemOf } from '../models/models.ts'
-import { NO_SIZE } from '../models/size.ts'
+import { sizeOf } from '../models/size.ts'
 import { limitCharsOf } from '../reading/stated-limit.ts'
 import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
 import type { PageApi, TestFailure } from '../settings/page-api.ts'
@@ -15,8 +15,10 @@ type PageOperations = {
   [Name in keyof PageApi]: (payload: unknown, signal: AbortSignal) => Promise<PageApi[Name]['result']>
 }
 
-const TEST_PROMPT = { system: 'This is a connection test.', text: 'Reply with the word OK.', size: NO_SIZE }
-const TEST_LIMITS = { outputTokens: FIELDS.outputTokens.min, callTimeoutSeconds: 60 }
+const TEST_TEXT = 'Reply with the word OK.'
+const TEST_PROMPT = { system: 'This is a connection test.', text: TEST_TEXT, size: sizeOf(TEST_TEXT) }
+/** Only the wait is shorter than a real call's. The output budget is the same, since a server may refuse that. */
+const TEST_LIMITS = { callTimeoutSeconds: 60 }
 
 /** They take models from the page's draft, so that one can be sized and tested before it is saved. */
 export function pageOperations({ settings, queues, ledger, running, lifetime }: Toolkit): PageOperations {

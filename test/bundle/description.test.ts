@@ -32,12 +32,12 @@ test('offers model only with two or more, and split only with more than one part
   await expect.poll(() => schemaOf(host)).toMatch(/fallback on.*- deep: up to about/)
 })
 
-test.each([8192, 32_000, 128_000])('prose of the stated size fits a window of %i tokens', async (window) => {
+test.each([8192, 16_384, 32_000, 128_000])('prose of the stated size fits a window of %i tokens', async (window) => {
   const host = await startPlugin({ windows: { quick: { window } } })
   const limit = Number(/about ([\d,]+) characters/.exec(schemaOf(host))[1].replaceAll(',', ''))
   host.files['a.txt'] = proseLines(limit).join('\n').slice(0, limit)
   expect((await host.squeeze({ file: 'a.txt' })).status).toMatch(/^squeeze: ok/)
   const [{ system, text, maxTokens }] = host.requests
   expect(maxTokens).toBeGreaterThanOrEqual(1000)
-  expect(window - (system.length + text.length) / 4 - 4096).toBeGreaterThanOrEqual(maxTokens)
+  expect(window - (system.length + text.length) / 3.5 - 4096).toBeGreaterThanOrEqual(maxTokens)
 })

@@ -123,6 +123,7 @@ test('falls back from a server that drops input', async () => {
 test.each([
   '400 request (12374 tokens) exceeds the available context size (8192 tokens), try increasing it',
   "This model's maximum context length is 8192 tokens. However, your messages resulted in 12374 tokens.",
+  '400 InternalError.Algo.InvalidParameter: Range of input length should be [1, 8192]',
   'prompt is too long: 12374 tokens > 8192 maximum',
   'The input token count (12374) exceeds the maximum number of tokens allowed (8192).',
 ])("learns the window from %j, where the user's own is not smaller", async (message) => {
@@ -142,4 +143,30 @@ test('asks again with a smaller output budget where only that was over the windo
     maxTokens > 7500 ? { failure: { code: 'CONTEXT_WINDOW_EXCEEDED', message } } : 'Yes.'
   const host = await startPlugin({ files: { 'a.txt': textOf('prose', 800) }, windows: GUESSED, reply })
   expect((await host.squeeze({ file: 'a.txt' })).status).toMatch(/^squeeze: ok/)
+})
+
+test.each([
+  [4096, 2050, 1.2],
+  [4096, 2050, 5],
+  [5001, 2502, 2],
+  [4096, 4096, 3],
+  [4098, 4098, 3],
+])('learns a window of %i from a server that keeps %i tokens of %s times as many', async (window, kept, times) => {
+  const files = { 'a.txt': textOf('prose', window * times), 'fits.txt': textOf('prose', window * 0.6) }
+  const host = await startPlugin({ files, windows: GUESSED, reply: cuttingServer(window, kept) })
+  expect((await host.squeeze({ file: 'a.txt' })).status).toMatch(/^squeeze: PARTIAL READ/)
+  expect(await host.squeeze({ file: 'fits.txt' })).toMatchObject({
+    answer: FACT,
+    status: expect.stringMatching(/^squeeze: ok/),
+  })
+  const learnt = Math.min(window, 2 * (kept - 2)).toLocaleString('en-US')
+  await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('TOO BIG', `a window of ${learnt} tokens`))
+})
+
+test.each([16_384, 32_768])('leaves a real output budget on DSH 0.2 however full a window of %i is', async (window) => {
+  const host = await startPlugin({ files: { 'a.txt': proseLines(300_000).join('\n') }, windows: { quick: { window } } })
+  await host.squeeze({ file: 'a.txt', split: true })
+  const left = host.requests.map(({ system, text }) => window - (system.length + text.length) / 3.5 - 4096)
+  expect(Math.min(...left)).toBeGreaterThanOrEqual(1000)
+  expect(Math.min(...left)).toBeLessThan(3000)
 })

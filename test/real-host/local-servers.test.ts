@@ -1,6 +1,11 @@
+import { symlink } from 'node:fs/promises'
+import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { errorOf, startInstalled } from '../support/fixtures.ts'
 import { MODEL, SERVERS, startLocalServers, WINDOW } from '../support/local-servers.ts'
+import { writeZip } from '../support/make-archive.ts'
+import { drawPdf } from '../support/make-pdf.ts'
+import { addPicturePage, makeScreenshot } from '../support/make-scan.ts'
 import { proseLines } from '../support/material.ts'
 import { helperOn, squeeze } from '../support/real-host.ts'
 
@@ -17,10 +22,10 @@ const files = {
 const messageOf = (result) => result.replace(/^Error: /, '')
 
 /** No window is given, to DSH or to squeeze. */
-async function startWith(models) {
-  const servers = await startLocalServers()
+async function startWith(models, workspace = files, answerTo = undefined) {
+  const servers = await startLocalServers(answerTo)
   onTestFinished(() => servers.close())
-  const dsh = await startInstalled({}, { files })
+  const dsh = await startInstalled({}, { files: workspace })
   const providers = Object.keys(SERVERS).map((name) => [
     name.toLowerCase(),
     { baseURL: `${servers.origin}/${name}/v1`, models: [{ id: MODEL }, { id: 'misspelt' }] },
@@ -55,4 +60,36 @@ test('names a model that the server does not have, and gives no answer that brok
   const [unknown, ...brokenOff] = results.map(messageOf)
   expect(unknown).toMatch(errorOf('MODEL UNAVAILABLE', "'misspelt' not found"))
   expect(brokenOff).toEqual(Array(2).fill(expect.stringMatching(errorOf('MODEL UNAVAILABLE', 'no complete reply'))))
+})
+
+test('answers from a folder with a scan, an archive and a looping link, whatever the server', async () => {
+  const facts = ['The spare key is under the stone', 'The spare key opens the boathouse']
+  const scan = await makeScreenshot([facts[0]])
+  const folder = {
+    'papers/scan.pdf': await drawPdf((pdf) => addPicturePage(pdf, scan)),
+    'papers/old.zip': await writeZip([['note.txt', facts[1]]]),
+    'papers/diary.txt': proseLines(3 * WINDOW * 4.5).join('\n'),
+  }
+  const answering = ['ollama', 'currentollama', 'llamacpp', 'vllm', 'dashscope', 'openai', 'groq', 'gemini']
+  const models = [...answering, 'filtering'].map((name) => helperOn(name, MODEL))
+  const { dsh, reads } = await startWith(models, folder, (text) =>
+    facts.filter((fact) => text.includes(fact)).join('. '),
+  )
+  await symlink('me', join(dsh.host.workspace, 'papers/me'))
+
+  const ask = (model) => squeeze({ file: 'papers', search: ['spare key'], model })
+  const results = await dsh.turn(...[...answering, 'filtering', ...answering].map(ask))
+  const [filtered] = results.splice(answering.length, 1)
+  expect(messageOf(filtered)).toMatch(errorOf('NO ANSWER', 'content filter.*Another question will not help'))
+  expect(results).toHaveLength(2 * answering.length)
+  for (const [index, result] of results.entries()) {
+    expect(result).toContain(facts.join('. '))
+    expect(result).toContain(`| model ${answering[index % answering.length]} `)
+    expect(result).not.toContain('the server read only')
+  }
+  // What the first round learnt leaves one request for each call of the second.
+  const second = reads().slice(-answering.length)
+  expect(second.map(({ name, status }) => [name.toLowerCase(), status])).toEqual(
+    answering.map((name) => [name, undefined]),
+  )
 })

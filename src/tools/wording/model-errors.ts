@@ -43,9 +43,11 @@ export function describeModelProblem(problem: ModelProblem): string {
     case 'unavailable':
       return `${causeOf(problem) === 'server-error' ? 'had a server error' : OUTAGES[problem.outage][0]} (${oneLine(`${problem.hostCode}: ${problem.detail}`, 160)})`
     case 'too-small':
-      return `is too small: it takes about ${formatCount(problem.limitChars)} characters of this material (${formatCount(problem.limitTokens)} tokens)${problem.learntWindow ? `, since its server has shown a window of ${formatCount(problem.learntWindow)} tokens` : ''}`
+      return `is too small: it takes about ${formatCount(problem.limitChars)} characters of this material (${formatCount(problem.limitTokens)} tokens)${learntReason(problem)}`
     case 'too-long':
       return `is too small by its own word (${oneLine(problem.detail, 160)})`
+    case 'filtered':
+      return `was stopped by its provider's content filter (${oneLine(problem.detail, 160)})`
     case 'model-timeout':
       return problem.seconds ? `did not finish within ${problem.seconds} s` : 'fell silent, and DSH reported TIMEOUT'
     case 'empty-answer':
@@ -59,10 +61,23 @@ export function describeModelProblem(problem: ModelProblem): string {
   }
 }
 
+function learntReason({ learntWindow, minuteTokens }: Extract<ModelProblem, { code: 'too-small' }>): string {
+  const shared = 'for the instructions, the material and the answer together'
+  if (minuteTokens) return `, since its provider allows ${formatCount(minuteTokens)} tokens a minute ${shared}`
+  return learntWindow ? `, since its server has shown a window of ${formatCount(learntWindow)} tokens ${shared}` : ''
+}
+
 export const describeAttempt = ({ nickname, problem }: Attempt): string =>
   `${nickname} ${describeModelProblem(problem)}`
 
-export function readingError(problem: ReadingProblem, circumstances: Circumstances): SqueezeError {
+/** A selection is sent with marks around its passages. The size that the agent is told has none, so neither may the limit. */
+function inOwnChars({ nickname, problem }: Attempt, { chars, size }: Material): Attempt {
+  if (problem.code !== 'too-small' || size.chars === 0) return { nickname, problem }
+  return { nickname, problem: { ...problem, limitChars: Math.floor((problem.limitChars * chars) / size.chars) } }
+}
+
+export function readingError(failure: ReadingProblem, circumstances: Circumstances): SqueezeError {
+  const problem = { ...failure, attempts: failure.attempts.map((each) => inOwnChars(each, circumstances.material)) }
   const { attempts, partsNeeded } = problem
   const what = attempts.map((attempt) => `model ${describeAttempt(attempt)}`).join('; ')
   // A model that was big enough and failed is nearer to an answer than one that is too small.
@@ -91,10 +106,22 @@ function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {
     return { kind: 'MODEL UNAVAILABLE', next: `Try again in ${Math.ceil(problem.retryAfterMs / 1000)} s` }
   }
   if (problem.code === 'unavailable') return { kind: 'MODEL UNAVAILABLE', next: OUTAGES[problem.outage][1] }
+  if (problem.code === 'filtered') {
+    return {
+      kind: 'NO ANSWER',
+      next: `Another question will not help. Send only the part that you need, or ask the user for a model of another provider in ${SETTINGS_PAGE}`,
+    }
+  }
   if (problem.code === 'model-timeout') {
     return {
       kind: 'TIMED OUT',
       next: `Send less material, or ask the user to raise the time limit in ${SETTINGS_PAGE}`,
+    }
+  }
+  if (problem.code === 'model-error' && problem.overBudget) {
+    return {
+      kind: 'NO ANSWER',
+      next: `Ask the user for another model in ${SETTINGS_PAGE}, as this one refuses even a small output budget`,
     }
   }
   const next =
@@ -122,7 +149,8 @@ function explainTooBig(
     const helper = attempts.every(({ nickname }) => nickname !== model.nickname) && modelList.known(model)
     return helper && limitCharsOf(helper, settings) >= Math.max(chars, size.tokens * 2.5)
   })
-  const refused = attempts.some(({ problem }) => problem.code === 'too-long')
+  const refused = attempts.some(({ problem }) => problem.code === 'too-long' && !problem.minuteTokens)
+  const isOverMinute = attempts.some(({ problem }) => causeOf(problem) === 'over-minute')
   const steps = [
     ...(partsNeeded && !request.search
       ? ['set `search` to words and phrases that the source would use, to look something up in one request']
@@ -140,7 +168,8 @@ function explainTooBig(
     ...(only ? [] : [material.files ? 'name a smaller folder, a glob or single files' : 'send fewer sources']),
     ...(request.question.length > chars ? ['shorten `prompt`'] : []),
     ...(refused ? [`ask the user to set the model's true Context window in ${SETTINGS_PAGE}`] : []),
-    ...(larger.length === 0 && !refused ? ['ask the user for a larger model'] : []),
+    ...(isOverMinute ? ["ask the user to raise the provider's limit for the minute, as waiting will not help"] : []),
+    ...(larger.length === 0 && !refused && !isOverMinute ? ['ask the user for a larger model'] : []),
   ]
   const what = `the material is ${formatCount(chars)} characters (about ${formatCount(size.tokens)} tokens), and ${attemptsText}`
   return { kind: 'TOO BIG', what, next: `You can ${steps.join(', or ')}` }
