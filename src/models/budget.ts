@@ -13,7 +13,7 @@ const TEMPLATE_TOKENS = 32
 /** Prose and code hold more characters than this in an estimated token, so the limit that we state is a safe one. */
 const STATED_CHARS_PER_TOKEN = 3
 
-/** A server that has refused a request counts exactly, and its count can be this far above our estimate. */
+/** A server that has refused a request counts exactly, and its count can be this far above what we expect. */
 const ESTIMATE_MARGIN = 1.15
 /** A budget is charged to the minute even if it goes unused, so a larger share would make the next request wait. */
 const MAX_OUTPUT_SHARE_OF_MINUTE = 0.5
@@ -63,8 +63,8 @@ export function requireRoom(size: Size, room: Size, helper: Helper, material: Si
 }
 
 export function outputBudget(helper: Helper, settings: Settings, prompt: Size): number {
-  const { window, output = Infinity, minute } = helper.learnt ?? {}
-  const left = capacityOf(helper) - prompt.tokens * (window || minute ? ESTIMATE_MARGIN : 1)
+  const { window, output = Infinity, minute, countRatio = 1 } = helper.learnt ?? {}
+  const left = capacityOf(helper) - prompt.tokens * (window || minute ? Math.max(1, countRatio) * ESTIMATE_MARGIN : 1)
   const leftByHost = hostWindowOf(helper) - HOST_RESERVE_TOKENS - prompt.chars / HOST_CHARS_PER_TOKEN
   const shareOfMinute = (minute ?? Infinity) * MAX_OUTPUT_SHARE_OF_MINUTE
   const room = Math.max(MIN_OUTPUT_TOKENS, Math.floor(Math.min(left, leftByHost, shareOfMinute) - TEMPLATE_TOKENS))

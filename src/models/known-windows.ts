@@ -28,14 +28,17 @@ export class KnownWindows {
     }
   }
 
-  learnFrom(setting: ModelSetting, problem: ModelProblem): void {
+  learnFrom(setting: ModelSetting, problem: ModelProblem, estimatedTokens: number): void {
+    // The count of a short prompt is mostly the chat template's.
+    if (problem.code === 'too-long' && problem.promptTokens && estimatedTokens >= MIN_CREDIBLE_WINDOW)
+      this.of(setting).countRatio = problem.promptTokens / estimatedTokens
     if (problem.code === 'too-long') this.learn(setting, { window: problem.window, minute: problem.minuteTokens })
     if (problem.code === 'model-error') this.learn(setting, { output: problem.overBudget?.allowed })
   }
 
   informed(helper: Helper): Helper {
-    const { window, output, minute } = this.of(helper.setting)
-    return { ...helper, learnt: { window, output, minute } }
+    const { window, output, minute, countRatio } = this.of(helper.setting)
+    return { ...helper, learnt: { window, output, minute, countRatio } }
   }
 
   forget(): void {

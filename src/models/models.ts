@@ -8,13 +8,15 @@ export interface ModelFacts {
   defaultMaxTokens?: number
 }
 
-/** What a model's server has shown that it allows, in tokens. */
+/** What a model's server has shown that it allows. Limits are in tokens. */
 export interface Limits {
   window?: number
   /** The largest output budget. */
   output?: number
   /** What the account may use in a minute. No request can be larger, its output budget included. */
   minute?: number
+  /** Its count of a prompt that it refused, over our estimate of that prompt. */
+  countRatio?: number
 }
 
 export interface Helper {

@@ -112,7 +112,7 @@ export class ProviderQueues {
         return reply
       } catch (error) {
         const problem = modelProblemOf(error)
-        this.windows.learnFrom(setting, problem)
+        this.windows.learnFrom(setting, problem, prompt.size.tokens)
         const smaller = budgetAfterRefusal(problem, budget, this.windows.informed(helper), settings, prompt.size)
         if (smaller === undefined) throw error
         return sendWithin(smaller, problem.code === 'model-error' && !problem.overBudget?.allowed)

@@ -4,7 +4,8 @@ import { makePdf } from '../support/make-pdf.ts'
 import { isForNotes, proseLines, repeating } from '../support/material.ts'
 import { model } from '../support/plugin-host.ts'
 
-const windows = { quick: { window: 8192 }, spare: { window: 8192 } }
+/** Room for about 12,000 characters a request, so `a.txt` takes four parts. */
+const windows = { quick: { window: 8630 }, spare: { window: 8630 } }
 const FACT = /The key to vault \w+ is under the \w+ stone\./g
 const fact = (name) => `The key to vault ${name} is under the grey stone.`
 const lines = proseLines(40_000).with(0, fact('A')).with(200, fact('B')).with(-1, fact('C'))

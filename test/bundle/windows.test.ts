@@ -152,7 +152,7 @@ test.each([
   [4096, 4096, 3],
   [4098, 4098, 3],
 ])('learns a window of %i from a server that keeps %i tokens of %s times as many', async (window, kept, times) => {
-  const files = { 'a.txt': textOf('prose', window * times), 'fits.txt': textOf('prose', window * 0.6) }
+  const files = { 'a.txt': textOf('prose', window * times), 'fits.txt': textOf('prose', window * 0.52) }
   const host = await startPlugin({ files, windows: GUESSED, reply: cuttingServer(window, kept) })
   expect((await host.squeeze({ file: 'a.txt' })).status).toMatch(/^squeeze: PARTIAL READ/)
   expect(await host.squeeze({ file: 'fits.txt' })).toMatchObject({
