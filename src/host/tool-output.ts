@@ -2,12 +2,19 @@ import type { ContentBlock, Dispose, Execution, HostContext } from './context.ts
 import { warn } from './context.ts'
 import { isReachableFile } from './files.ts'
 
+/** A stream of a command, of which DSH's shell tool returned only the end. */
+export interface CutStream {
+  name: 'stdout' | 'stderr'
+  /** Absent where DSH did not keep all of it, or the agent's tools cannot open the file. */
+  wholePath?: string
+}
+
 export interface ToolOutput {
   toolName: string
   text: string
   signal: AbortSignal
-  /** Saves the text whole in the host's spill store, and gives a path that the agent's tools can open. */
-  save(): Promise<string>
+  /** Saves the text in the host's spill store, and gives a path that the agent's tools can open, and what the text lacks. */
+  save(): Promise<{ path: string; cutStreams: CutStream[] }>
 }
 
 /** Gives the text to show in place of the output, or undefined to leave it. */
@@ -21,6 +28,8 @@ interface Decision {
 interface Result {
   isError: boolean
   content: ContentBlock[]
+  /** As DSH's shell tools give it. */
+  value?: Partial<Record<CutStream['name'], { truncated?: unknown; spillPath?: unknown }>>
 }
 
 interface SpillStore {
@@ -50,7 +59,10 @@ export function rewriteToolOutput(ctx: HostContext, rewrite: Rewriter): Dispose 
         if (!text || (ending.includes(HOST_SPILL_NOTICE) && !waitsForSearch)) return decision
         if (waitsForSearch && SEARCH_TOOLS.has(execution.name) && ending.includes(SEARCH_AWAITS_SAVING)) return decision
         offered.add(execution)
-        const save = (): Promise<string> => saveWhole(ctx, execution, text)
+        const save: ToolOutput['save'] = async () => ({
+          path: await saveWhole(ctx, execution, text),
+          cutStreams: await findCutStreams(ctx, result, execution.signal),
+        })
         const rewritten = await rewrite({ toolName: execution.name, text, signal: execution.signal, save })
         return rewritten === undefined ? decision : { ...decision, content: [{ type: 'text', text: rewritten }] }
       } catch (error) {
@@ -74,6 +86,17 @@ function plainText(execution: Execution, result: Result, decision: Decision): st
     return undefined
   const blocks = decision.content ?? result.content
   return blocks.every((block) => block.type === 'text') ? blocks.map(({ text }) => text).join('\n') : undefined
+}
+
+async function findCutStreams(ctx: HostContext, { value }: Result, signal: AbortSignal): Promise<CutStream[]> {
+  const names = (['stdout', 'stderr'] as const).filter((name) => value?.[name]?.truncated === true)
+  return Promise.all(
+    names.map(async (name) => {
+      const path = value?.[name]?.spillPath
+      const isKept = typeof path === 'string' && (await isReachableFile(ctx, path, signal).catch(() => false))
+      return isKept ? { name, wholePath: path } : { name }
+    }),
+  )
 }
 
 async function saveWhole(

@@ -1,9 +1,15 @@
 import { characterBoundary, clip } from '../common/text.ts'
 
 const MAX_ROW_CHARS = 200
+/** A long line keeps its end too, which is where a stack frame has its file and line. */
+const ROW_END_CHARS = 70
 
 /** A line of the saved output, under the number by which `read` and `squeeze` know it. */
-const numberedRow = (index: number, line: string): string => `${index + 1}: ${clip(line.trim(), MAX_ROW_CHARS)}`
+function numberedRow(index: number, line: string): string {
+  const text = line.trim()
+  if (text.length <= MAX_ROW_CHARS) return `${index + 1}: ${text}`
+  return `${index + 1}: ${clip(text, MAX_ROW_CHARS - ROW_END_CHARS)}${tailOf(text, ROW_END_CHARS)}`
+}
 
 /** The first rows that fit in `maxChars`, counting a line break after each. */
 export function firstRows(rows: string[], maxChars: number): string[] {

@@ -13,9 +13,9 @@ const MAX_NOTE_CHARS = 1000
 /** One for standard output, and one for standard error. */
 const MAX_CUT_NOTES = 2
 const SHELL_RESET = /^The persistent \w{1,10} shell was reset/
-/** The wording of DSH's shell, job, search, web and workflow tools. */
+/** The wording of DSH's shell, job, search, web and workflow tools, and of its own limit on a result. */
 const CUT_LINE =
-  /^(?:\[(?:output truncated|result truncated|some output was dropped)|… \[truncated|\((?:Content truncated\.|Showing (?:the first )?\d|Full grep result|The complete result could not))/
+  /^(?:\[(?:output truncated|result truncated|some output was dropped)|… \[truncated|\((?:Content truncated\.|Showing (?:the first )?\d|Omitted \d|Full (?:grep|formatted) result|The complete result could not))/
 const CUT_MARKS = ['<response clipped>', '(line truncated)']
 const NAMES_FULL_OUTPUT = /full output: [^(]|result stored at: /
 

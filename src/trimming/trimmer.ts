@@ -27,7 +27,7 @@ export async function trimOutput(
   if ([...NEVER_TRIMMED, ...trimExcludeTools].some((name) => name.trim().toLowerCase() === toolName.toLowerCase()))
     return undefined
 
-  const request = { toolName, path: await output.save(), belowChars: trimAboveChars }
+  const request = { toolName, ...(await output.save()), belowChars: trimAboveChars }
   const receipt =
     text.length > MAX_INLINE_CHARS
       ? await workers.run('receipt', { ...request, utf8: packText(text) }, signal)

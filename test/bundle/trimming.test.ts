@@ -126,3 +126,17 @@ test('/squeeze switches trimming and counts what it took off', async () => {
   expect(await host.finish('bash', textResult(LONG))).toBeUndefined()
   expect(await command('trim maybe')).toMatchObject({ kind: 'error' })
 })
+
+test('points to the whole of a stream that the shell had cut, if that can be opened', async () => {
+  const host = await startTrimming()
+  host.files['whole.log'] = LONG + LONG
+  const receiptWith = (spillPath) =>
+    host.finish('bash', {
+      ...textResult(`${LONG}\n[output truncated; full output: ${spillPath}]`),
+      value: { stdout: { truncated: true, spillPath }, stderr: { truncated: false } },
+    })
+  expect(await receiptWith('whole.log')).toMatch(
+    /^.*already cut it\. All of its stdout is in\nwhole\.log\nFor more, call/,
+  )
+  expect(await receiptWith('gone.log')).toMatch(/^.*already cut it, and only the part that it returned is saved in\n/)
+})

@@ -2,6 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { makeReceipt } from '../../src/trimming/receipt.ts'
 import { proseLines } from '../support/material.ts'
+import TOOL_ERRORS from '../support/tool-errors.json' with { type: 'json' }
 
 const receiptFor = (toolName, text, belowChars = 8000) =>
   makeReceipt(text, { toolName, path: '/spill/out.txt', belowChars })
@@ -125,4 +126,47 @@ test('a receipt is always under the threshold, and cuts no character in half', a
     ),
     { seed: 6, numRuns: 400 },
   )
+})
+
+const steps = (count) => Array.from({ length: count }, (_, index) => `step ${index} is done`)
+
+test.each(Object.entries(TOOL_ERRORS))(
+  'keeps the place of an error from %s, wherever it stands',
+  (_, { lines, place }) => {
+    const all = steps(1500)
+    const positions = [...Array(70).keys()].flatMap((offset) => [offset, 1500 - offset])
+    for (const position of [750, ...positions])
+      expect(receiptFor('bash', all.toSpliced(position, 0, ...lines).join('\n')), `at ${position}`).toContain(place)
+  },
+)
+
+test.each([
+  ['each of its own kind', (index) => `cannot find value \`${'x'.repeat(index + 1)}\``],
+  ['all alike', () => 'mismatched types'],
+])('of more errors than fit, %s, those shown have their place', (_name, message) => {
+  const errors = Array.from({ length: 90 }, (_, index) => [
+    `error[E0308]: ${message(index)}`,
+    `  --> 源码/main.rs:${index + 1}:5`,
+    '   |',
+    '',
+  ])
+  const receipt = receiptFor('bash', [...steps(500), ...errors.flat(), ...steps(500)].join('\n'))
+  const shown = receipt.match(/^\d+: error\[/gm).length
+  expect(shown).toBeGreaterThan(10)
+  expect(receipt.match(/^\d+: --> /gm).length).toBeGreaterThanOrEqual(shown - 1)
+})
+
+test.each([
+  [['/work/src/fare.js', '  3:1  warning  no console', '  4:5  error  x is not defined'], '/work/src/fare.js'],
+  [['panic: no fare', '', 'goroutine 1 [running]:', 'main.main()', '\t/work/main.go:5 +0x25'], 'main.go:5'],
+  [['Error: no fare', `    at f (/${'folder/'.repeat(40)}a.js:1:2)`], 'a.js:1:2)'],
+])('keeps the place in %j', (lines, place) => {
+  expect(receiptFor('bash', [...steps(500), ...lines, ...steps(500)].join('\n'))).toContain(place)
+})
+
+test("output that DSH's own limit had cut is not called whole", () => {
+  const note = '(Omitted 90000 bytes. Full formatted result stored at: /logs/all.txt. Read it.)'
+  const receipt = receiptFor('mcp', `${BODIES.log}\n\n${note}`)
+  expect(receipt).toMatch(/^.*had already cut it; its note below names the full output/)
+  expect(receipt.endsWith(note)).toBe(true)
 })
