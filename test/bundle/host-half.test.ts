@@ -42,7 +42,7 @@ test('a volatile change reaches the next call and the description, without a res
   expect(tool.description).toContain('- deep: up to about 307,000 characters. Hard questions')
 })
 
-test('a value out of range is refused, and two models alike give a clear error', async () => {
+test('a value out of range is not used, and two models alike give a clear error', async () => {
   const host = await startPlugin({ files })
   await host.configure({ outputTokens: 5 })
   await ask(host)
@@ -149,4 +149,19 @@ test("never gives one chat the progress of another's call with the same id", asy
   await expect.poll(() => progress('second')).toMatchObject({ stage: 'waiting' })
   expect(await progress('first')).toMatchObject({ stage: 'answering' })
   expect([await progress('third'), await progress()]).toEqual([{ result: null }, { result: null }])
+})
+
+test.each([
+  ['lists only run_code, as on DSH 0.2.3', ['run_code'], 1],
+  ['lists squeeze', ['read', 'squeeze'], 1],
+  ['lists read without squeeze', ['read'], 0],
+])("after a program's refused read, where the registry %s", async (_name, listed, count) => {
+  const host = await startPlugin()
+  host.root.get('tools').get = (name) => (listed.includes(name) ? { name } : undefined)
+  const execution = { ...host.execution('read'), arguments: { file_path: 'r.pdf' }, parent: Symbol('program') }
+  const refusal = { isError: true, content: [], error: { info: { code: 'FS_NOT_TEXT' } } }
+  const accept = async () => ({ kind: 'accept', additionalContexts: ['theirs'] })
+  const { additionalContexts } = await host.root.waterfall('tools/post-execute', execution, refusal, accept)
+  const hint = { content: [{ text: expect.stringContaining('squeeze tool reads') }], source: { kind: 'dsh-squeeze' } }
+  expect(additionalContexts).toMatchObject(['theirs', ...Array(count).fill(hint)])
 })

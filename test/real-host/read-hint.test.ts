@@ -30,3 +30,14 @@ test("adds one line to read's refusal of a document, for an agent that has squee
   const hint = expect.stringMatching(/^\nThe squeeze tool reads .*$/)
   expect(hinted.map((result, index) => result.replace(plain[index], ''))).toEqual([hint, hint, '', '', ''])
 })
+
+test('in code mode, the hint follows the program once, though the program catches the errors', async () => {
+  const files = { 'r.pdf': await drawPdf((each) => addTextPage(each, 'The fare is 12 crowns.')) }
+  const dsh = await startInstalled({ models: [helperOn('one')] }, { files })
+  dsh.host.environment.DSH_TOOLS_MODE = 'code'
+  const code = "for (const n of [1, 2]) await tools.read({ file_path: 'r.pdf' }).catch(() => {}); return 'caught'"
+  const [result] = await dsh.turn(['run_code', { code, description: 'Read a file' }])
+  expect(result).toContain('caught')
+  const hints = dsh.agentRequests().map(({ body }) => JSON.stringify(body).split('The squeeze tool reads').length - 1)
+  expect(hints).toEqual([0, 1])
+})
