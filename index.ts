@@ -18,6 +18,7 @@ import { KnownWindows } from './src/models/known-windows.ts'
 import { ModelList } from './src/models/model-list.ts'
 import { ProviderQueues } from './src/models/provider-queues.ts'
 import { Ledger } from './src/savings/ledger.ts'
+import { modelFaults } from './src/settings/faults.ts'
 import { PLUGIN_ID } from './src/settings/fields.ts'
 import { DownloadQueue } from './src/sources/download-queue.ts'
 import { squeezeCommand } from './src/tools/command.ts'
@@ -53,7 +54,9 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     scans: new ScanReader(workers),
     memory: new MemoryBudget(),
     queues: new ProviderQueues(models, windows, (tokens) => ledger.add({}, [tokens])),
-    modelList: new ModelList(models, windows, () => defaultChatModel(ctx)),
+    modelList: new ModelList(models, windows, () =>
+      modelFaults(settings.current()).length > 0 ? undefined : defaultChatModel(ctx),
+    ),
     ledger,
     running: new RunningCalls(lifetime),
     lifetime,
@@ -80,6 +83,6 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     ),
   )
   addCommand(ctx, squeezeCommand(kit))
-  servePage(ctx, pageOperations(kit))
+  servePage(ctx, { ...pageOperations(kit), faults: async () => settings.current().faults })
   storeSavings(ctx, ledger)
 }

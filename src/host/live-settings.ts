@@ -1,52 +1,53 @@
-import { findClashes } from '../settings/clashes.ts'
-import { mapFields, PLUGIN_ID, type SettingKey, type Settings, withDefaults } from '../settings/fields.ts'
+import { type CheckedSettings, checkSettings, isRecord, type StoredValues } from '../settings/faults.ts'
+import { FIELDS, mapFields, PLUGIN_ID, type SettingKey, type Settings } from '../settings/fields.ts'
 import { plainConfig } from './config.ts'
 import { type Dispose, type HostContext, withService } from './context.ts'
 
 export type RowConfig = Partial<Record<SettingKey, { get(): unknown }>>
 
-type Values = Partial<Record<SettingKey, unknown>>
-
 interface Scope {
-  get(): Values
+  get(): StoredValues
   watch(listener: () => void): Dispose
-  update(patch: Values): Promise<unknown>
+  update(patch: StoredValues): Promise<unknown>
 }
 
 /** DSH 0.1: the plugin registers a namespace, whose stored values lie over the row's config. */
 interface NamespaceSettings {
-  register(namespace: string, schema: unknown, options: { base: Values; validate(values: Values): void }): Scope
+  register(namespace: string, schema: unknown, options: { base: StoredValues }): Scope
+  /** The parsed file. It is no promised part of the service, but nothing else shows a section that is no object. */
+  document?: StoredValues
 }
 
 /** DSH 0.2: the row's config is the store. */
 interface RowSettings {
   configure?(options: { auto: boolean }, fiber: unknown): Dispose
-  update(rowId: string, patch: Values): Promise<unknown>
+  update(rowId: string, patch: StoredValues): Promise<unknown>
 }
 
 /** The settings as they stand now, on either line of DSH. */
 export class LiveSettings {
-  readonly #config: RowConfig
+  readonly #config: RowConfig | undefined
   readonly #listeners: (() => void)[] = []
+  /** Kept when the service goes, or the user's models would go with it. */
   #scope: Scope | undefined
-  #write: ((patch: Values) => Promise<unknown>) | undefined
+  #namespaces: NamespaceSettings | undefined
+  #write: ((patch: StoredValues) => Promise<unknown>) | undefined
 
-  constructor(ctx: HostContext, config: RowConfig = {}) {
+  constructor(ctx: HostContext, config?: RowConfig) {
     this.#config = config
     ctx.on('loader/volatile-update', () => this.#announce())
     withService<NamespaceSettings | RowSettings>(ctx, 'settings', 'changing settings', (service, child) => {
       if ('register' in service && typeof service.register === 'function') this.#adoptNamespace(service, child)
       else this.#adoptRow(service as RowSettings, child, ctx.fiber)
       child.effect(() => () => {
-        this.#scope = undefined
         this.#write = undefined
       })
     })
   }
 
   /** A snapshot. A call takes one and keeps to it. */
-  current(): Settings {
-    return withDefaults(this.#scope?.get() ?? this.#rowValues())
+  current(): CheckedSettings {
+    return checkSettings(this.#scope?.get() ?? this.#rowValues(), this.#isReadable())
   }
 
   /** Calls `listener` now, and after every change. */
@@ -57,11 +58,13 @@ export class LiveSettings {
 
   async update(patch: Partial<Settings>): Promise<void> {
     if (!this.#write) throw new Error('this profile has no settings service')
+    if (!this.#isReadable()) throw new Error('the stored settings cannot be read')
     await this.#write(patch)
   }
 
   #adoptNamespace(service: NamespaceSettings, child: HostContext): void {
-    const scope = service.register(PLUGIN_ID, plainConfig(), { base: this.#rowValues(), validate: refuseClashes })
+    this.#namespaces = service
+    const scope = register(service, this.#rowValues())
     child.effect(() => scope.watch(() => this.#announce()))
     this.#scope = scope
     this.#write = (patch) => scope.update(patch)
@@ -74,8 +77,19 @@ export class LiveSettings {
     child.effect(() => service.configure?.({ auto: false }, fiber) ?? (() => {}))
   }
 
-  #rowValues(): Values {
-    return structuredClone(mapFields((field, key) => this.#config[key]?.get() ?? field.default))
+  #rowValues(): StoredValues {
+    const row = this.#config ?? {}
+    const unknownKeys = Object.fromEntries(Object.entries(row).filter(([key]) => !(key in FIELDS)))
+    return structuredClone({ ...unknownKeys, ...mapFields((field, key) => row[key]?.get() ?? field.default) })
+  }
+
+  #isReadable(): boolean {
+    // `Config` leaves a row without fields only if it is no object.
+    if (this.#config && !this.#config.models) return false
+    if (!this.#namespaces) return true
+    if (hasBadSection(this.#namespaces)) return false
+    // Where the service refused us, it may hold models that we cannot see. The row's own are still the user's choice.
+    return this.#scope !== undefined || checkSettings(this.#rowValues()).models.length > 0
   }
 
   #announce(): void {
@@ -83,7 +97,19 @@ export class LiveSettings {
   }
 }
 
-function refuseClashes(values: Values): void {
-  const [clash] = findClashes(withDefaults(values).models)
-  if (clash) throw new Error(`helper model ${clash.index + 1} has the same ${clash.on} as an earlier one`)
+const hasBadSection = ({ document }: NamespaceSettings): boolean =>
+  document?.[PLUGIN_ID] !== undefined && !isRecord(document[PLUGIN_ID])
+
+/**
+ * DSH 0.1 refuses a namespace whose section is no object, and would then show no page and miss the mending of the file.
+ * So such a section is set aside, in memory alone, for the moment of registering.
+ */
+function register(service: NamespaceSettings, base: StoredValues): Scope {
+  const { document } = service
+  if (hasBadSection(service)) service.document = { ...document, [PLUGIN_ID]: undefined }
+  try {
+    return service.register(PLUGIN_ID, plainConfig(base), { base })
+  } finally {
+    if (service.document !== document) service.document = document
+  }
 }

@@ -71,11 +71,3 @@ export const SETTING_KEYS = Object.keys(FIELDS) as SettingKey[]
 export function mapFields<Value>(valueFor: (field: Field, key: SettingKey) => Value): Record<SettingKey, Value> {
   return Object.fromEntries(SETTING_KEYS.map((key) => [key, valueFor(FIELDS[key], key)])) as Record<SettingKey, Value>
 }
-
-/** Completes values that the host has already validated. */
-export function withDefaults(values: Partial<Record<SettingKey, unknown>> = {}): Settings {
-  return mapFields((field, key) => {
-    const value = values[key] ?? field.default
-    return typeof value === 'number' ? Math.floor(value) : value
-  }) as Settings
-}

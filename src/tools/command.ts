@@ -3,6 +3,7 @@ import type { Command } from '../host/commands.ts'
 import { keptOutChars } from '../savings/savings.ts'
 import type { Toolkit } from './toolkit.ts'
 import { modelLine } from './wording/descriptions.ts'
+import { faultLines } from './wording/setting-faults.ts'
 
 const TRIM_REPLIES = {
   on: 'Trimming is on: long tool output is written to disk, and the conversation gets a receipt.',
@@ -34,6 +35,7 @@ function summary({ settings: live, modelList, ledger }: Toolkit): string {
   const settings = live.current()
   const { since, total, models } = ledger.savings
   return [
+    ...faultLines(settings),
     `${formatCount(keptOutChars(total))} characters kept out of the conversation ${ledger.isKept ? `since ${since}` : 'in this run'}.`,
     `${countOf(total.calls, 'call')} read ${formatCount(total.charsRead)} characters and returned ${formatCount(total.charsReturned)}; trimming took off ${formatCount(total.charsTrimmed)}.`,
     ...(total.charsDiscounted

@@ -2,7 +2,7 @@ import { Failure } from '../common/failure.ts'
 import type { CancelProblem } from '../common/scope.ts'
 import type { LoadingProblem } from '../loading/problems.ts'
 import type { ReadingProblem } from '../models/models.ts'
-import type { Clash } from '../settings/clashes.ts'
+import type { SettingFault } from '../settings/faults.ts'
 import type { WorkerProblem } from '../workers/protocol.ts'
 
 export type RequestProblem =
@@ -14,7 +14,7 @@ export type RequestProblem =
   | { code: 'too-many-sources'; count: number; limit: number }
   | { code: 'unknown-model'; nickname: string; nicknames: string[] }
 
-export type SetupProblem = { code: 'no-models' } | { code: 'settings-clash'; clash: Clash }
+export type SetupProblem = { code: 'no-models' } | { code: 'settings-clash' | 'bad-setting'; fault: SettingFault }
 
 /** Why a call ended without a result. */
 export type CallProblem =

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini'
 import type { Range } from '../documents/document.ts'
 import type { Filter } from '../documents/selection.ts'
-import { findClashes } from '../settings/clashes.ts'
-import type { ModelSetting, Settings } from '../settings/fields.ts'
+import { type CheckedSettings, faultOfDefaultModel, type SettingFault } from '../settings/faults.ts'
+import type { ModelSetting } from '../settings/fields.ts'
 import type { SourceName } from '../sources/source.ts'
 import { flag, parseArguments, phrases, SOURCE_ARGUMENTS, sourcesOf, text } from './argument-types.ts'
 import { ToolFailure } from './problems.ts'
@@ -37,7 +37,7 @@ const ARGUMENTS = {
 
 export function parseSqueezeRequest(
   written: unknown,
-  settings: Settings,
+  settings: CheckedSettings,
   models: readonly ModelSetting[],
 ): SqueezeRequest {
   const args = parseArguments(ARGUMENTS, Object.keys(squeezeParameters(settings).properties), written)
@@ -47,7 +47,7 @@ export function parseSqueezeRequest(
   if (sources.length > settings.maxUrls) {
     throw new ToolFailure({ code: 'too-many-sources', count: sources.length, limit: settings.maxUrls })
   }
-  const chosen = chooseModel(args.model, models)
+  const chosen = chooseModel(args.model, models, settings)
   const canSplit = settings.maxParts > 1
   return {
     question: args.prompt.trim(),
@@ -65,14 +65,26 @@ export function parseSqueezeRequest(
   }
 }
 
-function chooseModel(nickname: string | undefined, models: readonly ModelSetting[]): ModelSetting {
-  const [clash] = findClashes(models)
-  if (clash) throw new ToolFailure({ code: 'settings-clash', clash })
+const faultFailure = (fault: SettingFault): ToolFailure =>
+  new ToolFailure({ code: fault.kind === 'clash' ? 'settings-clash' : 'bad-setting', fault })
+
+function chooseModel(
+  nickname: string | undefined,
+  models: readonly ModelSetting[],
+  settings: CheckedSettings,
+): ModelSetting {
+  const clash = settings.faults.find(({ kind }) => kind === 'clash')
+  if (clash) throw faultFailure(clash)
+  const wanted = nickname?.trim().toLowerCase()
+  const chosen = models.find((model) => model.nickname === wanted)
+  if (chosen) return chosen
+  // Where the model that is meant cannot be read, no other takes its place.
+  const fault =
+    settings.faults.find((each) => wanted && each.kind === 'model' && each.nickname?.toLowerCase() === wanted) ??
+    faultOfDefaultModel(settings)
+  if (fault) throw faultFailure(fault)
   const [first] = models
   if (!first) throw new ToolFailure({ code: 'no-models' })
-  const wanted = nickname?.trim().toLowerCase() ?? 'default'
-  const chosen = models.find((model) => model.nickname === wanted)
-  if (nickname === undefined || (!chosen && wanted === 'default')) return first
-  if (chosen) return chosen
+  if (nickname === undefined || wanted === 'default') return first
   throw new ToolFailure({ code: 'unknown-model', nickname, nicknames: models.map((model) => model.nickname) })
 }

@@ -7,6 +7,7 @@ import type { ModelList } from '../models/model-list.ts'
 import type { ProviderQueues } from '../models/provider-queues.ts'
 import type { ReadingJobs } from '../reading/jobs.ts'
 import type { Ledger } from '../savings/ledger.ts'
+import type { CheckedSettings } from '../settings/faults.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { DownloadQueue } from '../sources/download-queue.ts'
 import type { FileResolver } from '../sources/source.ts'
@@ -15,7 +16,7 @@ import type { RunningCalls } from './running-calls.ts'
 
 /** What the tools work with. All of it belongs to one plugin instance, and ends with it. */
 export interface Toolkit {
-  settings: { current(): Settings; update(patch: Partial<Settings>): Promise<void> }
+  settings: { current(): CheckedSettings; update(patch: Partial<Settings>): Promise<void> }
   filesFor(execution: Execution): FileResolver
   downloads: DownloadQueue
   workers: JobRunner<LoadingJobs & ReadingJobs>

@@ -58,3 +58,16 @@ test('speaks Chinese, gives a summary, and takes its style away when unloaded', 
   await page.evaluate(() => window.dsh.unload())
   expect(await page.locator('style').count()).toBe(0)
 })
+
+test('says in both languages that the row cannot be read, and offers no save over it', async () => {
+  const { page, form, show, plugin } = await openPage()
+  await plugin.root.loader.update('dsh-squeeze', { config: ['local'] })
+  await plugin.root.loader.await()
+  await show(BUNDLE_PAGE)
+  await shows(form, 'The stored settings cannot be read')
+  expect(await form.getByLabel('Fallback').isDisabled()).toBe(true)
+  await page.evaluate(() => window.dsh.publish({ language: 'zh', user: { fallback: 'no' } }))
+  await show(BUNDLE_PAGE)
+  await shows(form, '无法读取已保存的设置')
+  await shows(form, '已保存的值 "no" 无效。')
+})

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
 import { openApp, openTab } from '../support/open-app.ts'
-import { SCENARIOS } from '../support/page-scenarios.ts'
+import { SCENARIOS, shows } from '../support/page-scenarios.ts'
 import { startDsh } from '../support/real-host.ts'
 import { ScriptedProviders } from '../support/scripted-providers.ts'
 import { serveSite } from '../support/site.ts'
@@ -80,5 +80,37 @@ describe('the settings card', () => {
     await form.waitFor()
     await expect.poll(() => form.getByTitle('Reset to default').count()).toBe(0)
     await SCENARIOS[name](form, hostOf(app), () => app.closeSettings().then(() => app.openCard()))
+  })
+
+  test('opens after a start with a bad value, in Chinese too', async () => {
+    await dsh.host.stop()
+    await store({ maxUrls: 0, ocrPages: 7 })
+    address = await dsh.host.startWeb('--no-open')
+    const app = await openTab(address, 'zh')
+    onTestFinished(() => app.page.close())
+    const form = (await app.openCard()).locator('form')
+    await shows(form, '部分已保存的值无效')
+    expect(await form.locator('[aria-invalid="true"]').inputValue()).toBe('0')
+    expect((await allStored())['dsh-squeeze']).toEqual({ maxUrls: 0, ocrPages: 7 })
+  })
+
+  test('opens after a start with a section that is no object, and follows the file from then on', async () => {
+    await dsh.host.stop()
+    await store(['local'])
+    address = await dsh.host.startWeb('--no-open')
+    const { app, form } = await newTab()
+    const notice = form.getByText('The stored settings cannot be read')
+    const isNoticeShown = async () => {
+      await app.page.evaluate(() => window.dispatchEvent(new Event('focus')))
+      return notice.isVisible()
+    }
+    await notice.waitFor()
+    expect(await form.getByLabel('Fallback').isDisabled()).toBe(true)
+    expect((await allStored())['dsh-squeeze']).toEqual(['local'])
+    await store({ ocrPages: 7 })
+    await expect.poll(() => form.getByLabel('Scanned pages per call').inputValue()).toBe('7')
+    await expect.poll(isNoticeShown).toBe(false)
+    await store('off')
+    await expect.poll(isNoticeShown).toBe(true)
   })
 })

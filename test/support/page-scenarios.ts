@@ -1,3 +1,4 @@
+import { BAD_VALUES } from './page-scenarios/bad-values.ts'
 import { CHECKING } from './page-scenarios/checking.ts'
 import { FORM } from './page-scenarios/form.ts'
 import { LOOKS } from './page-scenarios/looks.ts'
@@ -16,4 +17,4 @@ export { addModel, press, save, shows } from './page-scenarios/steps.ts'
  * - `cutOff(what, isCut)`, for 'save', 'catalog' and 'savings';
  * - `providers`, which are ScriptedProviders.
  */
-export const SCENARIOS = { ...FORM, ...MERGING, ...CHECKING, ...SAVINGS, ...LOOKS }
+export const SCENARIOS = { ...FORM, ...BAD_VALUES, ...MERGING, ...CHECKING, ...SAVINGS, ...LOOKS }

@@ -1,4 +1,5 @@
-import type { HostLink, PageHost } from '../../page/page-host.ts'
+import type { HostLink } from '../../page/page-host.ts'
+import type { SettingsHost } from '../../page/settings/editor.ts'
 import { configurePage } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
@@ -16,7 +17,7 @@ export function addConfigurePage(root: BrowserContext, link: HostLink): void {
   )
 }
 
-function pageHost(ctx: BrowserContext): PageHost {
+function pageHost(ctx: BrowserContext): SettingsHost {
   const form = ctx.configForms.get(PLUGIN_ID)
   return {
     ...commonPageHost(ctx, '/api', `${PLUGIN_ID}/`),

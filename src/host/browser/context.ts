@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react'
-import type { Catalog, Change, Form, PageHost } from '../../page/page-host.ts'
+import type { Catalog, Change, Form } from '../../page/page-host.ts'
+import type { SettingsHost } from '../../page/settings/editor.ts'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 
 export type Reply<Value> = { ok: true; value: Value } | { ok: false; error?: { code?: string; message?: string } }
@@ -85,13 +86,15 @@ export function commonPageHost(
   ctx: BrowserContext,
   channel: string,
   endpointPrefix: string,
-): Pick<PageHost, 'call' | 'onCatalogChanged'> {
+): Pick<SettingsHost, 'call' | 'loadFaults' | 'onCatalogChanged'> {
+  async function call(name: string, payload: unknown, signal?: AbortSignal): Promise<never> {
+    const { result, error } = unwrap(await ctx.connection.rpc.call(channel, endpointPrefix + name, payload, signal))
+    if (error !== undefined) throw new Error(error)
+    return result as never
+  }
   return {
-    async call(name, payload, signal) {
-      const { result, error } = unwrap(await ctx.connection.rpc.call(channel, endpointPrefix + name, payload, signal))
-      if (error !== undefined) throw new Error(error)
-      return result as never
-    },
+    call,
+    loadFaults: () => call('faults', {}),
     onCatalogChanged(listener) {
       const stops = [ctx.remote.$on('llm/adapters-updated', listener), ctx.on('connection/reset', listener)]
       return () => {

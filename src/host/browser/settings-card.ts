@@ -1,4 +1,5 @@
-import type { HostLink, PageHost } from '../../page/page-host.ts'
+import type { HostLink } from '../../page/page-host.ts'
+import type { SettingsHost } from '../../page/settings/editor.ts'
 import { settingsCard } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
@@ -14,7 +15,7 @@ export function addSettingsCard(root: BrowserContext, link: HostLink): void {
   )
 }
 
-function pageHost(ctx: BrowserContext): PageHost {
+function pageHost(ctx: BrowserContext): SettingsHost {
   const { api } = ctx.connection
   return {
     ...commonPageHost(ctx, `/${PLUGIN_ID}`, ''),

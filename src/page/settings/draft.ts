@@ -1,4 +1,5 @@
 import { findClashes } from '../../settings/clashes.ts'
+import { checkSettings, isRecord, type StoredValues } from '../../settings/faults.ts'
 import {
   FIELDS,
   type Field,
@@ -25,28 +26,33 @@ export type Draft = Record<PlainKey, string | boolean> & { models: ModelDraft[] 
 
 export type ModelErrors = Partial<Record<'nickname' | 'model' | 'contextWindow', Phrase>>
 
-export function modelDraft(id: number, model: Partial<ModelSetting> = {}): ModelDraft {
-  const { nickname = '', provider = '', model: name = '', reasoningEffort, whenToUse, contextWindow } = model
+/** Whatever is stored, as text for a field. */
+export const storedText = (value: unknown): string =>
+  typeof value === 'object' && value !== null ? JSON.stringify(value) : String(value ?? '')
+
+export function modelDraft(id: number, stored: StoredValues = {}): ModelDraft {
   return {
     id,
-    nickname,
-    provider,
-    model: name,
-    reasoningEffort: reasoningEffort ?? '',
-    whenToUse: whenToUse ?? '',
-    contextWindow: String(contextWindow ?? ''),
+    nickname: storedText(stored.nickname),
+    provider: storedText(stored.provider),
+    model: storedText(stored.model),
+    reasoningEffort: storedText(stored.reasoningEffort),
+    whenToUse: storedText(stored.whenToUse),
+    contextWindow: storedText(stored.contextWindow),
   }
 }
 
 export const unusedId = (...lists: ModelDraft[][]): number => Math.max(-1, ...lists.flat().map(({ id }) => id)) + 1
 
-export const draftOf = (values: Values = {}): Draft =>
-  mapFields((field, key) => toDraft(field, values[key] ?? field.default)) as Draft
-
-function toDraft(field: Field, value: unknown): DraftValue {
-  if (field.kind === 'models') return (value as ModelSetting[]).map((model, index) => modelDraft(index, model))
-  if (field.kind === 'names') return (value as string[]).join(', ')
-  return field.kind === 'switch' ? Boolean(value) : String(value)
+/** A bad value is shown as it was written. A switch or a choice, which cannot do that, shows what stands in for it. */
+export function draftOf(values: Values = {}): Draft {
+  return mapFields((field, key): DraftValue => {
+    const value = values[key] ?? field.default
+    if (field.kind === 'number') return storedText(value)
+    if (field.kind === 'names') return [value].flat().map(storedText).join(', ')
+    if (field.kind !== 'models') return checkSettings({ [key]: value })[key] as string | boolean
+    return [value].flat().map((entry, index) => modelDraft(index, isRecord(entry) ? entry : {}))
+  }) as Draft
 }
 
 /** The value to store. It is sound only if the draft has no error. */
@@ -98,7 +104,6 @@ export function errorOf(key: SettingKey, draft: DraftValue): Phrase | undefined 
   return field.kind === 'number' ? numberError(String(draft), field) : undefined
 }
 
-/** Only a merge can make the list too long. */
 export const listError = (drafts: ModelDraft[]): Phrase | undefined =>
   drafts.length > MAX_MODELS ? { key: 'error.tooManyModels', values: { max: MAX_MODELS } } : undefined
 
@@ -111,7 +116,7 @@ export function modelErrors(drafts: ModelDraft[], renamed: number[] = []): Model
     const clashesOn = (part: string): boolean => clashes.some(({ index, on }) => byAge[index] === draft && on === part)
     const window = draft.contextWindow.trim()
     const errors: ModelErrors = { contextWindow: window ? numberError(window, { min: MIN_CONTEXT_WINDOW }) : undefined }
-    if (model === '') errors.model = { key: 'error.noModel' }
+    if (model === '' || draft.provider === '') errors.model = { key: 'error.noModel' }
     else if (clashesOn('model')) errors.model = { key: 'error.modelTaken' }
     // A new row gets its nickname with its model.
     if (nickname === '' && model === '') return errors

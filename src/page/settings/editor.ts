@@ -1,10 +1,16 @@
-import { messageOf } from '../../common/text.ts'
+import { clip, messageOf } from '../../common/text.ts'
+import { checkSettings, keyOf, type SettingFault } from '../../settings/faults.ts'
 import { SETTING_KEYS, type SettingKey } from '../../settings/fields.ts'
-import type { Change, PageHost, SaveOutcome, Snapshot } from '../page-host.ts'
+import type { Change, PageHost, SaveOutcome, Snapshot, Values } from '../page-host.ts'
 import type { Phrase } from '../words/say.ts'
-import { type DraftValue, draftOf, errorOf, fromDraft, isSame, type ModelDraft } from './draft.ts'
+import { type Draft, type DraftValue, draftOf, errorOf, fromDraft, isSame, type ModelDraft } from './draft.ts'
 import { type Conflict, conflictKey, type Editing, isSameDraft, merge, openConflicts, withStored } from './merge.ts'
 import { identifyRows } from './merge-models.ts'
+
+export interface SettingsHost extends PageHost {
+  /** What the host half finds wrong with the stored settings. Rejects where it cannot be reached. */
+  loadFaults(): Promise<SettingFault[]>
+}
 
 export type Outcome = SaveOutcome | { kind: 'discarded' }
 
@@ -12,6 +18,8 @@ interface EditorState extends Editing {
   snapshot: Snapshot
   /** Saving removes the user's value for these, rather than storing the default as one. */
   resets: SettingKey[]
+  /** Stored with a bad value, and edited since. Saving writes these even if they look as they did. */
+  mended: SettingKey[]
   /** The rows whose nickname or model the user has set, the latest last. */
   renamed: number[]
   /** Whether changes made elsewhere have been merged into the user's. */
@@ -22,17 +30,22 @@ interface EditorState extends Editing {
   outcome?: Outcome
 }
 
-const UNEDITED = { conflicts: [], resets: [], renamed: [], hasMerged: false } satisfies Partial<EditorState>
+const UNEDITED = { conflicts: [], resets: [], mended: [], renamed: [], hasMerged: false } satisfies Partial<EditorState>
 /** A save is tried again when another gets in between its reading and its writing. */
 const SAVE_TRIES = 3
+/** Enough of a bad value to show three models. */
+const MAX_QUOTED_CHARS = 600
+
+const isBad = (values: Values | undefined, key: SettingKey): boolean =>
+  checkSettings({ [key]: values?.[key] }).faults.some((fault) => keyOf(fault) === key)
 
 /** Holds the draft outside React, so that it outlasts a closed card or a change of page. */
 export class Editor {
-  readonly host: PageHost
+  readonly host: SettingsHost
   readonly #listeners = new Set<() => void>()
   #state: EditorState
 
-  constructor(host: PageHost) {
+  constructor(host: SettingsHost) {
     this.host = host
     const snapshot = host.form.getSnapshot()
     const stored = draftOf(snapshot.value)
@@ -59,20 +72,26 @@ export class Editor {
     }
   }
 
-  /** What is already stored is never marked wrong: an earlier release may have allowed it. */
+  /** What keeps the draft from being saved. A setting that the user has left alone never does. */
   errorOf(key: SettingKey): Phrase | undefined {
     return this.#isChanged(key) ? errorOf(key, this.getState().draft[key]) : undefined
   }
 
+  /** Quotes the stored value if it is not valid, until the user edits it. */
+  storedError(key: SettingKey): Phrase | undefined {
+    const { value } = this.getState().snapshot
+    if (!isBad(value, key) || this.#isChanged(key)) return undefined
+    return { key: 'error.stored', values: { value: clip(JSON.stringify(value?.[key]), MAX_QUOTED_CHARS) } }
+  }
+
   isDefault(key: SettingKey): boolean {
-    const { draft, snapshot } = this.getState()
-    return isSame(key, draft[key], draftOf(snapshot.base)[key])
+    return isSame(key, this.getState().draft[key], this.#defaultOf(key)[key])
   }
 
   get changes(): Change[] {
-    const { draft, resets } = this.getState()
+    const { draft, resets, snapshot } = this.getState()
     return SETTING_KEYS.filter((key) => this.#isChanged(key)).map((key) =>
-      resets.includes(key) && this.isDefault(key)
+      resets.includes(key) && this.isDefault(key) && !isBad(snapshot.base, key)
         ? { op: 'unset', path: [key] }
         : { op: 'set', path: [key], value: fromDraft(key, draft[key]) },
     )
@@ -88,6 +107,7 @@ export class Editor {
   }
 
   edit(key: SettingKey, value: DraftValue): void {
+    if (this.storedError(key)) this.#update({ mended: [...this.getState().mended, key] })
     this.#update({ draft: { ...this.getState().draft, [key]: value }, outcome: undefined })
   }
 
@@ -101,8 +121,8 @@ export class Editor {
   }
 
   reset(key: SettingKey): void {
-    const { snapshot, stored, draft, resets } = this.getState()
-    const defaults = draftOf(snapshot.base)
+    const { stored, draft, resets } = this.getState()
+    const defaults = this.#defaultOf(key)
     this.#update({ resets: [...resets, key] })
     this.edit(key, key === 'models' ? identifyRows(defaults.models, stored.models, draft.models) : defaults[key])
   }
@@ -147,9 +167,15 @@ export class Editor {
     return { kind: 'conflict' }
   }
 
+  /** The row's config, which a reset returns to, can hold a bad value too. */
+  #defaultOf(key: SettingKey): Draft {
+    const { base } = this.getState().snapshot
+    return draftOf(isBad(base, key) ? {} : base)
+  }
+
   #isChanged(key: SettingKey): boolean {
-    const { stored, draft } = this.getState()
-    return !isSame(key, stored[key], draft[key])
+    const { stored, draft, mended, snapshot } = this.getState()
+    return !isSame(key, stored[key], draft[key]) || (mended.includes(key) && isBad(snapshot.value, key))
   }
 
   #update(patch: Partial<EditorState>): void {

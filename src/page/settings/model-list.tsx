@@ -10,27 +10,33 @@ import { focusSoon } from './focus.ts'
 import { ModelCheck } from './model-check.tsx'
 import { ModelFields } from './model-fields.tsx'
 import { ResetButton, SettingField } from './setting-field.tsx'
+import { AcceptButton } from './stored-faults.tsx'
 import type { Loaded } from './use-loaded.ts'
 
 interface ModelListProps {
   editor: Editor
   catalog: Loaded<Catalog>
   hostAnswers: boolean
+  /** The stored settings may list models that the form cannot show. */
+  hasHiddenFault: boolean
 }
 
 export function ModelList({
   editor,
   catalog: { value: catalog, error, reload },
   hostAnswers,
+  hasHiddenFault,
 }: ModelListProps): ReactElement {
   const say = useSay()
   const { draft: settings, stored, renamed, discards } = editor.getState()
   const drafts = settings.models
   const errors = modelErrors(drafts, renamed)
   const tooMany = listError(drafts)
-  const fill = editor.errorOf('contextFillPercent')
-    ? undefined
-    : fromDraft('contextFillPercent', settings.contextFillPercent)
+  const storedError = editor.storedError('models')
+  const fill =
+    (editor.errorOf('contextFillPercent') ?? editor.storedError('contextFillPercent'))
+      ? undefined
+      : fromDraft('contextFillPercent', settings.contextFillPercent)
   const providers = [...new Set(drafts.map(({ provider }) => provider).filter(Boolean))]
   const providerNames = providers.map((provider) => providerName(catalog, provider))
 
@@ -95,9 +101,11 @@ export function ModelList({
     <section ref={section}>
       <div className="squeeze-line">
         <h3>{say('models')}</h3>
+        <AcceptButton editor={editor} name="models" />
         <ResetButton editor={editor} name="models" />
       </div>
-      <p className="squeeze-hint">{say(drafts.length > 0 ? 'models.hint' : 'models.none')}</p>
+      <p className="squeeze-hint">{say(drafts.length > 0 || hasHiddenFault ? 'models.hint' : 'models.none')}</p>
+      {storedError && <p className="squeeze-error">{say('stored.models', storedError.values)}</p>}
       {(error !== undefined || Boolean(catalog?.failures?.length)) && (
         <p role="alert" className="squeeze-warning">
           {catalog

@@ -1,10 +1,11 @@
 import type { MouseEvent, ReactElement } from 'react'
 import { FIELDS, type SettingKey } from '../../settings/fields.ts'
 import { useSay } from '../words/say.ts'
-import type { PlainKey } from './draft.ts'
+import { errorOf, type PlainKey } from './draft.ts'
 import type { Editor } from './editor.ts'
 import { focusSoon } from './focus.ts'
 import { type ControlProps, Labelled } from './labelled.tsx'
+import { AcceptButton } from './stored-faults.tsx'
 
 export function ResetButton({ editor, name }: { editor: Editor; name: SettingKey }): ReactElement | null {
   const say = useSay()
@@ -24,6 +25,7 @@ export function SettingField({ editor, name }: { editor: Editor; name: PlainKey 
   const say = useSay()
   const field = FIELDS[name]
   const value = editor.getState().draft[name]
+  const storedError = editor.storedError(name)
   const edit = ({ target }: { target: { value: string } }): void => editor.edit(name, target.value)
 
   const control = (props: ControlProps): ReactElement => {
@@ -63,8 +65,13 @@ export function SettingField({ editor, name }: { editor: Editor; name: PlainKey 
     <Labelled
       label={say(name)}
       hint={say(`${name}.hint`)}
-      error={editor.errorOf(name)}
-      action={<ResetButton editor={editor} name={name} />}
+      error={storedError ? (errorOf(name, value) ?? storedError) : editor.errorOf(name)}
+      action={
+        <>
+          <AcceptButton editor={editor} name={name} />
+          <ResetButton editor={editor} name={name} />
+        </>
+      }
       className={field.kind === 'switch' ? 'squeeze-switch' : ''}
     >
       {control}

@@ -6,6 +6,7 @@ import { ModelList } from './model-list.tsx'
 import { SaveBar } from './save-bar.tsx'
 import { SavingsPanel } from './savings-panel.tsx'
 import { SettingField } from './setting-field.tsx'
+import { FaultSummary, useHiddenFault } from './stored-faults.tsx'
 import { useLoaded } from './use-loaded.ts'
 import { useSavings } from './use-savings.ts'
 
@@ -30,8 +31,12 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
   const catalog = useLoaded(useCallback(() => host.loadCatalog(), [host]))
   useEffect(() => host.onCatalogChanged(catalog.reload), [host, catalog.reload])
   const savings = useSavings(host)
+  const hiddenFault = useHiddenFault(editor)
   if (snapshot.status !== 'ready') return <p className="squeeze squeeze-hint">{say(snapshot.status)}</p>
 
+  const openIfStoredError = (details: HTMLDetailsElement | null): void => {
+    if (details && LIMITS.some((name) => editor.storedError(name))) details.open = true
+  }
   const fields = (names: PlainKey[]): ReactElement => (
     <div className="squeeze-grid">
       {names.map((name) => (
@@ -52,8 +57,14 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
           {say('readOnly')}
         </p>
       )}
-      <fieldset disabled={!snapshot.writable}>
-        <ModelList editor={editor} catalog={catalog} hostAnswers={savings.report !== undefined} />
+      <FaultSummary editor={editor} hidden={hiddenFault} />
+      <fieldset disabled={!snapshot.writable || hiddenFault?.kind === 'section'}>
+        <ModelList
+          editor={editor}
+          catalog={catalog}
+          hostAnswers={savings.report !== undefined}
+          hasHiddenFault={hiddenFault !== undefined}
+        />
         <section>
           <h3>{say('section.reading')}</h3>
           {fields(READING)}
@@ -62,7 +73,7 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
           <h3>{say('section.conversation')}</h3>
           {fields(CONVERSATION)}
         </section>
-        <details>
+        <details ref={openIfStoredError}>
           <summary className={LIMITS.some((name) => editor.errorOf(name)) ? 'squeeze-error' : ''}>
             {say('section.limits')}
           </summary>

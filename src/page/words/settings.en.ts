@@ -153,6 +153,16 @@ export const settingsEn = {
   maxParts: 'Parts per call',
   'maxParts.hint': 'For material too big for the model. 1 turns splitting off.',
 
+  'stored.invalid': 'Some stored values are not valid, and are not used: {names}. Correct what is marked, and save.',
+  'stored.models':
+    'This stored list is not valid: {value}. A helper with a bad value is not used, and no other model takes its place.',
+  'stored.section':
+    'The stored settings cannot be read, so nothing is sent to any model. The dsh-squeeze entry must hold keys with values. Correct or remove it in the profile’s cordis.patch.yml, or in settings.yaml on DSH 0.1.',
+  'stored.misplaced':
+    'The stored key “{name}” is no setting, but seems to name a model, so nothing is sent to any model. Add your model below, or correct that key in the file.',
+  'stored.accept': 'Use as shown',
+  'cause.bad-setting': 'Nothing was sent, because a stored setting is not valid. Open squeeze’s settings to see which.',
+  'error.stored': 'The stored value {value} is not valid.',
   'error.range': 'Enter a whole number from {min} to {max}.',
   'error.atLeast': 'Enter a whole number, at least {min}.',
   'error.nickname': 'Use up to 20 lower-case letters, digits or hyphens, starting with a letter.',

@@ -142,6 +142,15 @@ export const settingsZh: Record<keyof typeof settingsEn, string> = {
   maxParts: '每次调用的分段数',
   'maxParts.hint': '用于超出模型容量的材料。设为 1 即关闭分段。',
 
+  'stored.invalid': '部分已保存的值无效，未被采用：{names}。请更正标出的内容并保存。',
+  'stored.models': '已保存的列表无效：{value}。含无效值的助手不会被使用，也不会由其他模型顶替。',
+  'stored.section':
+    '无法读取已保存的设置，因此不会向任何模型发送内容。dsh-squeeze 条目必须由键和值组成。请在配置档的 cordis.patch.yml（DSH 0.1 上也可能是 settings.yaml）中更正或删除它。',
+  'stored.misplaced':
+    '已保存的键“{name}”不是设置项，但似乎指定了模型，因此不会向任何模型发送内容。请在下方添加模型，或在文件中更正该键。',
+  'stored.accept': '采用显示的值',
+  'cause.bad-setting': '有一项已保存的设置无效，因此未发送任何内容。请打开 squeeze 设置查看。',
+  'error.stored': '已保存的值 {value} 无效。',
   'error.range': '请输入 {min} 到 {max} 之间的整数。',
   'error.atLeast': '请输入不小于 {min} 的整数。',
   'error.nickname': '最多 20 个小写字母、数字或连字符，并以字母开头。',

@@ -1,7 +1,9 @@
 import { formatCount, oneLine } from '../../common/text.ts'
 import type { ModelList } from '../../models/model-list.ts'
 import { limitCharsOf } from '../../reading/stated-limit.ts'
+import { type CheckedSettings, faultOfDefaultModel } from '../../settings/faults.ts'
 import { MAX_NOTE_CHARS, type ModelSetting, type Settings } from '../../settings/fields.ts'
+import { describeFault } from './setting-faults.ts'
 
 interface Parameters {
   type: 'object'
@@ -26,12 +28,14 @@ const NARROWING = {
   links: flag('Keep link addresses'),
 }
 
-export function squeezeDescription(settings: Settings, modelList: ModelList): string {
+export function squeezeDescription(settings: CheckedSettings, modelList: ModelList): string {
+  const [fault] = settings.faults
   const models = modelList.list(settings)
   return [
     purpose(settings),
-    `${models.length > 1 ? 'Models, the first by default' : 'Model'} (fallback ${settings.fallback ? 'on' : 'off'}):`,
+    `${models.length > 1 && !faultOfDefaultModel(settings) ? 'Models, the first by default' : 'Model'} (fallback ${settings.fallback ? 'on' : 'off'}):`,
     ...models.map((model) => modelLine(model, settings, modelList)),
+    ...(fault ? [`Tell the user that ${describeFault(fault)}.`] : []),
   ].join('\n')
 }
 

@@ -5,6 +5,7 @@ import type { LoadingProblem } from '../../loading/problems.ts'
 import type { WorkerProblem } from '../../workers/protocol.ts'
 import type { RequestProblem, SetupProblem } from '../problems.ts'
 import { type Explanation, firstFew, listed, mebibytes, quoted, SETTINGS_PAGE, SqueezeError } from './phrases.ts'
+import { describeFault, whereToMend } from './setting-faults.ts'
 import { explainNothingToRead } from './source-errors.ts'
 
 const ADDRESS_FAULTS = {
@@ -77,10 +78,11 @@ function explain(problem: RequestProblem | SetupProblem | LoadingProblem | Cance
         next: `Ask the user to choose one in ${SETTINGS_PAGE}`,
       }
     case 'settings-clash':
+    case 'bad-setting':
       return {
         kind: 'MODEL UNAVAILABLE',
-        what: `helper model ${problem.clash.index + 1} has the same ${problem.clash.on} as an earlier one`,
-        next: `Ask the user to correct that in ${SETTINGS_PAGE}`,
+        what: `nothing was sent, because ${describeFault(problem.fault)}`,
+        next: `Ask the user to correct that in ${whereToMend(problem.fault)}`,
       }
     case 'nothing-to-read':
       return explainNothingToRead(problem.leftOut)
