@@ -123,7 +123,10 @@ async function filesIn(
 ): Promise<{ files: Fetchable[]; skipped: LeftOut[] }> {
   const { walk } = await import('../sources/walk.ts')
   const { files, skipped } = await walk(entry, resolveFile, signal, wish)
-  if (wish && files.length + skipped.filter(({ path }) => !path.endsWith('/')).length === 0) {
+  // A folder that could not be listed may hold a match.
+  const mayMatch = ({ path, problem }: (typeof skipped)[number]): boolean =>
+    !path.endsWith('/') || problem.code !== 'excluded'
+  if (wish && files.length + skipped.filter(mayMatch).length === 0) {
     throw new SourceFailure({ code: 'glob-matches-nothing' })
   }
   const prefix = /^\.?\/?$/.test(top) && top !== '/' ? '' : top.endsWith('/') ? top : `${top}/`
