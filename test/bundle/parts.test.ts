@@ -148,7 +148,8 @@ test('combines notes in rounds when they do not fit', async () => {
   const host = await startPlugin({ files, windows, reply: wordy })
   expect((await split(host)).answer).toBe(ALL_FACTS)
   expect(host.requests.filter(isForNotes).length).toBeGreaterThan(5)
-  for (const { system, text } of host.requests) expect((system + text).length / 4).toBeLessThan(8192 - 4096 - 1000)
+  for (const { system, text } of host.requests)
+    expect((system + text).length / 3.5).toBeLessThan(windows.quick.window - 4096 - 1000)
 })
 
 test('returns the notes when the answer cannot be written from them', async () => {

@@ -30,8 +30,9 @@ async function startWith(models, workspace = files, answerTo = undefined) {
     name.toLowerCase(),
     { baseURL: `${servers.origin}/${name}/v1`, models: [{ id: MODEL }, { id: 'misspelt' }] },
   ])
-  await dsh.configure({ models }, undefined, Object.fromEntries(providers))
-  return { dsh, reads: () => servers.requests.splice(0).filter(({ isProbe }) => !isProbe) }
+  const choose = (chosen) => dsh.configure({ models: chosen }, undefined, Object.fromEntries(providers))
+  await choose(models)
+  return { dsh, choose, reads: () => servers.requests.splice(0).filter(({ isProbe }) => !isProbe) }
 }
 
 test.each(['ollama', 'llamacpp'])('learns the window of %s, and accuses it only when it is passed', async (name) => {
@@ -70,26 +71,36 @@ test('answers from a folder with a scan, an archive and a looping link, whatever
     'papers/old.zip': await writeZip([['note.txt', facts[1]]]),
     'papers/diary.txt': proseLines(3 * WINDOW * 4.5).join('\n'),
   }
-  const answering = ['ollama', 'currentollama', 'llamacpp', 'vllm', 'dashscope', 'openai', 'groq', 'gemini']
-  const models = [...answering, 'filtering'].map((name) => helperOn(name, MODEL))
-  const { dsh, reads } = await startWith(models, folder, (text) =>
-    facts.filter((fact) => text.includes(fact)).join('. '),
-  )
+  const echo = (text) => facts.filter((fact) => text.includes(fact)).join('. ')
+  const { dsh, choose, reads } = await startWith([], folder, echo)
   await symlink('me', join(dsh.host.workspace, 'papers/me'))
-
   const ask = (model) => squeeze({ file: 'papers', search: ['spare key'], model })
-  const results = await dsh.turn(...[...answering, 'filtering', ...answering].map(ask))
-  const [filtered] = results.splice(answering.length, 1)
-  expect(messageOf(filtered)).toMatch(errorOf('NO ANSWER', 'content filter.*Another question will not help'))
-  expect(results).toHaveLength(2 * answering.length)
-  for (const [index, result] of results.entries()) {
-    expect(result).toContain(facts.join('. '))
-    expect(result).toContain(`| model ${answering[index % answering.length]} `)
-    expect(result).not.toContain('the server read only')
+
+  // The settings hold three helpers at most, so the servers take turns.
+  for (const names of [
+    ['ollama', 'currentollama', 'llamacpp'],
+    ['vllm', 'dashscope', 'groq'],
+    ['openai', 'gemini', 'filtering'],
+  ]) {
+    await choose(names.map((name) => helperOn(name, MODEL)))
+    const calls = names.map(ask)
+    const startAgain = () => {
+      reads()
+      return calls[0]
+    }
+    const results = await dsh.turn(...calls, startAgain, ...calls.slice(1))
+    expect(results).toHaveLength(6)
+    for (const [index, name] of [...names, ...names].entries()) {
+      const result = messageOf(results[index])
+      if (name === 'filtering') expect(result).toMatch(errorOf('NO ANSWER', 'filter.*Another question will not help'))
+      else
+        expect(result).toMatch(
+          new RegExp(`^${facts.join('. ')}\\n\\nsqueeze: (?!.*server read only).*\\| model ${name} `),
+        )
+    }
+    // After what the first calls learnt, each takes one request, which is not refused.
+    expect(reads().map(({ name, status }) => [name.toLowerCase(), status])).toEqual(
+      names.map((name) => [name, undefined]),
+    )
   }
-  // What the first round learnt leaves one request for each call of the second.
-  const second = reads().slice(-answering.length)
-  expect(second.map(({ name, status }) => [name.toLowerCase(), status])).toEqual(
-    answering.map((name) => [name, undefined]),
-  )
 })

@@ -127,13 +127,13 @@ test('an 8,192-token model gets a real output budget, whole or in parts', async 
     { files: { 'a.txt': lines.join('\n') }, helper },
   )
   const [whole, tooBig, inParts] = await dsh.turn(
-    squeeze({ file: 'a.txt', lines: '200-320' }),
+    squeeze({ file: 'a.txt', lines: '210-310' }),
     squeeze({ file: 'a.txt' }),
     squeeze({ file: 'a.txt', split: true }),
   )
-  expect(whole).toMatch(/^The spare key.*\n\nsqueeze: ok .* source 1\d,\d{3} chars/)
-  expect(messageOf(tooBig)).toMatch(errorOf('TOO BIG', '4 parts'))
-  expect(inParts).toMatch(/^The spare key.*\n\nsqueeze: ok .*\nPARTS: read 4 of 4/)
+  expect(whole).toMatch(/^The spare key.*\n\nsqueeze: ok .* source 9,\d{3} chars/)
+  expect(messageOf(tooBig)).toMatch(errorOf('TOO BIG', '5 parts'))
+  expect(inParts).toMatch(/^The spare key.*\n\nsqueeze: ok .*\nPARTS: read 5 of 5/)
   for (const { body } of dsh.helperRequests())
     expect(body.max_completion_tokens ?? body.max_tokens).toBeGreaterThanOrEqual(1000)
 })
