@@ -127,7 +127,7 @@ test('an 8,192-token model gets a real output budget, whole or in parts', async 
     { files: { 'a.txt': lines.join('\n') }, helper },
   )
   const [whole, tooBig, inParts] = await dsh.turn(
-    squeeze({ file: 'a.txt', lines: '210-310' }),
+    squeeze({ file: 'a.txt', lines: '205-315' }),
     squeeze({ file: 'a.txt' }),
     squeeze({ file: 'a.txt', split: true }),
   )
