@@ -36,3 +36,10 @@ test('with a bad value stored, the material goes to a listed model or to none', 
   ])
   expect(asked()).toEqual(['reader', 'reader'])
 })
+
+test('a settings file that is no YAML stops DSH, before anything is sent', async () => {
+  const dsh = await startInstalled({}, { files })
+  await writeFile(join(dsh.host.dshHome, 'settings.yaml'), 'dsh-squeeze:\n  models: [{ nickname: one\n')
+  await expect(dsh.turn(ask)).rejects.toThrow('settings.yaml')
+  expect(dsh.helperRequests()).toEqual([])
+})
