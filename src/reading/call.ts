@@ -13,6 +13,8 @@ export interface ReadingCall extends ChainCall {
   sources: Source[]
   /** The room that the sources' text takes. */
   size: Size
+  /** Of the sources' own text, without the marks around its passages. Limits are stated in these. */
+  chars: number
   question: Question
   split: boolean
   search?: string[]

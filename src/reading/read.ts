@@ -27,7 +27,7 @@ export async function readMaterial(call: ReadingCall): Promise<Reading> {
   const outcome = await chain.ask({
     size,
     overhead: taskSize(task),
-    material: call.size,
+    material: { ...call.size, chars: call.chars },
     prompt: () => (prompt ??= showSources(call).then((sections) => buildPrompt(sections, size, task))),
     isPiece: false,
   })

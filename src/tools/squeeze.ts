@@ -97,13 +97,13 @@ async function answerFrom(
   call: Call,
 ): Promise<Omit<Outcome, 'seconds'>> {
   const { request, settings, signal } = call
-  const { sources, size } = material
+  const { sources, size, chars } = material
   const question = {
     text: request.question,
     notices: noticesForHelper(material, request),
     maxAnswerChars: settings.maxAnswerChars,
   }
-  const reading = await readMaterial({ ...request, ...call, sources, size, question, queues, workers }).catch(
+  const reading = await readMaterial({ ...request, ...call, sources, size, chars, question, queues, workers }).catch(
     (error) => {
       throw error instanceof ReadingFailure
         ? readingError(error.problem, { material, request, settings, modelList })

@@ -52,7 +52,11 @@ test('a scan that is named alone, or in a batch, gives the pages that were not s
 })
 
 test.each([100, 200_000])('`search` beside %i characters of text names what it did not reach', async (chars) => {
-  const files = { 'd/scan.pdf': partlyScanned, 'd/huge.log': UNSEARCHABLE[1][1], 'd/a.txt': proseLines(chars).join('\n') }
+  const files = {
+    'd/scan.pdf': partlyScanned,
+    'd/huge.log': UNSEARCHABLE[1][1],
+    'd/a.txt': proseLines(chars).join('\n'),
+  }
   const host = await start(files, { windows: { quick: { window: 8192 } } })
   const { status } = await host.squeeze({ file: 'd', search: ['heron'] })
   expect(status).toMatch(/could not be searched[\s\S]*too big \(d\/huge.log\)[\s\S]*d\/scan.pdf pages 2-3/)

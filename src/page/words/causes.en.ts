@@ -14,6 +14,7 @@ export const causesEn = {
   'cause.unknown-model': 'The agent asked for “{nickname}”, and no helper has that nickname.',
   'cause.no-models': 'No helper is chosen, and DSH has no default model. Choose one in squeeze’s settings.',
   'cause.settings-clash': 'Two helpers have the same nickname or model. Correct that in squeeze’s settings.',
+  'cause.bad-setting': 'Nothing was sent, because a stored setting is not valid. Open squeeze’s settings to see which.',
   'cause.too-much-text': 'The sources hold more than the {mebibytes} MiB of text that a call may read.',
   'cause.unexpected': 'squeeze met an unexpected fault. Try once more.',
 
@@ -79,6 +80,10 @@ export const causesEn = {
   'helper.not-found': 'Its provider knows no such address or model. Check both under Settings → Models.',
   'helper.refused': 'Its provider refused the request. Test it in squeeze’s settings.',
   'helper.rate-limit': 'Its provider is limiting requests. Try again in a minute.',
+  'helper.filtered':
+    'Its provider’s content filter refused the material. Another question will not help. Use a helper from another provider.',
+  'helper.over-minute':
+    'The request is more than its provider allows in a minute, so waiting will not help. Send less, or raise that limit.',
   'helper.login': 'Its provider refused the login. Check the key under Settings → Models.',
   'helper.credit': 'Its provider reports no credit. Check your balance there.',
   'helper.gone': 'It is no longer in DSH’s list. Choose another in squeeze’s settings.',

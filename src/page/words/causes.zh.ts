@@ -15,6 +15,7 @@ export const causesZh: Record<keyof typeof causesEn, string> = {
   'cause.unknown-model': '智能体指定了“{nickname}”，但没有助手使用这个昵称。',
   'cause.no-models': '尚未选择助手，DSH 也没有默认模型。请在 squeeze 设置中选择一个。',
   'cause.settings-clash': '有两个助手的昵称或模型相同。请在 squeeze 设置中更正。',
+  'cause.bad-setting': '有一项已保存的设置无效，因此未发送任何内容。请打开 squeeze 设置查看。',
   'cause.too-much-text': '来源的文本总量超过了每次调用 {mebibytes} MiB 的上限。',
   'cause.unexpected': 'squeeze 遇到意外错误，请重试。',
 
@@ -78,6 +79,8 @@ export const causesZh: Record<keyof typeof causesEn, string> = {
   'helper.not-found': '其提供方找不到这个地址或模型。请在“设置 → 模型”中检查这两项。',
   'helper.refused': '其提供方拒绝了请求。请在 squeeze 设置中测试它。',
   'helper.rate-limit': '其提供方正在限流，请一分钟后重试。',
+  'helper.filtered': '其提供方的内容过滤拒绝了这份材料，换个问题也无济于事。请改用其他提供方的助手。',
+  'helper.over-minute': '该请求超过了其提供方每分钟的限额，等待无济于事。请减少材料或提高限额。',
   'helper.login': '其提供方拒绝了登录。请在“设置 → 模型”中检查密钥。',
   'helper.credit': '其提供方提示额度不足，请检查余额。',
   'helper.gone': '它已不在 DSH 的列表中。请在 squeeze 设置中另选一个。',

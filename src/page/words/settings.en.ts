@@ -93,6 +93,10 @@ export const settingsEn = {
     'Failed: {provider} is over its rate limit. Try again in a minute, or raise the limit in your account there. {detail}',
   'test.login':
     "Failed: the key for {provider} is missing or was not accepted. Set it in DSH's Models settings. {detail}",
+  'test.filtered':
+    'Failed: the content filter of {provider} refused the request. Choose a model of another provider. {detail}',
+  'test.over-minute':
+    'Failed: the request is more than {provider} allows in a minute. Raise that limit there. {detail}',
   'test.credit': 'Failed: {provider} is out of credit. Top up your account there. {detail}',
   'test.gone':
     "Failed: DSH does not list this model under {provider}. Choose another above, or add it in DSH's Models settings. {detail}",
@@ -161,7 +165,6 @@ export const settingsEn = {
   'stored.misplaced':
     'The stored key “{name}” is no setting, but seems to name a model, so nothing is sent to any model. Add your model below, or correct that key in the file.',
   'stored.accept': 'Use as shown',
-  'cause.bad-setting': 'Nothing was sent, because a stored setting is not valid. Open squeeze’s settings to see which.',
   'error.stored': 'The stored value {value} is not valid.',
   'error.range': 'Enter a whole number from {min} to {max}.',
   'error.atLeast': 'Enter a whole number, at least {min}.',

@@ -89,6 +89,8 @@ export const settingsZh: Record<keyof typeof settingsEn, string> = {
     '失败：{provider} 的回复中断或无法解析。请重试；若仍失败，请在 DSH 的“模型”设置中检查地址和协议。{detail}',
   'test.rate-limit': '失败：已超出 {provider} 的速率限制。请一分钟后重试，或在该提供方的账户中提高限额。{detail}',
   'test.login': '失败：{provider} 的密钥缺失或未被接受。请在 DSH 的“模型”设置中填写。{detail}',
+  'test.filtered': '失败：{provider} 的内容过滤拒绝了请求。请另选其他提供方的模型。{detail}',
+  'test.over-minute': '失败：请求超过了 {provider} 每分钟的限额。请在该提供方处提高限额。{detail}',
   'test.credit': '失败：{provider} 余额不足。请到该提供方的账户充值。{detail}',
   'test.gone': '失败：DSH 的 {provider} 下没有这个模型。请在上方另选一个，或在 DSH 的“模型”设置中添加。{detail}',
   'test.not-served':
@@ -149,7 +151,6 @@ export const settingsZh: Record<keyof typeof settingsEn, string> = {
   'stored.misplaced':
     '已保存的键“{name}”不是设置项，但似乎指定了模型，因此不会向任何模型发送内容。请在下方添加模型，或在文件中更正该键。',
   'stored.accept': '采用显示的值',
-  'cause.bad-setting': '有一项已保存的设置无效，因此未发送任何内容。请打开 squeeze 设置查看。',
   'error.stored': '已保存的值 {value} 无效。',
   'error.range': '请输入 {min} 到 {max} 之间的整数。',
   'error.atLeast': '请输入不小于 {min} 的整数。',

@@ -70,14 +70,7 @@ function learntReason({ learntWindow, minuteTokens }: Extract<ModelProblem, { co
 export const describeAttempt = ({ nickname, problem }: Attempt): string =>
   `${nickname} ${describeModelProblem(problem)}`
 
-/** A selection is sent with marks around its passages. The size that the agent is told has none, so neither may the limit. */
-function inOwnChars({ nickname, problem }: Attempt, { chars, size }: Material): Attempt {
-  if (problem.code !== 'too-small' || size.chars === 0) return { nickname, problem }
-  return { nickname, problem: { ...problem, limitChars: Math.floor((problem.limitChars * chars) / size.chars) } }
-}
-
-export function readingError(failure: ReadingProblem, circumstances: Circumstances): SqueezeError {
-  const problem = { ...failure, attempts: failure.attempts.map((each) => inOwnChars(each, circumstances.material)) }
+export function readingError(problem: ReadingProblem, circumstances: Circumstances): SqueezeError {
   const { attempts, partsNeeded } = problem
   const what = attempts.map((attempt) => `model ${describeAttempt(attempt)}`).join('; ')
   // A model that was big enough and failed is nearer to an answer than one that is too small.
