@@ -3,8 +3,16 @@ import { DocumentFailure } from '../../src/documents/problems.ts'
 import { unpack } from '../../src/loading/unpack.ts'
 import { assets } from './assets.ts'
 
+export const conversions = { onStart: undefined }
+
 /** Each `{path, document}` or `{path, problem}` that a file holds. */
-export async function entriesOf(content, name, { pages, links = false, ...input } = {}) {
+export function entriesOf(content, name, options) {
+  const entries = unpackAll(content, name, options)
+  conversions.onStart?.(name, entries)
+  return entries
+}
+
+async function unpackAll(content, name, { pages, links = false, ...input } = {}) {
   const entries = await unpack({ bytes: Buffer.from(content), name, isNamed: true, ...input }, { pages, links, assets })
   return entries.map((entry) => (entry.document ? { ...entry, document: unpackDocument(entry.document) } : entry))
 }
