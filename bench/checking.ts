@@ -1,4 +1,4 @@
-import { checkAnswer } from '../src/reading/checking/check-answer.ts'
+import { checkAnswer } from '../src/checking/check-answer.ts'
 import { answerTrials, filingTrials, judge, longTrial } from './checking-trials.ts'
 import { loadFiling, loadFilings, readCases } from './filings.ts'
 import { note, percent, report, reportRatio, timeSideBySide } from './report.ts'

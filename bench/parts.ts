@@ -1,4 +1,4 @@
-import { checkAnswer } from '../src/reading/checking/check-answer.ts'
+import { checkAnswer } from '../src/checking/check-answer.ts'
 import { splitMaterial } from '../src/reading/parts/split.ts'
 import { sourceOf } from '../test/support/convert.ts'
 import { repeating } from '../test/support/material.ts'

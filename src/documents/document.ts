@@ -1,4 +1,6 @@
+import { deserialize, serialize } from 'node:v8'
 import { estimateTokens } from '../models/tokens.ts'
+import type { Grid } from './grid.ts'
 
 /** Counted from 1, both ends included. `last` is Infinity for "to the end". Of lines, `first` -200 is the last 200. */
 export interface Range {
@@ -21,16 +23,34 @@ export interface Section extends Span {
   /** Counted from 1 in the whole file. A heading has none. */
   number?: number
   title?: string
+  /** Of a heading, from 1. */
+  level?: number
 }
 
-/** Its rows make no sense to a reader who has not seen its header. */
+/** How a table's cells are found. The renderer records those that it writes, and the others are parsed on demand. */
+export type TableSyntax =
+  | { kind: 'recorded'; firstRow: number; rowCount: number }
+  | { kind: 'csv'; delimiter: string }
+  | { kind: 'markdown' }
+  | { kind: 'json' }
+
+/** `rowsOf` gives its rows and cells. */
 export interface Table extends Span {
-  /** The column names, with any title above them. The rows follow it. */
+  /** The column names, with any title above them. The rows follow it. It is empty in a table that has none. */
   header: Span
-  /** What stands between the cells of a row. */
-  delimiter: string
-  /** In a sheet, the row number that Excel or Calc shows for each line after the header. Absent unless all are sure. */
-  rowNumbers?: number[]
+  syntax: TableSyntax
+  /** It is the rest of the table before it, on a new page. */
+  continues?: boolean
+}
+
+export interface Link {
+  /** As the source wrote it, so perhaps relative. */
+  href: string
+  text: string
+  /** About where it stands in the text, or would. */
+  offset: number
+  /** The page declares that it leads to the next page. */
+  isNext?: boolean
 }
 
 /** A page whose content the text lacks, wholly or in part. */
@@ -46,26 +66,43 @@ export interface Structure {
   tables: Table[]
   /** Our own words in the text, such as `[page 3]`, and figures that OCR doubted. They are no evidence. */
   marks: Span[]
+  /** Every link of the source, whether or not the text shows it. */
+  links: Link[]
+  /** Where the text has `\|` for a cell's bar, or `<br>` for its line break. */
+  escapes: number[]
+  grid?: Grid
 }
 
 /** A web page that is not its own content. `data` is a shell whose content was read from the data in its scripts. */
-export type Facade = 'shell' | 'data' | 'bot-check' | 'frames'
+export type HiddenContent = 'shell' | 'data' | 'bot-check' | 'frames'
 
-interface Facts {
-  /** As a person would name it: PDF, Word, text. */
+/** What holds for every document of a format. Each is stated by the format's row in the table of formats. */
+export interface Traits {
+  /** The text is the file's own, line for line. */
+  isVerbatim?: true
+  /** From an address, a short one is more likely an error or a consent wall than the content. */
+  mayBeErrorPage?: true
+  /** Its places are times of day, of which the text keeps only some. */
+  isTimed?: true
+}
+
+export interface Facts extends Traits {
+  /** For people only: PDF, Word, text. Code goes by the traits. */
   format: string
   /** The count is of the whole file, converted or not. */
   paging?: { unit: PageUnit; count: number }
   gaps: Gap[]
   /** Set when nothing declared the encoding and the bytes are not valid UTF-8, so some characters may be wrong. */
   guessedEncoding?: string
-  facade?: Facade
+  hiddenContent?: HiddenContent
   /** The pages that OCR read. */
   recognised?: number[]
   /** Its text is a run of records, each a line with the lines that continue it. */
   isLog?: true
   /** How many credentials were masked in the text. */
   masked?: number
+  /** The address that a page names as the base of its links. */
+  baseHref?: string
 }
 
 export interface Document extends Facts, Structure {
@@ -86,6 +123,8 @@ export const documentOf = (format: string, text: string, known: Partial<Document
   sections: [],
   tables: [],
   marks: [],
+  links: [],
+  escapes: [],
   gaps: [],
   ...known,
 })
@@ -97,10 +136,19 @@ export const packText = (text: string): Uint8Array => encoder.encode(text)
 export const unpackText = (utf8: Uint8Array): string =>
   Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length).toString()
 
-export const packDocument = ({ text, sections, tables, marks, ...facts }: Document): PackedDocument => ({
+export const packDocument = ({
+  text,
+  sections,
+  tables,
+  marks,
+  links,
+  escapes,
+  grid,
+  ...facts
+}: Document): PackedDocument => ({
   ...facts,
   utf8: packText(text),
-  structure: packText(JSON.stringify({ sections, tables, marks })),
+  structure: serialize({ sections, tables, marks, links, escapes, grid }),
   chars: text.length,
   tokens: estimateTokens(text),
 })
@@ -113,6 +161,6 @@ export const unpackDocument = ({
   ...facts
 }: PackedDocument): Document => ({
   ...facts,
-  ...(JSON.parse(unpackText(structure)) as Structure),
+  ...(deserialize(structure) as Structure),
   text: unpackText(utf8),
 })

@@ -2,7 +2,7 @@ import { Failure } from '../common/failure.ts'
 import type { Document, PageUnit } from './document.ts'
 
 /** Why the source may hold words that its text does not. `gaps` is absent where there are none. */
-export type SearchDoubts = Partial<Pick<Document, 'gaps' | 'facade' | 'recognised' | 'guessedEncoding'>>
+export type SearchDoubts = Partial<Pick<Document, 'gaps' | 'hiddenContent' | 'recognised' | 'guessedEncoding'>>
 
 export type DocumentProblem =
   | { code: 'empty' }

@@ -1,6 +1,7 @@
 import { literalPattern } from '../common/literal-pattern.ts'
 import { characterBoundary } from '../common/text.ts'
 import type { Range, Span } from './document.ts'
+import { unescaped } from './escapes.ts'
 import { DocumentFailure } from './problems.ts'
 import { recordFinder } from './records.ts'
 import { addSpan, type DocumentView } from './view.ts'
@@ -29,8 +30,8 @@ export function select(view: DocumentView, { lines, find }: Filter, surroundingL
   if (find === undefined) return { spans }
   const found = aroundMatches(view, spans, [find].flat(), surroundingLines)
   if (found.spans.length > 0) return found
-  const { gaps, facade, recognised, guessedEncoding } = view.document
-  const doubts = { gaps: gaps.length > 0 ? gaps : undefined, facade, recognised, guessedEncoding }
+  const { gaps, hiddenContent, recognised, guessedEncoding } = view.document
+  const doubts = { gaps: gaps.length > 0 ? gaps : undefined, hiddenContent, recognised, guessedEncoding }
   throw new DocumentFailure({ code: 'no-match', find, ...doubts })
 }
 
@@ -47,10 +48,13 @@ function spansOfLines({ lines }: DocumentView, ranges: Range[]): Span[] {
 function aroundMatches(view: DocumentView, within: Span[], texts: string[], surroundingLines: number): Selection {
   const { text, lines, document } = view
   // In a converted document, the layout and not the author chose between a space and a line break.
-  const anySpace = document.format !== 'text'
+  const anySpace = !document.isVerbatim
   const escapes = text.includes('\\u')
   const colours = text.includes('\x1b[') || (escapes && /\\u001b\[/i.test(text))
-  const pattern = literalPattern(texts, { anySpace, escapes, colours })
+  // An agent may copy a cell as it was shown.
+  const asHeld =
+    document.escapes.length > 0 ? texts.map((each) => each.replaceAll('\\|', '|').replaceAll('<br>', '\n')) : []
+  const pattern = literalPattern([...new Set([...texts, ...asHeld])], { anySpace, escapes, colours })
   const staysOnOneLine = !texts.some((each) => (anySpace ? /\s/ : /[\r\n]/).test(each))
   const recordAt = recordFinder(view)
   const spans: Span[] = []
@@ -58,10 +62,10 @@ function aroundMatches(view: DocumentView, within: Span[], texts: string[], surr
   let countedLine = 0
 
   for (const bounds of within) {
-    const searched = text.slice(bounds.start, bounds.end)
+    const { text: searched, offsetOf } = unescaped(document, bounds)
     for (let match = pattern.exec(searched); match; match = pattern.exec(searched)) {
-      const start = bounds.start + match.index
-      const end = start + match[0].length
+      const start = offsetOf(match.index)
+      const end = offsetOf(match.index + match[0].length - 1) + 1
       const first = lines.lineAt(start)
       const last = lines.lineAt(end - 1)
       foundLines += last - Math.max(first - 1, countedLine)
@@ -73,7 +77,7 @@ function aroundMatches(view: DocumentView, within: Span[], texts: string[], surr
         end: characterBoundary(text, Math.min(bounds.end, Math.max(to, recordAt(last)?.end ?? to))),
       })
       // Further matches close by on this line are already covered.
-      if (staysOnOneLine)
+      if (staysOnOneLine && asHeld.length === 0)
         pattern.lastIndex = Math.min(lines.endOf(last), end + MAX_SURROUNDING_CHARS / 4) - bounds.start
     }
   }

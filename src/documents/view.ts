@@ -10,6 +10,9 @@ import {
 } from './document.ts'
 import { countUpTo, LineIndex } from './lines.ts'
 
+/** A longer header is not repeated above its rows. */
+export const MAX_HEADER_CHARS = 2000
+
 /** How a reader is told where something is: by page or slide where there are such, and else by line. */
 export interface Place extends Range {
   unit: Exclude<PageUnit, 'sheet'> | 'line'
@@ -79,7 +82,8 @@ export class DocumentView {
   }
 
   headerAbove(offset: number): Span | undefined {
-    return this.tableAt(offset)?.header
+    const header = this.tableAt(offset)?.header
+    return header && header.end > header.start && header.end - header.start <= MAX_HEADER_CHARS ? header : undefined
   }
 
   /** The text with spaces in place of our own marks, so that offsets hold and no mark passes for the source's words. */

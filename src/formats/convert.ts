@@ -1,3 +1,4 @@
+import { render } from '../documents/render.ts'
 import { gzip } from './archive/gzip.ts'
 import { tar } from './archive/tar.ts'
 import { zip } from './archive/zip.ts'
@@ -20,7 +21,10 @@ export async function convert(input: Input, options: Options): Promise<Converted
   const sniffed = { ...input, head: asBuffer(input.bytes).toString('latin1', 0, HEAD_BYTES) }
   for (const format of FORMATS) {
     const converted = (await format.accepts(sniffed)) && (await format.convert(sniffed, options))
-    if (converted) return converted
+    if (!converted) continue
+    const { contents, ...rest } = converted
+    const document = contents ? render(contents, { links: options.links, baseUrl: input.baseUrl }) : rest.document
+    return { ...rest, document: document && { ...format.traits, ...document } }
   }
   return {}
 }

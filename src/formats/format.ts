@@ -1,4 +1,5 @@
-import type { Document, Range } from '../documents/document.ts'
+import type { Document, Range, Traits } from '../documents/document.ts'
+import type { Contents } from '../documents/render.ts'
 import type { SourceBytes } from '../sources/source.ts'
 import type { Paged } from './paged/paged.ts'
 
@@ -37,6 +38,7 @@ export interface Member extends Omit<Input, 'bytes'> {
 }
 
 export interface Converted {
+  contents?: Contents
   document?: Document
   paged?: Paged
   /** An archive's files, or a mail's attachments. */
@@ -46,6 +48,7 @@ export interface Converted {
 }
 
 export interface Format {
+  traits?: Traits
   accepts(input: Sniffed): boolean | Promise<boolean>
   /** Undefined where a closer look shows another format. Heavy libraries are imported in here, on demand. */
   convert(input: Sniffed, options: Options): Promise<Converted | undefined>

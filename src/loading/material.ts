@@ -31,7 +31,7 @@ export function shortPageOf(
   { minPageChars }: Settings,
 ): Source['document'] | undefined {
   const document = fromWeb && !skipped ? documents[0]?.document : undefined
-  return document && ['HTML', 'text'].includes(document.format) && document.chars < minPageChars ? document : undefined
+  return document?.mayBeErrorPage && document.chars < minPageChars ? document : undefined
 }
 
 /** Applies the call's filter to what was loaded, and sizes what is left. */
@@ -93,7 +93,7 @@ function whyNothingIsLeft(failed: LeftOut[], skipped: LeftOut[] | undefined): Lo
 /** Whether a source that was left out has content that no search has seen. One that is missing or dead has none. */
 function hidesContent(problem: LoadProblem): boolean {
   if ('files' in problem) return problem.files.leftOut.some(isLoss)
-  if (problem.code === 'no-match' && problem.facade) return true
+  if (problem.code === 'no-match' && problem.hiddenContent) return true
   return tallyFiles(0, [{ label: '', problem }]).leftOut.some((each) => isLoss(each) && each.reason !== 'unreadable')
 }
 

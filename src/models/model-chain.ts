@@ -214,9 +214,9 @@ function shownRoom(
   const { window = 0, minuteTokens: limit = window, promptTokens = 0 } = problem.code === 'too-long' ? problem : {}
   if (limit >= MIN_CREDIBLE_WINDOW && promptTokens > limit) {
     // The server's count of this text may be far above our estimate.
-    const dearness = promptTokens / (size.tokens + overhead.tokens)
-    const { tokens } = roomFor(helper, settings, scaleSize(overhead, Math.min(dearness, 1.2)))
-    return scaleSize(size, Math.min(REFUSED_SHARE.named, tokens / dearness / size.tokens))
+    const tokensPerEstimated = promptTokens / (size.tokens + overhead.tokens)
+    const { tokens } = roomFor(helper, settings, scaleSize(overhead, Math.min(tokensPerEstimated, 1.2)))
+    return scaleSize(size, Math.min(REFUSED_SHARE.named, tokens / tokensPerEstimated / size.tokens))
   }
   return hasShrunk ? undefined : scaleSize(size, REFUSED_SHARE.unnamed)
 }

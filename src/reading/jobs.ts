@@ -1,6 +1,6 @@
+import type { CheckedClaim, CheckRequest } from '../checking/check-answer.ts'
 import { packText } from '../documents/document.ts'
 import { openSource, type Source } from '../documents/source.ts'
-import type { CheckedClaim, CheckRequest } from './checking/check-answer.ts'
 import { describeCoverage } from './parts/coverage.ts'
 import { countParts, splitMaterial } from './parts/split.ts'
 
@@ -13,7 +13,7 @@ export const readingJobs = {
   coverage: describeCoverage,
   // On demand, since its libraries would slow the start of every worker.
   check: async (request: CheckRequest): Promise<CheckedClaim[]> =>
-    (await import('./checking/check-answer.ts')).checkAnswer(request),
+    (await import('../checking/check-answer.ts')).checkAnswer(request),
 }
 
 export type ReadingJobs = typeof readingJobs

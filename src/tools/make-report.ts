@@ -1,11 +1,11 @@
+import type { CheckedClaim } from '../checking/check-answer.ts'
+import type { Evidence } from '../checking/evidence.ts'
 import { type PackedDocument, unpackText } from '../documents/document.ts'
 import type { Source } from '../documents/source.ts'
 import type { Material } from '../loading/material.ts'
 import type { Reading } from '../reading/call.ts'
-import type { CheckedClaim } from '../reading/checking/check-answer.ts'
-import type { Evidence } from '../reading/checking/evidence.ts'
 import type { Settings } from '../settings/fields.ts'
-import type { Report, Shortfall, SourceNotes, Warning, Where } from './report.ts'
+import type { Report, SourceNotes, StatusReason, Warning, Where } from './report.ts'
 import type { SqueezeRequest } from './squeeze-request.ts'
 
 export interface Outcome {
@@ -66,7 +66,7 @@ export function answeredReport(outcome: Outcome): Report {
     },
     sourceChars: chars,
     readChars: Math.round(chars * (parts?.share ?? 1) * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1)),
-    shortfalls: [...shortfallsOf(outcome)],
+    shortfalls: [...statusReasonsOf(outcome)],
     leftOut,
     fallback: skipped,
     parts: parts && {
@@ -92,20 +92,21 @@ export function answeredReport(outcome: Outcome): Report {
 function originOf({ label, container, fromWeb, document }: Source, { unit, first }: Evidence): Where['origin'] {
   if (fromWeb) return { url: container ?? label }
   // The lines of a converted file are ours, and would mislead in an editor.
-  const hasOwnLines = !container && document.format === 'text' && unit === 'line'
+  const hasOwnLines = !container && document.isVerbatim && unit === 'line'
   return { path: container ?? label, line: hasOwnLines ? first : undefined }
 }
 
-function* shortfallsOf({
+function* statusReasonsOf({
   material: { sources, files, isSearchIncomplete },
   reading: { answer, parts, limitChars },
   answer: shown,
   request,
   settings,
-}: Outcome): Generator<Shortfall> {
+}: Outcome): Generator<StatusReason> {
   const cutShort = answer.cutShort ?? parts?.notesCut
   // In a folder, an app's index.html is just one of its files.
-  if (!files && sources.some(({ document: { facade } }) => facade && facade !== 'data')) yield { kind: 'page-hidden' }
+  if (!files && sources.some(({ document: { hiddenContent } }) => hiddenContent && hiddenContent !== 'data'))
+    yield { kind: 'page-hidden' }
   if (isSearchIncomplete) yield { kind: 'not-all-searched' }
   if (parts && parts.share < 1)
     yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }
@@ -128,10 +129,10 @@ export function notesOn(sources: { document: PackedDocument; label?: string }[])
 }
 
 const warningsOn = (
-  { gaps, facade, guessedEncoding: encoding }: PackedDocument,
+  { gaps, hiddenContent, guessedEncoding: encoding }: PackedDocument,
   source: string | undefined,
 ): Warning[] => [
   ...(gaps.length > 0 ? [{ kind: 'unseen-pages', source, gaps } as const] : []),
-  ...(facade ? [{ kind: 'facade', source, facade } as const] : []),
+  ...(hiddenContent ? [{ kind: 'facade', source, facade: hiddenContent } as const] : []),
   ...(encoding ? [{ kind: 'guessed-encoding', source, encoding } as const] : []),
 ]

@@ -1,10 +1,10 @@
+import type { CheckedClaim } from '../checking/check-answer.ts'
+import type { Evidence } from '../checking/evidence.ts'
 import { oneLine } from '../common/text.ts'
-import type { Facade, Gap, PageUnit } from '../documents/document.ts'
+import type { Gap, HiddenContent, PageUnit } from '../documents/document.ts'
 import type { FileTally } from '../loading/file-tally.ts'
 import type { LeftOut } from '../loading/problems.ts'
 import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
-import type { CheckedClaim } from '../reading/checking/check-answer.ts'
-import type { Evidence } from '../reading/checking/evidence.ts'
 import type { Basis } from '../reading/ranking/choose.ts'
 import type { CallProblem } from './problems.ts'
 
@@ -41,7 +41,7 @@ export interface Report extends SourceNotes {
   /** Fewer after a partial read. */
   readChars: number
   /** What stands in place of `ok`. */
-  shortfalls: Shortfall[]
+  shortfalls: StatusReason[]
   leftOut: LeftOut[]
   /** Each model that was passed over. */
   fallback: Attempt[]
@@ -58,7 +58,7 @@ export interface Where extends Omit<Evidence, 'source'> {
   origin: { url: string } | { path: string; line?: number }
 }
 
-export type Shortfall =
+export type StatusReason =
   | { kind: 'short-page'; minChars: number }
   | { kind: 'page-hidden' }
   | { kind: 'not-all-searched' }
@@ -73,7 +73,8 @@ export type Claim = CheckedClaim<Where>
 export type Warning =
   | { kind: 'unseen-pages'; source?: string; gaps: Gap[] }
   | { kind: 'guessed-encoding'; source?: string; encoding: string }
-  | { kind: 'facade'; source?: string; facade: Facade }
+  /** A page that hid its content. Saved reports have these keys, so they stay. */
+  | { kind: 'facade'; source?: string; facade: HiddenContent }
   | { kind: 'no-notes' }
   | { kind: 'check-failed' }
 

@@ -1,4 +1,4 @@
-import { checkAnswer } from '../../src/reading/checking/check-answer.ts'
+import { checkAnswer } from '../../src/checking/check-answer.ts'
 import { sourceOf } from './convert.ts'
 
 const marksIn = (text) => [...text.matchAll(/\[page \d\]/g)].map(({ index }) => ({ start: index, end: index + 8 }))

@@ -33,6 +33,6 @@ export const problemOf = (promise) =>
 
 export const sourceOf = (text, facts = {}) => ({
   label: 'source',
-  document: packDocument(documentOf('text', text, facts)),
+  document: packDocument(documentOf('text', text, { isVerbatim: true, ...facts })),
   filter: {},
 })

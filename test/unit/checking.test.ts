@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
+import { checkAnswer } from '../../src/checking/check-answer.ts'
 import { packDocument } from '../../src/documents/document.ts'
-import { checkAnswer } from '../../src/reading/checking/check-answer.ts'
 import { check, last, verdicts } from '../support/checking.ts'
 import { convert, sourceOf } from '../support/convert.ts'
 import { makeXlsx } from '../support/make-office.ts'

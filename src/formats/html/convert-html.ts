@@ -6,7 +6,7 @@ import type { LinkOptions } from '../links.ts'
 import { headingSections } from '../sections.ts'
 import { ClutterFilter } from './clutter.ts'
 import { renderFragment } from './fragment.ts'
-import { facadeOf, frameAddresses } from './hidden-page.ts'
+import { frameAddresses, hiddenContentOf } from './hidden-page.ts'
 import { pageDataOf } from './page-data.ts'
 import { parseHtml } from './parse.ts'
 import { renderPage } from './render.ts'
@@ -25,7 +25,7 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
   const filtered = renderPage(root, options, new ClutterFilter(survey, links))
   const isStripped = filtered.text.length < MIN_FILTERED_CHARS && survey.whole.chars > MIN_FILTERED_CHARS * 2
   const { text: body, headings, tables } = isStripped || filtered.text === '' ? renderPage(root, options) : filtered
-  const seems = facadeOf($, body, survey.hasScripts)
+  const seems = hiddenContentOf($, body, survey.hasScripts)
   const textOfHtml = (markup: string): string => renderFragment(markup, options)
   const data = seems && seems !== 'bot-check' ? pageDataOf($, textOfHtml).join('\n') : ''
   const hasData = data.length >= MIN_DATA_CHARS
@@ -50,10 +50,10 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Docu
     draft.mark('the data that the page carries for its scripts')
     draft.write(data)
   }
-  const facade = hasData ? 'data' : seems
+  const hiddenContent = hasData ? 'data' : seems
   return draft.finish('HTML', {
     sections: headingSections(titled, body.length + 1).map((section) => moved(section, bodyStart)),
-    ...(facade && facade !== 'thin' && { facade }),
+    ...(hiddenContent && hiddenContent !== 'thin' && { hiddenContent }),
   })
 }
 

@@ -1,10 +1,10 @@
 import type { CheerioAPI } from 'cheerio/slim'
 import type { AnyNode } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
-import type { Facade } from '../../documents/document.ts'
+import type { HiddenContent } from '../../documents/document.ts'
 
 /** A page with more text than this, its frame included, is taken for what it shows. */
-const MAX_FACADE_CHARS = 3000
+const MAX_SHOWN_CHARS = 3000
 /** Room for a heading and "Please wait while the page loads", outside the page's frame. */
 const MAX_SHELL_CHARS = 200
 const MAX_BOT_CHECK_CHARS = 1000
@@ -18,12 +18,12 @@ const BOT_CHECK =
 const CHALLENGE = '#challenge-form, #challenge-running, #px-captcha, #anubis_challenge, iframe[src*="captcha-delivery"]'
 
 /** What a page seems to be where it is not its own content. `thin` says only that it has next to no text. */
-export function facadeOf(
+export function hiddenContentOf(
   $: CheerioAPI,
   shown: string,
   hasScripts: boolean,
-): Exclude<Facade, 'data'> | 'thin' | undefined {
-  if (shown.length > MAX_FACADE_CHARS) return undefined
+): Exclude<HiddenContent, 'data'> | 'thin' | undefined {
+  if (shown.length > MAX_SHOWN_CHARS) return undefined
   const own = ownText($.root().toArray()).replace(/\s+/g, ' ').trim()
   const isBotCheck = $(CHALLENGE).length > 0 || BOT_CHECK.test(`${$('title').text()} ${own}`)
   if (isBotCheck && own.length < MAX_BOT_CHECK_CHARS) return 'bot-check'

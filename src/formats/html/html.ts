@@ -9,6 +9,7 @@ const TEMPLATE_EXTENSION =
   /\.(?:vue|[jt]sx|xml|xslt?|svelte|astro|php|erb|ejs|hbs|mustache|njk|j2|jinja2?|twig|liquid|jsp|cshtml|tmpl|tpl)$/i
 
 export const html: Format = {
+  traits: { mayBeErrorPage: true },
   accepts: isHtml,
   async convert(input, { links }) {
     const { convertHtml } = await import('./convert-html.ts')

@@ -10,6 +10,7 @@ const NEW_SPEAKER = /^(?:-|>>|[^:：]{1,30}(?:: |：))/
 const MAX_ROLLING_LINES = 4
 
 export const subtitles: Format = {
+  traits: { isTimed: true },
   // Without its NULs, the opening in UTF-16 reads like that in any other encoding.
   accepts: ({ head }) => OPENING.test(head.replaceAll('\0', '').replace(/^[\xef\xbb\xbf\xfe\xff\s]+/, '')),
   async convert(input) {

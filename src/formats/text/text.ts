@@ -8,6 +8,7 @@ import { markdownStructure } from './markdown.ts'
 import { isNamedAsCode, structureOfCode } from './source-code.ts'
 
 export const text: Format = {
+  traits: { isVerbatim: true, mayBeErrorPage: true },
   accepts: () => true,
   async convert(input, { links }) {
     const { name, contentType = '', baseUrl } = input

@@ -64,7 +64,7 @@ export const about = (name: string | undefined, sentence: string, say: Say): str
 
 function keyOf(problem: LoadProblem): WordKey {
   if (problem.code === 'address-refused') return `refused.${problem.rule}`
-  if (problem.code === 'no-match' && (problem.gaps || problem.facade)) return 'cause.no-match.partly'
+  if (problem.code === 'no-match' && (problem.gaps || problem.hiddenContent)) return 'cause.no-match.partly'
   if (problem.code === 'no-match' && problem.guessedEncoding) return 'cause.no-match.guessed'
   return problem.code === 'scan' && problem.unread ? `scan.${problem.unread}` : `cause.${problem.code}`
 }

@@ -1,5 +1,5 @@
 import { describeShare } from '../../common/text.ts'
-import type { Claim, Report, Shortfall, SourceNotes, Warning } from '../../tools/report.ts'
+import type { Claim, Report, SourceNotes, StatusReason, Warning } from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
 import { about, sayAttempt, sayGaps, sayLeftOut, saySkipped } from './causes.ts'
 import { sayPages, sayPlace, someOf } from './places.ts'
@@ -26,7 +26,7 @@ export function noticesOnReport(report: Report, say: Say): Notice[] {
   return gather([
     ...under('unverified', doubtful > 0 ? [say('notice.unverified', { count: doubtful, total: claims.length })] : []),
     ...under('partial', shortfalls.some(isMissedSearch) ? [say('notice.noMatch')] : []),
-    ...shortfalls.map((shortfall) => remarkOnShortfall(shortfall, say)),
+    ...shortfalls.map((reason) => remarkOnStatusReason(reason, say)),
     ...under('partial', [
       ...(unread.length > 0 ? [say('notice.unread', { places: someOf(unread, Boolean(parts?.moreUnread)) })] : []),
       ...(parts?.failure ? [sayAttempt(parts.failure, say)] : []),
@@ -45,8 +45,8 @@ export function noticesOnReport(report: Report, say: Say): Notice[] {
 
 export const noticesOnSources = (notes: SourceNotes, say: Say): Notice[] => gather(remarksOnSources(notes, say))
 
-const isMissedSearch = (shortfall: Shortfall): boolean =>
-  shortfall.kind === 'parts-unread' && shortfall.searched && Boolean(shortfall.basis) && shortfall.basis !== 'search'
+const isMissedSearch = (reason: StatusReason): boolean =>
+  reason.kind === 'parts-unread' && reason.searched && Boolean(reason.basis) && reason.basis !== 'search'
 
 const under = (badge: Badge, sentences: string[]): Remark[] => sentences.map((sentence) => [badge, sentence])
 
@@ -56,8 +56,8 @@ const gather = (remarks: Remark[]): Notice[] =>
     sentences: [...new Set(remarks.filter(([own]) => own === badge).map(([, sentence]) => sentence))],
   })).filter(({ sentences }) => sentences.length > 0)
 
-function remarkOnShortfall(shortfall: Shortfall, say: Say): Remark {
-  switch (shortfall.kind) {
+function remarkOnStatusReason(reason: StatusReason, say: Say): Remark {
+  switch (reason.kind) {
     case 'short-page':
       return ['asIs', say('bare.asIs')]
     case 'page-hidden':
@@ -65,18 +65,15 @@ function remarkOnShortfall(shortfall: Shortfall, say: Say): Remark {
     case 'not-all-searched':
       return ['partial', say('notice.notAllSearched')]
     case 'parts-unread':
-      return [
-        'partial',
-        say(`notice.read.${shortfall.basis ?? 'some'}`, { share: describeShare(shortfall.share, '<') }),
-      ]
+      return ['partial', say(`notice.read.${reason.basis ?? 'some'}`, { share: describeShare(reason.share, '<') })]
     case 'input-dropped':
-      return ['partial', say('notice.dropped', { taken: shortfall.reportedTokens, sent: shortfall.sentTokens })]
+      return ['partial', say('notice.dropped', { taken: reason.reportedTokens, sent: reason.sentTokens })]
     case 'raw-notes':
       return ['incomplete', say('notice.rawNotes')]
     case 'cut-short':
-      return ['incomplete', say(`notice.cutShort.${shortfall.why}`)]
+      return ['incomplete', say(`notice.cutShort.${reason.why}`)]
     case 'answer-cut':
-      return ['incomplete', say('notice.answerCut', { chars: shortfall.chars, limit: shortfall.limit })]
+      return ['incomplete', say('notice.answerCut', { chars: reason.chars, limit: reason.limit })]
   }
 }
 

@@ -7,7 +7,7 @@ import { describePlace } from '../../documents/view.ts'
 import type { Material } from '../../loading/material.ts'
 import { labelOf, type SourceName } from '../../sources/source.ts'
 import { describeFiles } from './files.ts'
-import { FACADES, firstFew, named, pageList, UNTRUSTED, unseenPages } from './phrases.ts'
+import { firstFew, HIDDEN_CONTENT, named, pageList, UNTRUSTED, unseenPages } from './phrases.ts'
 
 interface ExactRead {
   source: SourceName
@@ -29,7 +29,7 @@ export const frameBytes = (asked: ExactRead): number =>
 
 export function renderExcerpt(
   asked: ExactRead,
-  { format, paging, gaps, facade, recognised, guessedEncoding }: PackedDocument,
+  { format, paging, gaps, hiddenContent, recognised, guessedEncoding }: PackedDocument,
   excerpt: Excerpt,
 ): string {
   const { lineCount } = excerpt
@@ -37,7 +37,7 @@ export function renderExcerpt(
     `squeeze_read: ${named(labelOf(asked.source))}`,
     format,
     ...(recognised ? [`read by OCR: ${pageList(recognised)}`] : []),
-    ...(facade ? [`the page ${FACADES[facade]}`] : []),
+    ...(hiddenContent ? [`the page ${HIDDEN_CONTENT[hiddenContent]}`] : []),
     ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
     ...(paging ? [countOf(paging.count, paging.unit)] : []),
     `${countOf(lineCount, 'line')}${asked.pages ? ' on the pages asked for' : ''}`,

@@ -3,7 +3,7 @@ import type { Find } from '../../documents/selection.ts'
 import { isLoss, wasNotSearched } from '../../loading/file-tally.ts'
 import type { LoadProblem } from '../../loading/problems.ts'
 import { describeSkipped } from './files.ts'
-import { type Explanation, FACADES, firstFew, listed, pageList, quoted, unseenPages } from './phrases.ts'
+import { type Explanation, firstFew, HIDDEN_CONTENT, listed, pageList, quoted, unseenPages } from './phrases.ts'
 
 type Problem<Code> = Extract<LoadProblem, { code: Code }>
 
@@ -19,7 +19,13 @@ export const describeFind = (find: Find): string =>
 const explained = (what: string, next: string): Explanation => ({ kind: 'SOURCE PROBLEM', what, next })
 
 /** Says "has no match" only of a source that was searched whole. */
-export function explainNoMatch({ find, gaps, facade, recognised, guessedEncoding }: Problem<'no-match'>): Explanation {
+export function explainNoMatch({
+  find,
+  gaps,
+  hiddenContent,
+  recognised,
+  guessedEncoding,
+}: Problem<'no-match'>): Explanation {
   const partly = (unsearched: string): string =>
     `was searched only in part, and ${describeFind(find)} is not in that part; ${unsearched}`
   if (gaps) {
@@ -29,7 +35,8 @@ export function explainNoMatch({ find, gaps, facade, recognised, guessedEncoding
       isReachable ? 'Search the scanned pages with `pages`, a few at a time' : 'Look at those pages another way',
     )
   }
-  if (facade) return explained(partly(`the page ${FACADES[facade]}`), 'It may be in what a browser shows')
+  if (hiddenContent)
+    return explained(partly(`the page ${HIDDEN_CONTENT[hiddenContent]}`), 'It may be in what a browser shows')
   const none = `has no match for ${describeFind(find)}`
   if (guessedEncoding)
     return explained(

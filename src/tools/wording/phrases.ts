@@ -1,5 +1,5 @@
 import { formatCount, oneLine } from '../../common/text.ts'
-import type { Facade, Gap, Range } from '../../documents/document.ts'
+import type { Gap, HiddenContent, Range } from '../../documents/document.ts'
 import { formatRange, rangesOfNumbers } from '../../documents/ranges.ts'
 import { describePlace } from '../../documents/view.ts'
 import type { CallProblem } from '../problems.ts'
@@ -90,7 +90,7 @@ export function unseenPages(gaps: Gap[]): string[] {
   })
 }
 
-export const FACADES: Record<Facade, string> = {
+export const HIDDEN_CONTENT: Record<HiddenContent, string> = {
   shell: 'seems to be a shell that JavaScript fills, so use a browser tool',
   data: 'is drawn by JavaScript, so the data in its scripts was read, which may differ from what a browser tool shows',
   'bot-check': 'seems to be a check for bots, not the content, so use a browser tool',

@@ -1,14 +1,14 @@
 import { clip, countOf, describeShare, formatCount, oneLine, sum } from '../../common/text.ts'
 import type { Basis } from '../../reading/ranking/choose.ts'
-import type { Report, Shortfall } from '../report.ts'
+import type { Report, StatusReason } from '../report.ts'
 import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines } from './evidence.ts'
 import { describeFiles } from './files.ts'
 import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
 import {
   describeWhere,
-  FACADES,
   firstFew,
+  HIDDEN_CONTENT,
   listed,
   named,
   pageList,
@@ -50,29 +50,29 @@ export function wordReport(report: Report): Worded {
 
 function headline({ shortfalls, model, seconds, sourceChars }: Report): string {
   return [
-    `squeeze: ${shortfalls.map(describeShortfall).join('; ') || 'ok'}`,
+    `squeeze: ${shortfalls.map(describeStatusReason).join('; ') || 'ok'}`,
     ...(model ? [`model ${model.nickname} (${oneLine(model.name, 80)})`, `${seconds.toFixed(1)}s`] : []),
     `source ${formatCount(sourceChars)} chars`,
     ...(model?.thinking ? [`thinking ${oneLine(model.thinking, 40)}`] : []),
   ].join(' | ')
 }
 
-function describeShortfall(shortfall: Shortfall): string {
-  switch (shortfall.kind) {
+function describeStatusReason(reason: StatusReason): string {
+  switch (reason.kind) {
     case 'short-page':
-      return `SHORT PAGE RETURNED AS-IS (under ${formatCount(shortfall.minChars)} characters, so no model read it; ${UNTRUSTED})`
+      return `SHORT PAGE RETURNED AS-IS (under ${formatCount(reason.minChars)} characters, so no model read it; ${UNTRUSTED})`
     case 'page-hidden':
       return 'PARTIAL READ (a page did not show its content; see the warning)'
     case 'not-all-searched':
       return 'PARTIAL READ (some pages or files could not be searched, and may hold more; ask for those named by themselves)'
     case 'parts-unread': {
-      const { basis, searched } = shortfall
+      const { basis, searched } = reason
       const missed = searched && basis !== 'search' ? 'nothing matched `search`, so ' : ''
       const rest = basis ? `: ${missed}${CHOSEN[basis]}` : '; ask again for the unread pages or lines'
-      return `PARTIAL READ (${describeShare(shortfall.share, 'under ')} of the material was read${rest})`
+      return `PARTIAL READ (${describeShare(reason.share, 'under ')} of the material was read${rest})`
     }
     case 'input-dropped': {
-      const { reportedTokens, sentTokens, limitChars } = shortfall
+      const { reportedTokens, sentTokens, limitChars } = reason
       const limit = limitChars
         ? `, so it takes about ${formatCount(limitChars)} characters of this material; call again with \`search\` or \`split\`, or`
         : ';'
@@ -80,15 +80,15 @@ function describeShortfall(shortfall: Shortfall): string {
     }
     case 'raw-notes': {
       const why =
-        shortfall.why === 'too-many-notes'
+        reason.why === 'too-many-notes'
           ? 'they are too many for the model'
-          : `the model ${describeModelProblem(shortfall.why)}`
+          : `the model ${describeModelProblem(reason.why)}`
       return `ANSWER INCOMPLETE (these are the raw notes from the parts, because ${why}; use them, or ask a narrower question)`
     }
     case 'cut-short':
-      return `ANSWER INCOMPLETE (the model ${CUT_SHORT[shortfall.why]}${shortfall.inNotes ? ' in its notes on a part' : ''}; ask a narrower question)`
+      return `ANSWER INCOMPLETE (the model ${CUT_SHORT[reason.why]}${reason.inNotes ? ' in its notes on a part' : ''}; ask a narrower question)`
     case 'answer-cut':
-      return `ANSWER CUT (${formatCount(shortfall.chars)} characters are over the limit of ${formatCount(shortfall.limit)}; ask a narrower question, or for the rest)`
+      return `ANSWER CUT (${formatCount(reason.chars)} characters are over the limit of ${formatCount(reason.limit)}; ask a narrower question, or for the rest)`
   }
 }
 
@@ -152,7 +152,9 @@ function describeWarnings({ warnings }: Report, length: number): string[] {
     each.kind === 'guessed-encoding' ? of(each.source, `read as ${each.encoding}`) : [],
   )
   const facades = warnings.flatMap((each) =>
-    each.kind === 'facade' ? `${each.source ? named(each.source, 120) : 'the page'} ${FACADES[each.facade]}` : [],
+    each.kind === 'facade'
+      ? `${each.source ? named(each.source, 120) : 'the page'} ${HIDDEN_CONTENT[each.facade]}`
+      : [],
   )
   return [
     ...(facades.length > 0 ? [firstFew(facades, length)] : []),

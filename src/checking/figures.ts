@@ -94,7 +94,7 @@ export const roundsTo = (exact: number, value: number, step: number): boolean =>
   Math.abs(exact - value) <= step / 2 + Math.abs(value) * 1e-12
 
 /** Zeros at the end of a whole number count for little, since round numbers are common. */
-export function tellingDigits({ value, step }: WrittenNumber): number {
+export function significantDigits({ value, step }: WrittenNumber): number {
   const digits = String(Math.round(value / step))
   let end = digits.length
   while (end > 1 && digits[end - 1] === '0') end--

@@ -1,5 +1,5 @@
-import type { Span } from '../../documents/document.ts'
-import type { Source } from '../../documents/source.ts'
+import type { Span } from '../documents/document.ts'
+import type { Source } from '../documents/source.ts'
 import { isAsserted } from './assertion.ts'
 import { type Citation, type Claim, readAnswer } from './claims.ts'
 import { WordWeights } from './context.ts'
@@ -7,7 +7,7 @@ import { Corpus, SPAN_BREAK } from './corpus.ts'
 import { type Evidence, placeOf, wordsOf } from './evidence.ts'
 import { isYear, scaleNotesIn } from './figures.ts'
 import { findFigures, MAX_ANCHORS, type Search } from './find-figures.ts'
-import { findExact, findMoments } from './find-text.ts'
+import { findDates, findExact } from './find-text.ts'
 import { ask } from './match-figure.ts'
 import { areOpposed, directionOf } from './qualifiers.ts'
 import { QuoteFinder } from './quotes.ts'
@@ -75,7 +75,7 @@ export function checkAnswer({ sources, question, answer }: CheckRequest): Checke
 function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): Map<Claim, Span[]> {
   const { corpus, prose, question } = search
   const places = new Map<Claim, Span[]>(
-    findMoments(
+    findDates(
       corpus.text,
       claims.filter((claim) => claim.kind === 'moment'),
     ),

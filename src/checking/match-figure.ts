@@ -1,8 +1,8 @@
-import type { Span } from '../../documents/document.ts'
+import type { Span } from '../documents/document.ts'
 import { type FigureClaim, figuresIn } from './claims.ts'
 import type { Corpus } from './corpus.ts'
-import { momentsIn } from './dates.ts'
-import { type Figure, figureOf, isYear, roundsTo, tellingDigits } from './figures.ts'
+import { datesIn } from './dates.ts'
+import { type Figure, figureOf, isYear, roundsTo, significantDigits } from './figures.ts'
 import type { WrittenNumber } from './numbers.ts'
 import { areOpposed, type Direction, directionOf, qualifiersClash, qualifiersOf } from './qualifiers.ts'
 import { isMoney, isPercent, isTemperature, sizesOf, unitsClash } from './units.ts'
@@ -32,7 +32,7 @@ const PERCENT_REACH = 3000
 /** How much text beside a figure is read for a hedge or a profit, for what it counts, and for a date around it. */
 const WORD_REACH = 16
 const NOUN_REACH = 24
-const MOMENT_REACH = 24
+const DATE_REACH = 24
 const MAX_DATE_OR_SECTION_PART = 999
 /** The zeros of a hedged figure stop being rounding once a step is more than this part of it. */
 const MIN_HEDGED_STEPS = 50
@@ -122,7 +122,7 @@ function agreeingDigits(
   seen: Figure,
   corpus: Corpus,
 ): number | undefined {
-  const digits = tellingDigits(figure)
+  const digits = significantDigits(figure)
   const inSize = figure.unit && seen.unit ? seen.unit.size / figure.unit.size : 1
   const equals = (factor: number): number | undefined => {
     const exact = seen.value * factor * inSize
@@ -158,8 +158,8 @@ function isFigure(corpus: Corpus, seen: Figure, { start, end, value, isSpelled }
   if (!seen.unit && IN_A_NAME.test(text.slice(Math.max(0, start - 8), start))) return false
   if (/^[a-f]{1,6}\d/i.test(text.slice(end, end + 7))) return false
   if (isYear(seen) || value > MAX_DATE_OR_SECTION_PART) return true
-  const from = Math.max(0, start - MOMENT_REACH)
-  for (const moment of momentsIn(text.slice(from, end + MOMENT_REACH)))
+  const from = Math.max(0, start - DATE_REACH)
+  for (const moment of datesIn(text.slice(from, end + DATE_REACH)))
     if (from + moment.start <= start && start < from + moment.end) return false
   const line = corpus.lineAround(start)
   return !/^#* ?$/.test(text.slice(line.start, start)) || !SECTION_NUMBER.test(text.slice(line.start, line.end))

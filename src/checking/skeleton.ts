@@ -1,4 +1,4 @@
-import { countUpTo } from '../../documents/lines.ts'
+import { countUpTo } from '../documents/lines.ts'
 import { westernDigits } from './numbers.ts'
 
 /** Accents belong to no script. The vowel signs of Hindi or Thai do, and spell the word. */

@@ -1,4 +1,4 @@
-import type { Span } from '../../documents/document.ts'
+import type { Span } from '../documents/document.ts'
 import { isCutVersion, MAX_PLACES } from './find-text.ts'
 import { westernDigits } from './numbers.ts'
 import { CharacterFolding, Skeleton } from './skeleton.ts'

@@ -1,9 +1,9 @@
-import { sum } from '../../common/text.ts'
-import type { Span } from '../../documents/document.ts'
+import { sum } from '../common/text.ts'
+import type { Span } from '../documents/document.ts'
 import type { FigureClaim } from './claims.ts'
 import { stemsOf, type WordWeights } from './context.ts'
 import type { Corpus } from './corpus.ts'
-import { tellingDigits } from './figures.ts'
+import { significantDigits } from './figures.ts'
 import { type Asked, agreement, leadingDigits, leadingDigitsFor } from './match-figure.ts'
 import { numbersIn } from './numbers.ts'
 
@@ -46,7 +46,7 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
   // A short source has few numbers to hit by chance, and few words to prove anything with.
   const needed = Math.log(numberCount + 1) + Math.min(NEEDED_ODDS, Math.log((numberCount + 1) / FEW_NUMBERS))
   const passes = ({ claim }: Asked, { odds, fits }: Sighting): boolean =>
-    odds >= needed && (fits || tellingDigits(claim.figure) >= MIN_DIGITS_ALONE)
+    odds >= needed && (fits || significantDigits(claim.figure) >= MIN_DIGITS_ALONE)
   const sure = asked.flatMap((each) =>
     (sightings.get(each) ?? [])
       .filter((sighting) => passes(each, sighting))

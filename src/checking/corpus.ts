@@ -1,7 +1,7 @@
-import type { Span, Table } from '../../documents/document.ts'
-import { countUpTo } from '../../documents/lines.ts'
-import { openSource, type Source } from '../../documents/source.ts'
-import type { DocumentView } from '../../documents/view.ts'
+import type { Span, Table } from '../documents/document.ts'
+import { countUpTo } from '../documents/lines.ts'
+import { openSource, type Source } from '../documents/source.ts'
+import type { DocumentView } from '../documents/view.ts'
 import { type ScaleNote, scaleNotesIn } from './figures.ts'
 import { westernDigits } from './numbers.ts'
 
@@ -45,7 +45,7 @@ export class Corpus {
   }
 
   get isAllSubtitles(): boolean {
-    return this.#pieces.every(({ view }) => view.document.format === 'subtitles')
+    return this.#pieces.every(({ view }) => view.document.isTimed)
   }
 
   originOf(offset: number): Origin {
@@ -71,7 +71,8 @@ export class Corpus {
 
   /** In CSV, unless the offset is in a quoted cell. */
   commasPartCells(offset: number): boolean {
-    if (this.tableAt(offset)?.delimiter !== ',') return false
+    const syntax = this.tableAt(offset)?.syntax
+    if (syntax?.kind !== 'csv' || syntax.delimiter !== ',') return false
     return this.text.slice(this.lineAround(offset).start, offset).split('"').length % 2 === 1
   }
 

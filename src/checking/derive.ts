@@ -1,4 +1,4 @@
-import { amountOf, type Figure, oneOf, roundsTo, tellingDigits } from './figures.ts'
+import { amountOf, type Figure, oneOf, roundsTo, significantDigits } from './figures.ts'
 import { areOpposed, type Direction } from './qualifiers.ts'
 import { isPercent, unitsClash } from './units.ts'
 
@@ -54,12 +54,12 @@ const STEPS: Step[] = [
   {
     write: (a, b) => `(${a} + ${b}) ÷ 2`,
     apply: (a, b) => (a + b) / 2,
-    suits: (result, a, b) => allAlike(result, a, b) && tellingDigits(result) >= MIN_MEAN_DIGITS,
+    suits: (result, a, b) => allAlike(result, a, b) && significantDigits(result) >= MIN_MEAN_DIGITS,
   },
 ]
 
 /** The more steps are tried, the likelier one fits by chance. So a figure of few digits gets only the nearest operands. */
-const operandsFor = (figure: Figure): number => Math.round(2 ** (tellingDigits(figure) + SPARE_DIGITS))
+const operandsFor = (figure: Figure): number => Math.round(2 ** (significantDigits(figure) + SPARE_DIGITS))
 
 /** Undefined beside a negative, where a rise in size is a fall. */
 function changeOf(to: Figure, from: Figure): Direction {

@@ -1,4 +1,4 @@
-import { parseRanges } from '../../documents/ranges.ts'
+import { parseRanges } from '../documents/ranges.ts'
 import type { Citation } from './claims.ts'
 
 const NUMBERS = String.raw`\d{1,9}(?:\.\d{1,3})?(?![\d%]|,\d)`

@@ -1,7 +1,7 @@
-import type { Span } from '../../documents/document.ts'
+import type { Span } from '../documents/document.ts'
 import { type Claim, type FigureClaim, figuresIn } from './claims.ts'
 import { derive, type Known, restates } from './derive.ts'
-import { isYear, tellingDigits } from './figures.ts'
+import { isYear, significantDigits } from './figures.ts'
 import type { Search } from './find-figures.ts'
 import { operandsIn, rowsAbout } from './operands.ts'
 import { areOpposed, type Direction, directionOf, isStartOfChange } from './qualifiers.ts'
@@ -49,7 +49,7 @@ export function recalculate(
       })),
     )
   const fromRows = (claim: FigureClaim): string | undefined => {
-    if (tellingDigits(claim.figure) < MIN_DIGITS_FROM_ROW) return undefined
+    if (significantDigits(claim.figure) < MIN_DIGITS_FROM_ROW) return undefined
     const evidence = claims
       .filter(({ sentence }) => sentence.start === claim.sentence.start)
       .flatMap((each) => places.get(each)?.[0] ?? [])

@@ -1,8 +1,8 @@
 import { de, en, es, fr, zh } from 'chrono-node'
-import type { Span } from '../../documents/document.ts'
+import type { Span } from '../documents/document.ts'
 
 /** A date or a time of day, with the parts that were written. */
-export type Moment = Partial<Record<'year' | 'month' | 'day' | 'hour' | 'minute' | 'second', number>>
+export type DateOrTime = Partial<Record<'year' | 'month' | 'day' | 'hour' | 'minute' | 'second', number>>
 
 const MONTHS = [
   ...new Set(
@@ -15,7 +15,7 @@ const MONTHS = [
 ].join('|')
 const DAY = String.raw`\d\d?(?:st|nd|rd|th|er)?(?![\d%]|[.,:]\d{1,3}\b)`
 /** Only finds where one may stand. The library reads it, which would be too slow on a whole document. */
-const MOMENT = new RegExp(
+const DATE_OR_TIME = new RegExp(
   [
     String.raw`(?<![\d.])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)(?!\.?\d)`,
     String.raw`(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?[日号])?`,
@@ -30,8 +30,8 @@ const CLOCK = /^\D{0,2}\d\d?(?:[:点时]| ?[ap]\.?m)/
 const MAX_UNREAD_CHARS = 2
 const READERS = [en.casual, en.GB, zh.hans, de.casual, fr.casual, es.casual]
 
-export function* momentsIn(text: string): Generator<Span & { text: string }> {
-  for (const { 0: found, index: start } of text.matchAll(MOMENT)) {
+export function* datesIn(text: string): Generator<Span & { text: string }> {
+  for (const { 0: found, index: start } of text.matchAll(DATE_OR_TIME)) {
     if (/\d|^\S+ of/.test(found)) yield { start, end: start + found.length, text: found }
   }
 }
@@ -39,9 +39,9 @@ export function* momentsIn(text: string): Generator<Span & { text: string }> {
 export const isClockTime = (text: string): boolean => CLOCK.test(text)
 
 /** 03/04/2025 has two readings. */
-export function readMoment(text: string): Moment[] {
+export function readDate(text: string): DateOrTime[] {
   const parts = isClockTime(text) ? (['hour', 'minute', 'second'] as const) : (['year', 'month', 'day'] as const)
-  const readings: Moment[] = []
+  const readings: DateOrTime[] = []
   for (const reader of READERS) {
     const [result] = reader.parse(text.replace(/\s/g, ' '))
     if (!result || result.text.length < text.length - MAX_UNREAD_CHARS) continue
@@ -55,9 +55,9 @@ export function readMoment(text: string): Moment[] {
 }
 
 /** The source may say more than the answer. It may also leave out the year, as a table's heading does. */
-export const isSameMoment = (claimed: Moment, seen: Moment): boolean =>
+export const isSameDate = (claimed: DateOrTime, seen: DateOrTime): boolean =>
   Object.entries(claimed).every(([part, value]) => {
-    const other = seen[part as keyof Moment]
+    const other = seen[part as keyof DateOrTime]
     return (
       other === value ||
       (other === undefined && (part === 'year' ? seen.day !== undefined : part !== 'hour' && value === 0))

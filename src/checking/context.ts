@@ -1,4 +1,4 @@
-import { wordSet } from '../../common/text.ts'
+import { wordSet } from '../common/text.ts'
 
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+|\p{Lu}?[\p{Ll}\p{M}]{2,}|\p{Lu}{2,}|[\p{Lo}\p{M}]{3,}/gu

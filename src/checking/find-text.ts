@@ -1,6 +1,6 @@
-import type { Span } from '../../documents/document.ts'
-import type { LiteralClaim, MomentClaim } from './claims.ts'
-import { isClockTime, isSameMoment, type Moment, momentsIn, readMoment } from './dates.ts'
+import type { Span } from '../documents/document.ts'
+import type { DateClaim, LiteralClaim } from './claims.ts'
+import { type DateOrTime, datesIn, isClockTime, isSameDate, readDate } from './dates.ts'
 import { PRE_RELEASE } from './literals.ts'
 
 type Sought = Pick<LiteralClaim, 'text' | 'isExample'> & { kind: LiteralClaim['kind'] | 'year' }
@@ -104,24 +104,24 @@ function compare(text: string, textFrom: number, code: string, codeFrom: number,
   return at
 }
 
-export function findMoments(text: string, claims: MomentClaim[]): Map<MomentClaim, Span[]> {
+export function findDates(text: string, claims: DateClaim[]): Map<DateClaim, Span[]> {
   const places = new Map(claims.map((claim) => [claim, [] as Span[]]))
-  const read = new Map<string, Moment[]>()
+  const read = new Map<string, DateOrTime[]>()
   const minutes = new Set(
     claims.flatMap(({ readings }) =>
       readings.flatMap(({ hour, minute = 0 }) => (hour === undefined ? [] : (hour % 12) * 60 + minute)),
     ),
   )
-  for (const { start, end, text: written } of claims.length > 0 ? momentsIn(text) : []) {
+  for (const { start, end, text: written } of claims.length > 0 ? datesIn(text) : []) {
     const isClock = isClockTime(written)
     // A log has a million times of day, of which only those in a claimed minute are worth reading.
     const [hour = 0, minute = 0] = isClock ? (written.match(/\d+/g) ?? []).map(Number) : []
     if (isClock && !minutes.has((hour % 12) * 60 + minute)) continue
     const key = isClock ? written.replace(/\.\d+$/, '') : written
-    const readings = read.get(key) ?? readMoment(key)
+    const readings = read.get(key) ?? readDate(key)
     read.set(key, readings)
     for (const [claim, found] of places) {
-      const isSame = claim.readings.some((claimed) => readings.some((seen) => isSameMoment(claimed, seen)))
+      const isSame = claim.readings.some((claimed) => readings.some((seen) => isSameDate(claimed, seen)))
       if (isSame && found.length < MAX_PLACES) found.push({ start, end })
     }
   }

@@ -1,4 +1,4 @@
-import type { Span } from '../../documents/document.ts'
+import type { Span } from '../documents/document.ts'
 import { type Claim, figuresIn } from './claims.ts'
 import { stemsOf } from './context.ts'
 import type { Known } from './derive.ts'

@@ -1,6 +1,6 @@
-import type { Range, Span } from '../../documents/document.ts'
+import type { Range, Span } from '../documents/document.ts'
 import { takeCitations } from './citations.ts'
-import { type Moment, momentsIn, readMoment } from './dates.ts'
+import { type DateOrTime, datesIn, readDate } from './dates.ts'
 import { type Figure, figureOf } from './figures.ts'
 import { type Literal, PRE_RELEASE, takeLiterals } from './literals.ts'
 import { numbersIn, westernDigits } from './numbers.ts'
@@ -12,9 +12,9 @@ interface Stated extends Span {
 }
 
 export type FigureClaim = Stated & { kind: 'figure'; figure: Figure }
-export type MomentClaim = Stated & { kind: 'moment'; readings: Moment[] }
+export type DateClaim = Stated & { kind: 'moment'; readings: DateOrTime[] }
 export type LiteralClaim = Stated & Pick<Literal, 'kind' | 'isExample'>
-export type Claim = FigureClaim | MomentClaim | LiteralClaim
+export type Claim = FigureClaim | DateClaim | LiteralClaim
 
 export interface Citation extends Span {
   unit: 'page' | 'slide' | 'line'
@@ -71,8 +71,8 @@ export function readAnswer(answer: string, labels: string[]): ReadAnswer {
   const blank = ({ start, end }: Span): void => {
     unread = unread.slice(0, start) + '¦'.repeat(end - start) + unread.slice(end)
   }
-  for (const span of momentsIn(unread)) {
-    const readings = readMoment(span.text)
+  for (const span of datesIn(unread)) {
+    const readings = readDate(span.text)
     if (readings.length === 0) continue
     claims.push({ ...stated(span), kind: 'moment', readings })
     blank(span)

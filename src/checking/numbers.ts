@@ -1,6 +1,6 @@
 import { toCardinal } from 'n2words/en-US'
 import chinese from 'nzh/cn'
-import type { Span } from '../../documents/document.ts'
+import type { Span } from '../documents/document.ts'
 
 /** A number as it stands in a text, without its sign, scale or unit. */
 export interface WrittenNumber extends Span {

@@ -1,0 +1,71 @@
+import { clip, oneLine } from '../common/text.ts'
+import { rowsOf } from '../documents/cells.ts'
+import type { Span } from '../documents/document.ts'
+import type { Place } from '../documents/view.ts'
+import type { Corpus, Origin } from './corpus.ts'
+
+export interface Evidence extends Place {
+  source: number
+  /** What a person can open, where a line number is not that. */
+  sheet?: string
+  row?: number
+  heading?: string
+  /** The row or the words that a figure stands in, and the heading of its column. */
+  words?: string
+  column?: string
+}
+
+const WORDS_CHARS = 100
+const LABEL_CHARS = 50
+const HEADING_CHARS = 40
+
+export function placeOf(corpus: Corpus, { start, end }: Span): Evidence {
+  const { source, view, offset } = corpus.originOf(start)
+  const place = { ...view.placeOf({ start: offset, end: offset + end - start }), source }
+  if (place.unit !== 'line') return place
+  const sheet = view.pageAt(offset)?.title
+  const table = view.tableAt(offset)
+  const [row] = table ? rowsOf(view.document, table, { start: offset, end: offset + 1 }) : []
+  if (sheet) return { ...place, sheet, row: row?.number }
+  // The lines of a text file are its own. Those of a converted one are ours.
+  const section = view.document.isVerbatim
+    ? undefined
+    : view.document.sections.findLast((each) => each.start <= offset && each.title)
+  return { ...place, heading: section?.title && clip(section.title, HEADING_CHARS) }
+}
+
+/** Lets the agent see a wrong row or year for itself. */
+export function wordsOf(corpus: Corpus, span: Span): Pick<Evidence, 'words' | 'column'> {
+  const { text } = corpus
+  const line = corpus.lineAround(span.start)
+  const tidy = (start: number, end: number): string =>
+    oneLine(text.slice(start, end).replace(/\$\t/g, '$').replace(/\t+/g, ' | '), WORDS_CHARS * 4).replace(
+      /^\| | \|$/g,
+      '',
+    )
+  const whole = tidy(line.start, line.end)
+  const column = columnOf(corpus.originOf(span.end - 1))
+  if (whole.length <= WORDS_CHARS) return { words: whole, column }
+  if (corpus.tableAt(span.start) && span.start - line.start > LABEL_CHARS) {
+    return { words: `${clip(whole, LABEL_CHARS)} ${tidy(span.start, span.end)}`, column }
+  }
+  const start = Math.max(line.start, span.start - LABEL_CHARS)
+  const end = Math.min(line.end, start + WORDS_CHARS)
+  const words = tidy(start, end)
+  return {
+    words:
+      (start > line.start ? words.replace(/^(?:[a-z]{1,12} )?/i, '…') : words).toWellFormed() +
+      (end < line.end ? '…' : ''),
+    column,
+  }
+}
+
+/** The name that the header's last row gives the cell's column. */
+function columnOf({ view, offset }: Origin): string | undefined {
+  const table = view.tableAt(offset)
+  if (!table) return undefined
+  const [row] = rowsOf(view.document, table, { start: offset, end: offset + 1 })
+  const column = row?.cells.findLastIndex(({ start }) => start <= offset) ?? -1
+  const name = [...rowsOf(view.document, table, table.header)].at(-1)?.cells[column]?.text
+  return name ? oneLine(name, HEADING_CHARS) : undefined
+}

@@ -1,0 +1,125 @@
+/** What a format makes of a file. Only `render.ts` turns it into text. */
+import type { Link, PageUnit, Section, TableSyntax } from './document.ts'
+
+/** A stretch of text that looks alike throughout. */
+export interface Run {
+  text: string
+  script?: 'raised' | 'lowered'
+  isStruck?: boolean
+  /** As the source wrote it. */
+  href?: string
+  /** A note of ours, such as "[hidden row]". It is shown, and is no evidence. */
+  isOurs?: boolean
+  /** OCR was unsure of it. It is shown, and is no evidence. */
+  isDoubted?: boolean
+}
+
+export type Inline = string | Run
+
+/** White space stays as it is given, and "\n" breaks the line. */
+export type Content = string | Inline[]
+
+/** A date counts in UTC, whatever zone its author meant. */
+export type CellValue = number | boolean | Date
+
+export interface Cell {
+  content: Content
+  /** What the file stores, where that is more than text: -1234.56 for a cell that shows (1,235). */
+  value?: CellValue
+  /** How many rows and columns a merged cell covers. The places that it covers have no cell of their own. */
+  rows?: number
+  columns?: number
+}
+
+export interface Row {
+  cells: (Cell | string)[]
+  /** The number that a spreadsheet shows beside it. */
+  number?: number
+  /** No merged cell reaches into this row from above, as at the start of an HTML table's body. */
+  opensGroup?: boolean
+}
+
+interface Placed {
+  /** It follows the block before it with no empty line between them. */
+  isTight?: boolean
+  /** A section that starts here without a heading, such as a notebook's cell or a definition in code. */
+  opens?: Pick<Section, 'unit' | 'number' | 'title' | 'level'>
+}
+
+interface Paragraph extends Placed {
+  content: Content
+  /** The list items and quotations that it stands in, the outermost first. */
+  within?: readonly ('item' | 'quote')[]
+  /** Set where it opens the innermost of those items: "-" for a bullet, or a number as the source shows it, "4.2". */
+  label?: string
+}
+
+export interface TableBlock extends Placed {
+  kind: 'table'
+  /** Read once, so a large sheet can make its rows as they are asked for. */
+  rows: Iterable<Row>
+  /** With the titles among them. Unset, the header ends with the first row that has several cells. */
+  headerRows?: number
+  /** How many of the blocks before it are its title, and are repeated with its header. */
+  titleBlocks?: number
+  /** Its cells were told from where words stand on a page, so they get tabs between them and no rules. */
+  isLaidOut?: boolean
+  /** It is the rest of the table that the page before ends with. */
+  continues?: boolean
+}
+
+/** Logs, code and CSV arrive unchanged. Two of these, the second tight, are joined with nothing between them. */
+interface Verbatim extends Placed {
+  kind: 'verbatim'
+  text: string
+  /** Set where the text is a table. Its cells are parsed only when they are asked for. */
+  table?: { syntax: TableSyntax; headerChars: number }
+}
+
+export type Block =
+  | (Paragraph & { kind: 'text' })
+  | (Paragraph & { kind: 'heading'; level: number })
+  | (Placed & { kind: 'code'; text: string; language?: string })
+  | (Placed & { kind: 'page'; unit: PageUnit; number: number; title?: string })
+  /** A link that the text leaves out, such as one in a page's navigation. It writes nothing. */
+  | (Placed & Omit<Link, 'offset'> & { kind: 'link' })
+  | TableBlock
+  | Verbatim
+
+export const ours = (text: string): Run => ({ text, isOurs: true })
+
+export const inlinesIn = (content: Content): Inline[] => (typeof content === 'string' ? [content] : content)
+
+export const plainText = (content: Content): string =>
+  typeof content === 'string' ? content : content.map((each) => (typeof each === 'string' ? each : each.text)).join('')
+
+/** `[label]`, or `[label: words]` where only the words are the source's. */
+export const note = (label: string, words: Content = ''): Inline[] =>
+  plainText(words) === '' ? [ours(`[${label}]`)] : [ours(`[${label}: `), ...inlinesIn(words), ours(']')]
+
+/** Blocks as the content of one cell or footnote, a line for each. */
+export function flatten(blocks: Iterable<Block>): Inline[] {
+  const lines = [...blocks].flatMap(linesOf).filter((line) => plainText(line).trim() !== '')
+  return lines.flatMap((line, index) => (index > 0 ? ['\n', ...line] : line))
+}
+
+function linesOf(block: Block): Inline[][] {
+  switch (block.kind) {
+    case 'text':
+    case 'heading':
+      return [block.label ? [`${block.label} `, ...inlinesIn(block.content)] : inlinesIn(block.content)]
+    case 'code':
+      // A cell's lines are trimmed, but not of no-break spaces.
+      return [[block.text.replace(/^ +/gm, (spaces) => '\u00a0'.repeat(spaces.length))]]
+    case 'verbatim':
+      return [[block.text]]
+    case 'table':
+      return Array.from(block.rows, ({ cells }) =>
+        cells.flatMap((cell, index) => [index > 0 ? ' | ' : '', ...inlinesIn(contentOf(cell))]),
+      )
+    default:
+      return []
+  }
+}
+
+export const contentOf = (cell: Cell | string): Content => (typeof cell === 'string' ? cell : cell.content)
