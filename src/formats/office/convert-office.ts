@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises'
 import { type ConvertErrorCode, type Format, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm'
 import { type Document, documentOf, type Range } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { asBuffer, type Input, type Options } from '../format.ts'
-import type { LinkOptions } from '../links.ts'
+import type { Contents } from '../../documents/render.ts'
+import { asBuffer, type Converted, type Input, type Options } from '../format.ts'
 import { pageNumbers } from '../sections.ts'
 import { convertEpub } from './epub.ts'
 import { readWorkbook } from './excel/read-workbook.ts'
@@ -34,7 +34,7 @@ const formatNamed = (name = ''): string | undefined => FORMATS.find(([names]) =>
 export async function convertOffice(
   { bytes, name, baseUrl }: Input,
   { pages, links, assets }: Options,
-): Promise<Document | undefined> {
+): Promise<Converted | undefined> {
   initSync({ module: await readFile(assets.officeWasmPath) })
   const kind = formatFromBytes(bytes)
   const format = formatNamed(kind)
@@ -46,10 +46,10 @@ export async function convertOffice(
     return undefined
   }
   try {
-    if (kind === 'docx') return await convertWord(bytes, { links, baseUrl })
-    if (kind === 'epub') return convertEpub(bytes, { links })
-    const direct = readDirectly(bytes, kind, format, pages, { links, baseUrl })
-    if (direct) return unlessEmpty(direct)
+    if (kind === 'docx') return { contents: await convertWord(bytes) }
+    if (kind === 'epub') return { contents: convertEpub(bytes) }
+    const direct = readDirectly(bytes, kind, format, pages)
+    if (direct) return { contents: direct }
     const revealed = prepare(bytes, kind)
     const { blocks, notes } = toDocument(revealed.bytes)
     const { parts, paging } = dividePages(blocks, revealed.listing)
@@ -58,7 +58,7 @@ export async function convertOffice(
         ? [...pageNumbers(pages, paging.count, paging.unit)].map((number) => parts[number - 1] as Part)
         : parts
     const { text, ...structure } = writeOfficeText(wanted, notes, { links, baseUrl }, revealed.usedRows)
-    return unlessEmpty(documentOf(format, text, { ...structure, paging }))
+    return { document: unlessEmpty(documentOf(format, text, { ...structure, paging })) }
   } catch (error) {
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error
@@ -75,15 +75,14 @@ function readDirectly(
   kind: Format,
   format: string,
   pages: Range[] | undefined,
-  links: LinkOptions,
-): Document | undefined {
+): Contents | undefined {
   if ((kind !== 'xlsx' && kind !== 'pptx') || bytes[0] === OLE_FIRST_BYTE) return undefined
   const file = new OfficePackage(bytes, format)
   const main =
     targetsOf(file.relationships(''), 'officeDocument')[0] ??
     (kind === 'xlsx' ? 'xl/workbook.xml' : 'ppt/presentation.xml')
   if (main.endsWith('.bin') || !file.has(main)) return undefined
-  return (kind === 'xlsx' ? readWorkbook : readDeck)(file, main, pages, links)
+  return (kind === 'xlsx' ? readWorkbook : readDeck)(file, main, pages)
 }
 
 function prepare(bytes: Uint8Array, kind: Format): Prepared {

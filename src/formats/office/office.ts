@@ -5,8 +5,5 @@ const SIGNATURES = ['PK\x03\x04', '\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1', '{\\rtf']
 
 export const office: Format = {
   accepts: ({ head }) => SIGNATURES.some((signature) => head.startsWith(signature)),
-  async convert(input, options) {
-    const document = await (await import('./convert-office.ts')).convertOffice(input, options)
-    return document && { document }
-  },
+  convert: async (input, options) => (await import('./convert-office.ts')).convertOffice(input, options),
 }
