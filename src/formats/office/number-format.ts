@@ -1,8 +1,13 @@
 import { format, isDateFormat } from 'numfmt'
+import type { CellValue } from '../../documents/blocks.ts'
 
 const DATE = 'yyyy-mm-dd'
 const TIME = 'hh:mm:ss'
 const DAYS_FROM_1900_TO_1904 = 1462
+const DAYS_FROM_1900_TO_1970 = 25_569
+/** Excel counts a 29 February 1900, which never was. */
+const FALSE_LEAP_DAY = 60
+const DAYS_FROM_1900_TO_10000 = 2_958_466
 const SECONDS_A_DAY = 86_400
 /** As many digits as Excel keeps, which hides the noise of binary fractions. */
 const PRECISION = 15
@@ -45,24 +50,52 @@ export function builtInFormat(id: number): string | undefined {
   return isIn(TIMES, id) ? TIME : DATE
 }
 
-/** Dates are written year first whatever their format, since 03/04 means another day in each country. */
-export function numberWriter(code = 'General', isFrom1904 = false): (value: number) => string {
-  const plain = (value: number): string => String(Number.isInteger(value) ? value : +value.toPrecision(PRECISION))
-  if (code.toLowerCase() === 'general' || code === '@') return plain
-  const write = (pattern: string, value: number): string => {
-    const text = format(pattern, value, { throws: false, nbsp: false, invalid: '', overflow: '' }).trim()
-    return text || plain(value)
+/** A number as a cell or a chart shows it. A date's value is a `Date`, and a time's or a duration's is in days. */
+export interface ShownNumber {
+  content: string
+  value?: CellValue
+}
+
+const plain = (value: number): string => String(Number.isInteger(value) ? value : +value.toPrecision(PRECISION))
+
+const write = (pattern: string, value: number): string =>
+  format(pattern, value, { throws: false, nbsp: false, invalid: '', overflow: '' }).trim() || plain(value)
+
+/** Takes a number as the file spells it. Whatever JavaScript cannot hold as a number stays as text, with no value. */
+export function numberReader(code?: string, isFrom1904?: boolean): (stored: string) => ShownNumber {
+  const show = numberShower(code, isFrom1904)
+  return (stored) => {
+    const value = stored.trim() === '' ? Number.NaN : Number(stored)
+    const losesDigits = Math.abs(value) > Number.MAX_SAFE_INTEGER && !/e/i.test(stored)
+    return Number.isFinite(value) && !losesDigits ? show(value) : { content: stored }
   }
+}
+
+export function numberWriter(code?: string, isFrom1904?: boolean): (value: number) => string {
+  const show = numberShower(code, isFrom1904)
+  return (value) => show(value).content
+}
+
+/** Dates are written year first whatever their format, since 03/04 means another day in each country. */
+function numberShower(code = 'General', isFrom1904 = false): (value: number) => ShownNumber {
+  if (code.toLowerCase() === 'general' || code === '@') return (value) => ({ content: plain(value), value })
+  if (/\[[hms]{1,2}\]/i.test(code) || !isDateCode(code)) return (value) => ({ content: write(code, value), value })
   const letters = code.replace(/"[^"]*"?|\\.|\[[^\]]*\]?|AM\/PM/gi, '')
-  if (/\[[hms]{1,2}\]/i.test(code) || !isDateCode(code)) return (value) => write(code, value)
   const hasTime = /[hs]/i.test(letters)
   const hasDate = !hasTime || /[yd]/i.test(letters)
   return (value) => {
-    if (value < 0) return plain(value)
-    if (value < 1 || !hasDate) return write(hasDate ? TIME : code, value)
+    const days = value + (isFrom1904 ? DAYS_FROM_1900_TO_1904 : 0)
+    if (value < 0 || days >= DAYS_FROM_1900_TO_10000) return { content: plain(value), value }
+    if (value < 1 || !hasDate) return { content: write(hasDate ? TIME : code, value), value }
     const showsTime = hasTime && Math.round(value * SECONDS_A_DAY) % SECONDS_A_DAY !== 0
-    return write(showsTime ? `${DATE} ${TIME}` : DATE, value + (isFrom1904 ? DAYS_FROM_1900_TO_1904 : 0))
+    return { content: write(showsTime ? `${DATE} ${TIME}` : DATE, days), value: dateOf(days) }
   }
+}
+
+function dateOf(days: number): Date | undefined {
+  if (Math.floor(days) === FALSE_LEAP_DAY) return undefined
+  const since1970 = days - DAYS_FROM_1900_TO_1970 + (days < FALSE_LEAP_DAY ? 1 : 0)
+  return new Date(Math.round(since1970 * SECONDS_A_DAY * 1000))
 }
 
 function isDateCode(code: string): boolean {

@@ -1,8 +1,8 @@
 /** Reads what is drawn on a slide or floats over a sheet: text boxes, tables, charts, diagrams and pictures. */
-import type { Block, CellSlot, Inline } from '@firecrawl/anydoc-wasm'
-import { cellSlot, tableBlock, textBlock } from './blocks.ts'
+import { type Block, flatten, note } from '../../documents/blocks.ts'
 import { chartBlocks } from './chart.ts'
 import { drawingText } from './drawing-text.ts'
+import { isBlank, onOneLine } from './inlines.ts'
 import {
   child,
   childrenNamed,
@@ -40,7 +40,7 @@ function blocksOf(shape: XmlElement, canvas: Canvas): Block[] {
       if (placeholderOf(shape)?.attributes.type === 'sldNum') return []
       const body = child(shape, 'txBody')
       if (!isTitle(shape)) return textBodyBlocks(body, canvas.relationships, canvas.stylesOf?.(shape))
-      return [{ ...textBlock(drawingText(body)), kind: 'heading', level: 2 }]
+      return [{ kind: 'heading', level: 2, content: onOneLine(drawingText(body, canvas.relationships)) }]
     }
     case 'pic':
       return pictureBlocks(shape)
@@ -50,7 +50,7 @@ function blocksOf(shape: XmlElement, canvas: Canvas): Block[] {
       // The branches say the same thing, for newer and older programs.
       for (const branch of shape.children) {
         const blocks = shapeBlocks(branch, canvas)
-        if (blocks.length > 0) return blocks
+        if (flatten(blocks).length > 0) return blocks
       }
       return []
     default:
@@ -60,26 +60,36 @@ function blocksOf(shape: XmlElement, canvas: Canvas): Block[] {
 
 function pictureBlocks(shape: XmlElement): Block[] {
   const { descr, title } = descendants(shape, 'cNvPr')[0]?.attributes ?? {}
-  const image: Inline = { kind: 'image', alt: descr || title }
-  return image.alt ? [{ kind: 'paragraph', content: [image] }] : []
+  const words = onOneLine(descr || title || '')
+  return isBlank(words) ? [] : [{ kind: 'text', content: note('image', words) }]
 }
 
 function frameBlocks(frame: XmlElement, canvas: Canvas): Block[] {
   const data = child(frame, 'graphic', 'graphicData')
   const partOf = (id = ''): XmlElement | undefined => canvas.file.tree(canvas.relationships.get(id)?.target)
   const [table, chart, diagram] = ['tbl', 'chart', 'relIds'].map((name) => child(data, name))
-  if (table) return [tableBlock(childrenNamed(table, 'tr').map((row) => rowSlots(row, canvas)))]
+  if (table) return [tableBlock(table, canvas)]
   if (chart) return chartBlocks(partOf(relationshipId(chart)))
   if (!diagram) return pictureBlocks(frame)
-  const texts = descendants(partOf(diagram.attributes.dm), 'pt').map(drawingText).filter(Boolean)
-  return [textBlock(texts.map((text) => `- ${text}`).join('\n'))]
+  return descendants(partOf(diagram.attributes.dm), 'pt')
+    .map((point) => drawingText(point))
+    .filter((content) => content.length > 0)
+    .map((content, index) => ({ kind: 'text', content, label: '-', within: ['item'], isTight: index > 0 }))
 }
 
-const rowSlots = (row: XmlElement, { relationships }: Canvas): CellSlot[] =>
-  childrenNamed(row, 'tc').map((cell) => {
-    const { hMerge, vMerge, gridSpan, rowSpan } = cell.attributes
-    if (isTrue(hMerge) || isTrue(vMerge)) return { kind: 'covered' }
-    return cellSlot(textBodyBlocks(child(cell, 'txBody'), relationships), spanOf(gridSpan), spanOf(rowSpan))
-  })
+function tableBlock(table: XmlElement, { relationships }: Canvas): Block {
+  const rows = childrenNamed(table, 'tr').map((row) => ({
+    cells: childrenNamed(row, 'tc')
+      .filter(({ attributes }) => !isTrue(attributes.hMerge) && !isTrue(attributes.vMerge))
+      .map((cell) => ({
+        content: flatten(textBodyBlocks(child(cell, 'txBody'), relationships)),
+        columns: spanOf(cell.attributes.gridSpan),
+        rows: spanOf(cell.attributes.rowSpan),
+      })),
+  }))
+  // The header is as deep as the tallest cell of its first row.
+  const depth = rows[0]?.cells.reduce((most, cell) => Math.max(most, cell.rows), 1)
+  return { kind: 'table', rows, headerRows: isTrue(child(table, 'tblPr')?.attributes.firstRow) ? depth : undefined }
+}
 
 const spanOf = (value = ''): number => Math.max(1, Number.parseInt(value, 10) || 1)

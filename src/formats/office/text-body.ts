@@ -1,73 +1,46 @@
 /** The paragraphs and lists in a shape or a table's cell. */
-import type { Block, Inline, List, MarkerKind } from '@firecrawl/anydoc-wasm'
-import { plainText, type Run, writeRuns } from './blocks.ts'
-import { drawingRun } from './drawing-text.ts'
-import { mathText } from './math.ts'
-import { child, childrenNamed, descendants, type Relationship, relationshipId, type XmlElement } from './open-xml.ts'
+import type { Block } from '../../documents/blocks.ts'
+import { paragraphRuns } from './drawing-text.ts'
+import { isBlank } from './inlines.ts'
+import { child, childrenNamed, type Relationship, type XmlElement } from './open-xml.ts'
+import { numeralFor } from './word/numerals.ts'
 
 const MAX_LEVEL = 8
 const BULLETS = ['buNone', 'buAutoNum', 'buChar', 'buBlip']
-const NUMBERINGS: [scheme: string, marker: MarkerKind][] = [
-  ['alphaLc', 'lowerAlpha'],
-  ['alphaUc', 'upperAlpha'],
-  ['romanLc', 'lowerRoman'],
-  ['romanUc', 'upperRoman'],
-]
+/** By how the name of a numbering scheme starts: Word's name for its numerals. */
+const NUMERALS = { alphaLc: 'lowerLetter', alphaUc: 'upperLetter', romanLc: 'lowerRoman', romanUc: 'upperRoman' }
 
+/** `inherited` has the list styles that the shape takes from its layout, nearest first. */
 export function textBodyBlocks(
   body: XmlElement | undefined,
   relationships: Map<string, Relationship>,
   inherited: XmlElement[] = [],
-): Block[] {
-  const blocks: Block[] = []
+): Extract<Block, { kind: 'text' }>[] {
   const styles = [child(body, 'lstStyle'), ...inherited]
-  let open: { level: number; list: List }[] = []
-  for (const paragraph of childrenNamed(body, 'p')) {
-    const content = inlinesOf(paragraph, relationships)
-    if (plainText(content).trim() === '') continue
+  let lists: { level: number; numerals?: string; start: number; count: number }[] = []
+  return childrenNamed(body, 'p').flatMap((paragraph) => {
+    const content = paragraphRuns(paragraph, relationships)
+    if (isBlank(content)) return []
     const own = child(paragraph, 'pPr')
     const level = Math.min(Number(own?.attributes.lvl) || 0, MAX_LEVEL)
     const bullet = [own, ...styles.map((style) => child(style, `lvl${level + 1}pPr`))]
       .flatMap((properties) => properties?.children ?? [])
       .find(({ name }) => BULLETS.includes(name))
-    const block: Block = { kind: 'paragraph', content }
     if (!bullet || bullet.name === 'buNone') {
-      open = []
-      blocks.push(block)
-      continue
+      lists = []
+      return { kind: 'text', content }
     }
-    const [marker, start] = [markerOf(bullet), Number(bullet.attributes.startAt) || 1]
-    open = open.filter(
-      (one) => one.level < level || (one.level === level && one.list.marker === marker && one.list.start === start),
-    )
-    if (open.at(-1)?.level !== level) {
-      const list: List = { marker, start, items: [] }
-      const parent = open.at(-1)?.list.items.at(-1)?.blocks ?? blocks
-      parent.push({ kind: 'list', list })
-      open.push({ level, list })
-    }
-    open.at(-1)?.list.items.push({ blocks: [block] })
-  }
-  return blocks
+    const [numerals, start] = [numeralsOf(bullet), Number(bullet.attributes.startAt) || 1]
+    const same = lists.find((one) => one.level === level && one.numerals === numerals && one.start === start)
+    const list = same ?? { level, numerals, start, count: 0 }
+    lists = [...lists.filter((one) => one.level < level), list]
+    const label = numerals ? `${numeralFor(numerals, start + list.count++)}.` : '-'
+    const isTight = same !== undefined || lists.length > 1
+    return { kind: 'text', content, label, within: lists.map(() => 'item' as const), isTight }
+  })
 }
 
-const markerOf = ({ name, attributes: { type = '' } }: XmlElement): MarkerKind =>
-  name === 'buAutoNum' ? (NUMBERINGS.find(([scheme]) => type.startsWith(scheme))?.[1] ?? 'decimal') : 'bullet'
-
-function inlinesOf(paragraph: XmlElement, relationships: Map<string, Relationship>): Inline[] {
-  const stretches: { address?: string; runs: Run[] }[] = []
-  for (const element of paragraph.children) {
-    const click = child(element, 'rPr', 'hlinkClick')
-    const link = click && relationships.get(relationshipId(click))
-    const address = link?.isExternal ? link.target : undefined
-    const [formula] = descendants(element, 'oMath')
-    const run = formula ? { text: `$${mathText(formula)}$` } : drawingRun(element)
-    const last = stretches.at(-1)
-    if (last && last.address === address) last.runs.push(run)
-    else stretches.push({ address, runs: [run] })
-  }
-  return stretches.map(({ address, runs }) => {
-    const text: Inline = { kind: 'text', text: writeRuns(runs) }
-    return address ? { kind: 'link', target: { kind: 'external', value: address }, content: [text] } : text
-  })
+function numeralsOf({ name, attributes: { type = '' } }: XmlElement): string | undefined {
+  if (name !== 'buAutoNum') return undefined
+  return Object.entries(NUMERALS).find(([scheme]) => type.startsWith(scheme))?.[1] ?? 'decimal'
 }
