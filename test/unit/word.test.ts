@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { rowsOf } from '../../src/documents/cells.ts'
 import { convert, problemOf, textOf } from '../support/convert.ts'
 import { makeDocxBomb, makeRawDocx, relationships, wordRun as run, wordPart } from '../support/make-office.ts'
 
@@ -9,6 +10,10 @@ const step = (type, inside = '') => `<w:r><w:fldChar w:fldCharType="${type}">${i
 const field = (instruction, { form = '', result = '' }) =>
   `${step('begin', `<w:ffData>${form}</w:ffData>`)}<w:r><w:instrText>${instruction}</w:instrText></w:r>${step('separate')}${result}${step('end')}`
 const related = (...targets) => ({ 'word/_rels/document.xml.rels': relationships(targets) })
+const cell = (text, format = '') => `<w:tc><w:tcPr>${format}</w:tcPr>${p(run(text))}</w:tc>`
+const row = (cells, format = '') => `<w:tr><w:trPr>${format}</w:trPr>${cells}</w:tr>`
+const withTable = (...rows) => convert(makeRawDocx(`<w:tbl>${rows.join('')}</w:tbl>`), 'a.docx')
+const oursIn = ({ text, marks }) => marks.map(({ start, end }) => text.slice(start, end))
 
 test.each([
   ['an inserted symbol', `${run('15 ')}<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>${run('g')}`, '15 μg'],
@@ -38,6 +43,7 @@ test.each([
   ['hidden text', run('9', '<w:vanish/>') + run('40', '<w:vanish w:val="0"/>'), '40'],
   ['moved text', `<w:moveFrom>${run('1')}</w:moveFrom><w:moveTo>${run('2')}</w:moveTo>`, '2'],
   ['a split power', run('10') + run('−', RAISED) + run('1', RAISED) + run('5', `${RAISED}<w:b/>`), '10^-15'],
+  ['a private-use character after a number', run('12\uf735'), '12\uf735'],
   ['an ordinal', run('4') + run('th', RAISED), '4th'],
   ['a base', run('101') + run('2', '<w:vertAlign w:val="subscript"/>'), '101_2'],
   [
@@ -97,8 +103,6 @@ test('numbers items as Word does, passing over the deleted and the moved', async
 })
 
 test('keeps cells in their columns past merges, late starts and deleted rows', async () => {
-  const cell = (text, format = '') => `<w:tc><w:tcPr>${format}</w:tcPr>${p(run(text))}</w:tc>`
-  const row = (cells, format = '') => `<w:tr><w:trPr>${format}</w:trPr>${cells}</w:tr>`
   const rows = [
     row(cell('a') + cell('b')),
     row(cell('N', '<w:vMerge w:val="restart"/>') + cell('1')),
@@ -107,6 +111,61 @@ test('keeps cells in their columns past merges, late starts and deleted rows', a
     row(cell('3'), '<w:gridBefore w:val="1"/>'),
   ]
   expect(await read(`<w:tbl>${rows.join('')}</w:tbl>`)).toBe('| a | b |\n|---|---|\n| N | 1 |\n| N | 2 |\n| | 3 |\n')
+})
+
+test('lines cells up under their headers, whatever grid Word draws them on', async () => {
+  const span = (count) => `<w:gridSpan w:val="${count}"/>`
+  const [down, across] = ['<w:vMerge/>', '<w:hMerge/>']
+  const document = await withTable(
+    row(cell('a') + cell('b') + cell('c', span(9))),
+    row(cell('N', '<w:hMerge w:val="restart"/><w:vMerge w:val="restart"/>') + cell('', across) + cell('1', span(9))),
+    row(cell('', down) + cell('', down + across) + cell('x | y', span(9))),
+  )
+  expect(Array.from(rowsOf(document, document.tables[0]), ({ cells }) => cells.map(({ text }) => text))).toEqual([
+    ['a', 'b', 'c'],
+    ['N', 'N', '1'],
+    ['N', 'N', 'x | y'],
+  ])
+})
+
+test.each([
+  [2, '| a | 0 |\n|---|---|\n| b | 1 |\n'],
+  [3, '| a | 0 |\n|---|---|\n'],
+])('finds the header of a table with %i of its 3 rows marked to repeat', async (marked, expected) => {
+  const rows = ['a', 'b', 'c'].map((name, at) => row(cell(name) + cell(`${at}`), at < marked ? '<w:tblHeader/>' : ''))
+  const { text, tables } = await withTable(...rows)
+  expect(text.slice(tables[0].header.start, tables[0].header.end)).toBe(expected)
+})
+
+test.each([
+  ['header', 'hdr'],
+  ['footer', 'ftr'],
+])('keeps a %s of digits alone, and drops only page numbers', async (type, root) => {
+  const page = field(' page \\* MERGEFORMAT ', { result: run('2') })
+  const count = `<w:fldSimple w:instr="NUMPAGES">${run('9')}</w:fldSimple>`
+  const lines = [run('20417'), field('REF Case', { result: run('88') }), page, page + run(' / ') + count]
+  const part = wordPart(root, lines.map((line) => p(line)).join(''))
+  expect(await read(p(run('Text')), { [`word/${type}1.xml`]: part, [`word/${type}2.xml`]: part })).toBe(
+    `Text\n\nPage ${type}: 20417\n\nPage ${type}: 88\n`,
+  )
+})
+
+test('marks our own words and the page number in a footer as no evidence', async () => {
+  const picture = '<w:drawing><wp:docPr descr="Карта"/></w:drawing>'
+  const document = await convert(
+    makeRawDocx(`${p(`<w:r>${picture}<w:endnoteReference w:id="3"/></w:r>`)}<w:altChunk r:id="rId9"/>`, {
+      'word/footer1.xml': wordPart('ftr', p(run('Seite ') + field('PAGE', { result: run('7') }))),
+      'word/comments.xml': wordPart('comments', `<w:comment w:author="Mei">${p(run('42'))}</w:comment>`),
+      'word/endnotes.xml': wordPart('endnotes', `<w:endnote w:id="3">${p(run(' Ibid.'))}</w:endnote>`),
+    }),
+    'a.docx',
+  )
+  expect(document.text).toBe(
+    '[image: Карта][^1]\n\n[embedded file that could not be read]\n\nPage footer: Seite 7\n\nComment (Mei): 42\n\n[^1]: Ibid.\n',
+  )
+  const ours = oursIn(document).join('')
+  for (const words of ['image', '[^1]:', 'embedded file', 'Page footer', '7', 'Comment']) expect(ours).toContain(words)
+  for (const words of ['Карта', 'Seite', '42', 'Ibid']) expect(ours).not.toContain(words)
 })
 
 test('reads a text box once, a chart, and the link of a field', async () => {

@@ -6,7 +6,7 @@ export interface Field {
   instruction: string
   /** The state of an old form's tick box or list. */
   form?: XmlElement
-  /** What follows the instruction is the result that Word shows. */
+  /** True once the instruction has ended. The text that follows is the result that Word shows. */
   isInResult?: boolean
   hasResult?: boolean
 }
@@ -21,6 +21,9 @@ export function addressOf({ instruction }: Field): string | undefined {
   const [name, target] = wordsOf(instruction)
   return name?.toUpperCase() === 'HYPERLINK' && !target?.startsWith('\\') ? target : undefined
 }
+
+export const isPageNumber = ({ instruction }: Field): boolean =>
+  ['PAGE', 'NUMPAGES', 'SECTIONPAGES'].includes(wordsOf(instruction)[0]?.toUpperCase() ?? '')
 
 export const boxFor = (isTicked: boolean): string => (isTicked ? '☒' : '☐')
 

@@ -7,7 +7,7 @@ interface List {
   levels: (XmlElement | undefined)[]
   /** Lists with the same definition count on from one another, and share this. */
   counts: (number | undefined)[]
-  /** By level. Each holds once, for the list's first item there. */
+  /** By level, the number at which this list starts over. It applies to the list's first item at that level only. */
   restarts: (number | undefined)[]
   starts: number[]
 }

@@ -1,67 +1,36 @@
-import type { Block, Inline } from '@firecrawl/anydoc-wasm'
+import { type Inline, note, ours, type Run } from '../../../documents/blocks.ts'
 import { mathText } from '../math.ts'
-import { child, descendants, type Relationship, relationshipId, type XmlElement } from '../open-xml.ts'
-import { MIN_LIFT_HALF_POINTS, type Position, shift } from '../raised-text.ts'
-import { addressOf, boxFor, drawnFor, type Field } from './fields.ts'
-import { isOn, type RunFormat, type Styles } from './styles.ts'
+import { child, descendants, relationshipId, type XmlElement } from '../open-xml.ts'
+import { addressOf, boxFor, drawnFor, type Field, isPageNumber } from './fields.ts'
+import { isDeletion, type Part, shownChildren } from './part.ts'
+import { isOn, MIN_LIFT_HALF_POINTS, type RunFormat } from './styles.ts'
 import { drawnIn, insertedSign } from './symbol-text.ts'
 
-/** What a paragraph needs of the part that it stands in. */
-export interface Surroundings {
-  styles: Styles
-  relationships: Map<string, Relationship>
-  /** Those that are open. A field may run over several paragraphs. */
-  fields: Field[]
-  /** The text boxes, charts and diagrams in a drawing. */
-  blocksIn(drawing: XmlElement): Block[]
-  citeNote(id: string): void
-}
-
 const CHARACTERS = new Map(Object.entries({ tab: '\t', ptab: '\t', noBreakHyphen: '-', br: '\n', cr: '\n' }))
-
-const isDeletion = ({ name }: XmlElement): boolean => name === 'del' || name === 'moveFrom'
 
 const withoutDeletions = (element: XmlElement): XmlElement => ({
   ...element,
   children: element.children.filter((one) => !isDeletion(one)).map(withoutDeletions),
 })
 
-/** The children that count: none of a tracked deletion, and only one of several renderings of the same thing. */
-export function shownChildren(element: XmlElement): XmlElement[] {
-  if (isDeletion(element) || element.name.endsWith('Pr')) return []
-  if (element.name !== 'AlternateContent') return element.children
-  const choice = child(element, 'Choice')
-  const isReadable = ['drawing', 't'].some((name) => descendants(choice, name).length > 0)
-  return ((isReadable ? choice : child(element, 'Fallback')) ?? choice)?.children ?? []
-}
-
-/** `anchored` is what floats beside the paragraph. */
-export function readParagraph(paragraph: XmlElement, around: Surroundings): { content: Inline[]; anchored: Block[] } {
-  const { styles, fields, relationships } = around
+/** Adds the paragraph's text to `content`, and returns the drawings anchored in it. `fields` are those still open. */
+export function readParagraph(paragraph: XmlElement, part: Part, fields: Field[], content: Inline[]): XmlElement[] {
+  const { styles } = part
   const outer = styles.ofParagraph(paragraph)
-  const content: Inline[] = []
-  const anchored: Block[] = []
+  const drawings: XmlElement[] = []
   let hyperlink: string | undefined
 
-  function add(inline: Inline): void {
-    if (fields.some(({ isInResult }) => !isInResult)) return
+  function write(inline: Inline, format?: RunFormat): void {
+    if (inline === '' || fields.some(({ isInResult }) => !isInResult)) return
     const field = fields.at(-1)
     if (field) field.hasResult = true
-    const address = hyperlink ?? fields.map(addressOf).find(Boolean)
-    if (address && content.at(-1)?.target?.value !== address)
-      content.push({ kind: 'link', target: { kind: 'external', value: address }, content: [] })
-    const siblings = (address && content.at(-1)?.content) || content
-    const last = siblings.at(-1)
-    if (inline.kind === 'text' && last?.kind === 'text' && last.style?.strike === inline.style?.strike)
-      last.text = `${last.text}${inline.text}`
-    else siblings.push(inline)
-  }
-
-  function write(text: string, format?: RunFormat): void {
-    if (text === '') return
-    const strike = Boolean(format?.has('strike') || format?.has('dstrike'))
-    const style = { strike, bold: false, italic: false, code: false }
-    add({ kind: 'text', text: shift(text, format && positionOf(format)), style })
+    const run = typeof inline === 'string' ? { text: inline } : inline
+    const href = hyperlink ?? fields.map(addressOf).find(Boolean)
+    const script = format && scriptOf(format)
+    const isStruck = format?.has('strike') || format?.has('dstrike')
+    // A header keeps the number of whichever page was drawn last, which is no evidence for anything.
+    const isOurs = run.isOurs || (part.isRepeated && fields.some(isPageNumber))
+    content.push(href || script || isStruck || isOurs ? { ...run, href, script, isStruck, isOurs } : inline)
   }
 
   function closeField(format?: RunFormat): void {
@@ -93,13 +62,11 @@ export function readParagraph(paragraph: XmlElement, around: Surroundings): { co
     else if (name === 'r') readRun(element)
     else if (name === 't') write(format ? typedText(element.text, format) : element.text, format)
     else if (name === 'sym') write(insertedSign(attributes.font, Number.parseInt(attributes.char ?? '', 16)), format)
-    else if (name === 'oMath') add({ kind: 'math', text: mathText(withoutDeletions(element)) })
-    else if (name === 'footnoteReference' || name === 'endnoteReference') {
-      const noteId = `${name.replace('Reference', '')} ${attributes.id}`
-      around.citeNote(noteId)
-      add({ kind: 'noteRef', noteId })
-    } else if (name === 'hyperlink') {
-      const target = relationships.get(relationshipId(element))?.target
+    else if (name === 'oMath') write(`$${mathText(withoutDeletions(element))}$`)
+    else if (name === 'footnoteReference' || name === 'endnoteReference')
+      write(ours(`[^${part.cite(`${name.replace('Reference', '')} ${attributes.id}`)}]`))
+    else if (name === 'hyperlink') {
+      const target = part.targetOf(relationshipId(element))
       hyperlink = target && attributes.anchor ? `${target}#${attributes.anchor}` : target
       readChildren()
       hyperlink = undefined
@@ -113,18 +80,18 @@ export function readParagraph(paragraph: XmlElement, around: Surroundings): { co
       if (guide.length > 0) write(`(${guide.join('')})`, format)
     } else if (name === 'drawing' || name === 'pict' || name === 'object') {
       const alt = descendants(element, 'docPr')[0]?.attributes.descr ?? child(element, 'shape')?.attributes.alt
-      if (alt) add({ kind: 'image', alt })
-      for (const block of around.blocksIn(element)) anchored.push(block)
+      if (alt?.trim()) for (const inline of note('image', alt.trim().replace(/\s+/g, ' '))) write(inline)
+      drawings.push(element)
     } else if (name === 'sdt' && child(element, 'sdtPr', 'checkbox', 'checked'))
       write(boxFor(isOn(child(element, 'sdtPr', 'checkbox', 'checked'))))
     else readChildren()
   }
 
   read(paragraph)
-  return { content, anchored }
+  return drawings
 }
 
-function positionOf(format: RunFormat): Position | undefined {
+function scriptOf(format: RunFormat): Run['script'] {
   const alignment = format.setting('vertAlign')
   if (alignment === 'subscript') return 'lowered'
   const lift = format.setting('position') ?? '0'

@@ -1,95 +1,102 @@
-import type { Block, Note } from '@firecrawl/anydoc-wasm'
-import { type Document, documentOf } from '../../../documents/document.ts'
-import type { LinkOptions } from '../../links.ts'
-import { textBlock } from '../blocks.ts'
-import { writeOfficeText } from '../office-text.ts'
-import { OfficePackage, targetsOf } from '../open-xml.ts'
-import { BodyReader, type WordFile } from './body.ts'
-import { chunkText } from './chunk.ts'
+import { type Block, flatten, ours, plainText } from '../../../documents/blocks.ts'
+import type { Contents } from '../../../documents/render.ts'
+import { commentLine } from '../comments.ts'
+import { runsOf } from '../inlines.ts'
+import { childrenNamed, OfficePackage, targetsOf, type XmlElement } from '../open-xml.ts'
+import { BodyReader, blocksOf } from './body.ts'
+import { chunkBlocks } from './chunk.ts'
 import { Numbering } from './numbering.ts'
+import type { Part } from './part.ts'
 import { Styles } from './styles.ts'
 
-const MARGINS: [type: string, label: string][] = [
-  ['header', 'Page header'],
-  ['footer', 'Page footer'],
-  ['comments', 'Comment'],
-]
-
 /** Reads a docx as Word shows it with all changes accepted. */
-export async function convertWord(bytes: Uint8Array, options: LinkOptions): Promise<Document> {
-  const { blocks, notes } = await readWord(bytes, options)
-  const { text, ...structure } = writeOfficeText([{ blocks }], notes, options)
-  return documentOf('Word', text, structure)
+export async function convertWord(bytes: Uint8Array): Promise<Contents> {
+  return { format: 'Word', blocks: await readWord(bytes, false) }
 }
 
-async function readWord(
-  bytes: Uint8Array,
-  options: LinkOptions,
-  isEmbedded = false,
-): Promise<{ blocks: Block[]; notes: Note[] }> {
-  const parts = new OfficePackage(bytes, 'Word')
-  const [main = 'word/document.xml'] = targetsOf(parts.relationships(''), 'officeDocument')
-  if (!parts.has(main)) throw parts.damaged(`${main} is missing`)
-  const related = parts.relationships(main)
+async function readWord(bytes: Uint8Array, isEmbedded: boolean): Promise<Block[]> {
+  const file = new OfficePackage(bytes, 'Word')
+  const [main = 'word/document.xml'] = targetsOf(file.relationships(''), 'officeDocument')
+  if (!file.has(main)) throw file.damaged(`${main} is missing`)
+  const related = file.relationships(main)
   /** Some writers leave out the relationship to a part that has its usual name. */
-  const partsOf = (type: string): string[] => [
+  const namesOf = (type: string): string[] => [
     ...new Set([
       ...targetsOf(related, type),
-      ...parts.names.filter((name) => /^word\/([a-z]+)\d*\.xml$/.exec(name)?.[1] === type),
+      ...file.names.filter((name) => /^word\/([a-z]+)\d*\.xml$/.exec(name)?.[1] === type),
     ]),
   ]
-  const write = (blocks: Block[], notes: Note[] = []): string =>
-    writeOfficeText([{ blocks }], notes, options).text.trim()
 
-  const chunks = new Map<string, string>()
+  const chunks = new Map<string, Block[]>()
   for (const name of new Set(targetsOf(related, 'aFChunk'))) {
-    const chunk = parts.read(name)
+    const chunk = file.read(name)
     const isWord = chunk?.[0] === 0x50 && chunk[1] === 0x4b && chunk[2] === 3
-    if (!chunk || (isWord && isEmbedded)) continue
-    const inner = isWord && (await readWord(chunk, options, true))
-    const text = inner ? write(inner.blocks, inner.notes) : await chunkText(chunk, name, options)
-    chunks.set(name, text)
+    if (chunk && !(isWord && isEmbedded))
+      chunks.set(name, await (isWord ? readWord(chunk, true) : chunkBlocks(chunk, name)))
   }
+  const styles = new Styles(file.tree(namesOf('styles')[0]))
+  const numbering = new Numbering(file.tree(namesOf('numbering')[0]), styles)
+  const cited = new Map<string, number>()
+  const cite = (id: string): number => cited.get(id) ?? cited.set(id, cited.size + 1).size
+  const partNamed = (name: string, isRepeated = false): Part => {
+    const links = file.relationships(name)
+    return { file, styles, numbering, chunks, cite, isRepeated, targetOf: (id = '') => links.get(id)?.target }
+  }
+  /** Each footnote, endnote or comment of the file, with the part that holds it. */
+  const entriesOf = (kind: string): [XmlElement, Part][] =>
+    namesOf(`${kind}s`).flatMap((name) => {
+      const part = partNamed(name)
+      return childrenNamed(file.tree(name), kind).map((element): [XmlElement, Part] => [element, part])
+    })
 
-  const styles = new Styles(parts.tree(partsOf('styles')[0]))
-  const numbering = new Numbering(parts.tree(partsOf('numbering')[0]), styles)
-  const cited = new Set<string>()
-  const file: WordFile = { parts, styles, numbering, chunks, citeNote: (id) => cited.add(id) }
-  const blocks: Block[] = []
-  const body = new BodyReader(file, main)
+  const blocks = bodyBlocks(main, partNamed(main))
+  for (const type of ['header', 'footer']) {
+    const all = namesOf(type).flatMap((name) => blocksOf(file.tree(name), partNamed(name, true)))
+    // The first, odd and even pages of each section have their own, which mostly say the same.
+    const distinct = new Map(all.filter(saysAnything).map((block) => [plainText(flatten([block])), block]))
+    for (const block of distinct.values()) blocks.push(...labelled(`Page ${type}:`, block))
+  }
+  for (const [comment, part] of entriesOf('comment')) {
+    const text = flatten(blocksOf(comment, part))
+    if (text.length > 0) blocks.push({ kind: 'text', content: commentLine(text, comment.attributes.author) })
+  }
+  const entries = ['footnote', 'endnote'].flatMap(entriesOf)
+  const notes = new Map(entries.map((entry) => [`${entry[0].name} ${entry[0].attributes.id}`, entry]))
+  for (const [id, number] of cited) {
+    const entry = notes.get(id)
+    const [first, ...rest] = entry ? blocksOf(...entry) : []
+    blocks.push(...labelled(`[^${number}]:`, first))
+    for (const block of rest) blocks.push({ ...block, isTight: true })
+  }
+  return blocks
+}
+
+function bodyBlocks(name: string, part: Part): Block[] {
+  const reader = new BodyReader(part)
   let hasBody = false
-  parts.each(
-    main,
-    (name) => {
-      hasBody ||= name === 'body'
-      return name !== 'document' && name !== 'body'
-    },
-    (element) => body.read(element, blocks),
-  )
-  if (!hasBody) throw parts.damaged(`${main} has no body`)
-  body.finish(blocks)
-
-  const margins = MARGINS.flatMap(([type, label]) =>
-    partsOf(type)
-      .flatMap((name) => new BodyReader(file, name).blocksOf(parts.tree(name)))
-      .map((block) => write([block]))
-      // A page number alone says nothing.
-      .filter((text) => (type === 'comments' ? text !== '' : /[^\d\s]/.test(text)))
-      .map((text) => `${label}:${text.startsWith('|') ? '\n' : ' '}${text}`),
-  )
-  for (const text of new Set(margins)) blocks.push(textBlock(text))
-
-  const written = new Map<string, () => Note>()
-  for (const kind of ['footnote', 'endnote'] as const) {
-    for (const name of partsOf(`${kind}s`)) {
-      const reader = new BodyReader(file, name)
-      for (const note of parts.tree(name)?.children ?? []) {
-        const id = `${kind} ${note.attributes.id}`
-        written.set(id, () => ({ id, kind, blocks: reader.blocksOf(note) }))
-      }
-    }
+  const isInBody = (tag: string): boolean => {
+    hasBody ||= tag === 'body'
+    return tag !== 'document' && tag !== 'body'
   }
-  const notes: Note[] = []
-  for (const id of cited) notes.push(written.get(id)?.() ?? { id, kind: 'footnote', blocks: [] })
-  return { blocks, notes }
+  part.file.each(name, isInBody, (element) => reader.read(element))
+  if (!hasBody) throw part.file.damaged(`${name} has no body`)
+  return reader.finish()
+}
+
+/** False for a page number with only punctuation around it, such as "- 2 -" or "2/9". */
+function saysAnything(block: Block): boolean {
+  const fromSource = runsOf(flatten([block])).filter(({ isOurs }) => !isOurs)
+  return /[^\s\p{P}|]/u.test(plainText(fromSource))
+}
+
+/** Puts our label before a paragraph, or on the line above a table. */
+function labelled(label: string, block: Block | undefined): Block[] {
+  if (block?.kind === 'table') return [...labelled(label, undefined), { ...block, isTight: true }]
+  const runs = runsOf(flatten(block ? [block] : []))
+  // Word starts a note with a space, and people push a header's text across the page with tabs.
+  for (const run of runs) {
+    run.text = run.text.trimStart()
+    if (run.text) break
+  }
+  return [{ kind: 'text', content: [ours(label), ' ', ...runs] }]
 }

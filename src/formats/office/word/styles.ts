@@ -3,11 +3,13 @@ import { child, childrenNamed, isTrue, type XmlElement } from '../open-xml.ts'
 /** Ends a chain of styles that are based on one another in a circle. */
 const MAX_BASE_STYLES = 32
 const BODY_OUTLINE_LEVEL = 9
+/** Text moved up by hand counts as raised from here on. Less is an adjustment of the line. */
+export const MIN_LIFT_HALF_POINTS = 6
 
 export const settingOf = (element: XmlElement | undefined, ...path: string[]): string | undefined =>
   child(element, ...path)?.attributes.val
 
-/** A switch is on by merely being there. */
+/** A switch such as `<w:vanish/>` is on unless its value turns it off. */
 export const isOn = (element: XmlElement | undefined): boolean =>
   element !== undefined && !['0', 'false', 'off'].includes(element.attributes.val ?? '')
 
