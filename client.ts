@@ -8,7 +8,7 @@ import { addStyles } from './src/page/styles.ts'
 import { en, zh } from './src/page/words/dictionaries.ts'
 import { PLUGIN_ID } from './src/settings/fields.ts'
 
-/** Only what both lines of DSH have: a missing service here would stop the web app from booting. */
+/** Only what both DSH 0.1 and 0.2 have: a missing service here would stop the web app from booting. */
 export const inject = ['slots', 'locale']
 
 export function apply(ctx: BrowserContext): void {

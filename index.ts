@@ -83,6 +83,6 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
     ),
   )
   addCommand(ctx, squeezeCommand(kit))
-  servePage(ctx, { ...pageOperations(kit), faults: async () => settings.current().faults })
+  servePage(ctx, pageOperations(kit))
   storeSavings(ctx, ledger)
 }

@@ -35,7 +35,7 @@ export interface Catalog {
   failures?: { id?: string; name?: string }[]
 }
 
-/** All that the page needs of DSH, the same on both lines. */
+/** All that the page needs of DSH, the same on 0.1 and 0.2. */
 export interface PageHost {
   form: Form
   /** Has the form read the stored settings again. Rejects if it cannot. */
@@ -52,7 +52,7 @@ export interface PageHost {
   ): Promise<PageApi[Name]['result']>
 }
 
-/** The way to the host half, which opens after the cards are registered, or never. */
+/** How a card reaches the plugin's server side. `host` is set once DSH's connection is ready, which may be never. */
 export interface HostLink {
   host?: Pick<PageHost, 'call'>
 }

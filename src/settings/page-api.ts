@@ -1,6 +1,7 @@
 import type { CallProgress } from '../common/progress.ts'
 import type { FailureCause } from '../models/failure-cause.ts'
 import type { Savings } from '../savings/savings.ts'
+import type { SettingFault } from './faults.ts'
 import type { ModelSetting } from './fields.ts'
 
 export type Route = Omit<ModelSetting, 'nickname' | 'whenToUse'>
@@ -41,6 +42,8 @@ export interface PageApi {
   test: { payload: CheckRequest; result: TestResult }
   measure: { payload: CheckRequest; result: MeasureResult }
   progress: { payload: { callId: string; sessionId?: string }; result: CallProgress | null }
+  /** What is wrong with the stored settings, including keys that DSH does not hand to the page. */
+  faults: { payload: object; result: readonly SettingFault[] }
   savings: { payload: object; result: SavingsReport }
   'reset-savings': { payload: object; result: SavingsReport }
 }

@@ -20,7 +20,7 @@ const TEST_PROMPT = { system: 'This is a connection test.', text: TEST_TEXT, siz
 /** Only the wait is shorter than a real call's. The output budget is the same, since a server may refuse that. */
 const TEST_LIMITS = { callTimeoutSeconds: 60 }
 
-/** They take models from the page's draft, so that one can be sized and tested before it is saved. */
+/** What the settings page and the cards can ask for. A model comes in the payload, so that it can be sized and tested before it is saved. */
 export function pageOperations({ settings, queues, ledger, running, lifetime }: Toolkit): PageOperations {
   const savings = async (): Promise<PageApi['savings']['result']> => ({ savings: ledger.savings, kept: ledger.isKept })
   /** Runs a request to the payload's model, which `progress` can follow. A failure of the model is a result. */
@@ -77,6 +77,7 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
       }),
     progress: async (payload) =>
       running.progressOf(z.object({ callId: z.string(), sessionId: z.optional(z.string()) }).parse(payload)),
+    faults: async () => settings.current().faults,
     savings,
     'reset-savings': () => ledger.reset().then(savings),
   }

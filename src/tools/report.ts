@@ -1,6 +1,5 @@
 import type { CheckedClaim } from '../checking/check-answer.ts'
 import type { Evidence } from '../checking/evidence.ts'
-import { oneLine } from '../common/text.ts'
 import type { Gap, HiddenContent, PageUnit } from '../documents/document.ts'
 import type { FileTally } from '../loading/file-tally.ts'
 import type { LeftOut } from '../loading/problems.ts'
@@ -8,14 +7,22 @@ import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
 import type { Basis } from '../reading/ranking/choose.ts'
 import type { CallProblem } from './problems.ts'
 
-/** What is saved beside a result for its card. It lies in the conversation's log, so it repeats no more than the result. */
+/** What is saved beside a result for its card. Old conversations hold these keys, so none is ever renamed. */
 export interface CardData {
-  report?: Report
-  excerpt?: ExcerptReport
-  cause?: CallProblem
+  report?: Saved<SavedReport>
+  excerpt?: Saved<ExcerptReport>
+  cause?: Saved<CallProblem>
 }
 
-/** What there is to say of the sources, whoever reads them. */
+/** `isCut` is set if details were dropped to keep the data small. See saved-data.ts. */
+export type Saved<Data> = Data & { isCut?: true }
+
+export type SavedReport = Omit<Report, 'claims'> & { claims: SavedClaim[] }
+
+/** A claim may be saved without its evidence, but never without its verdict. */
+export type SavedClaim = Claim | Pick<Claim, 'text' | 'kind' | 'verdict'>
+
+/** Facts about the sources that both tools report. */
 export interface SourceNotes {
   files?: FileTally
   /** How many lines `find` matched. */
@@ -25,10 +32,12 @@ export interface SourceNotes {
   warnings: Warning[]
 }
 
-/** Of `squeeze_read`. A folder or an archive has no pages or lines to count. */
+/** The report of `squeeze_read`. A folder or an archive has no pages or lines to count. */
 export interface ExcerptReport extends SourceNotes {
   paging?: { unit: PageUnit; count: number }
   lineCount?: number
+  /** Where the source's lines stand in the result's text. Without it, the card shows all of that text. */
+  shown?: { start: number; end: number; hasMore: boolean }
 }
 
 /** Everything that a call has to say, as data. The agent's text is worded from it, and the card is drawn from it. */
@@ -40,7 +49,7 @@ export interface Report extends SourceNotes {
   sourceChars: number
   /** Fewer after a partial read. */
   readChars: number
-  /** What stands in place of `ok`. */
+  /** Why the status is not `ok`. */
   shortfalls: StatusReason[]
   leftOut: LeftOut[]
   /** Each model that was passed over. */
@@ -78,8 +87,4 @@ export type Warning =
   | { kind: 'no-notes' }
   | { kind: 'check-failed' }
 
-const MAX_DETAIL_CHARS = 160
-
-/** DSH refuses a value that holds `undefined`. A server's own words can be long, and can echo what it was sent. */
-export const asJson = <Value>(value: Value): Value =>
-  JSON.parse(JSON.stringify(value, (key, each) => (key === 'detail' && each ? oneLine(each, MAX_DETAIL_CHARS) : each)))
+export const isDoubtful = ({ verdict }: SavedClaim): boolean => verdict !== 'found' && verdict !== 'calculated'

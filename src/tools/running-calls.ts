@@ -1,7 +1,8 @@
 import type { CallProgress, OnProgress, Progress } from '../common/progress.ts'
 import { inScope } from '../common/scope.ts'
 import type { Execution } from '../host/context.ts'
-import { asJson, type CardData } from './report.ts'
+import type { CardData } from './report.ts'
+import { forSaving } from './saved-data.ts'
 import { toolError } from './wording/errors.ts'
 
 /** Providers make the ids of calls, so two chats can have the same one. */
@@ -29,13 +30,13 @@ export class RunningCalls {
     return inScope([execution.signal, this.#lifetime], (signal) => work(signal, this.follow(name, signal))).catch(
       (thrown) => {
         const error = toolError(thrown)
-        this.#failures.set(execution, asJson({ cause: error.problem }))
+        this.#failures.set(execution, { cause: forSaving(error.problem) })
         throw error
       },
     )
   }
 
-  /** The call is forgotten when `signal` fires, as its scope does however it ends. */
+  /** Records a call's progress until `signal` fires. The signal of `inScope` fires however the call ends. */
   follow(name: CallName, signal: AbortSignal): OnProgress {
     const call = { ...name, progress: { stage: 'opening' } as Progress, startedMs: performance.now() }
     this.#running.add(call)

@@ -1,4 +1,5 @@
 import type { OnProgress } from '../common/progress.ts'
+import type { Excerpt } from '../documents/excerpt.ts'
 import type { Execution, ToolDefinition } from '../host/context.ts'
 import { type Loaded, loadSources, orLeftOut } from '../loading/load.ts'
 import { gatherMaterial } from '../loading/material.ts'
@@ -6,7 +7,8 @@ import { LoadingFailure } from '../loading/problems.ts'
 import { flag, parseArguments, position, SOURCE_ARGUMENTS, sourcesOf } from './argument-types.ts'
 import { notesOn } from './make-report.ts'
 import { ToolFailure } from './problems.ts'
-import { asJson, type CardData, type ExcerptReport } from './report.ts'
+import type { CardData, ExcerptReport } from './report.ts'
+import { forSaving } from './saved-data.ts'
 import type { Toolkit } from './toolkit.ts'
 import { READ_DESCRIPTION, READ_PARAMETERS } from './wording/descriptions.ts'
 import { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts } from './wording/excerpt.ts'
@@ -18,8 +20,9 @@ const MAX_BYTES = 30_000
 const FRAME_LINES = 6
 
 export function squeezeReadTool(kit: Toolkit): ToolDefinition<string> {
-  // Programs rely on the value being plain text, so the report waits under the arguments, which DSH hands to both steps.
-  const reports = new WeakMap<object, ExcerptReport>()
+  // Programs rely on the value being plain text, so the report cannot be part of it. It is kept under the arguments
+  // object, which DSH passes to both `execute` and `presentationMeta`.
+  const reports = new WeakMap<object, CardData>()
   return {
     name: 'squeeze_read',
     description: READ_DESCRIPTION,
@@ -27,13 +30,13 @@ export function squeezeReadTool(kit: Toolkit): ToolDefinition<string> {
     output: {
       schema: { type: 'string' },
       render: (_args, text) => [{ type: 'text', text }],
-      presentationMeta: (args) => asJson<CardData>({ excerpt: reports.get(args as object) }),
+      presentationMeta: (args) => reports.get(args as object) ?? {},
     },
     isConcurrencySafe: () => true,
     execute: (args, execution) =>
       kit.running.run(execution, async (signal, onProgress) => {
         const { text, report } = await read(kit, args, execution, signal, onProgress)
-        reports.set(args as object, report)
+        reports.set(args as object, { excerpt: forSaving(report) })
         return text
       }),
   }
@@ -76,18 +79,26 @@ async function read(
   if (loaded.skipped && !pages && !lines) {
     const material = await gatherMaterial(kit.workers, [loaded], { filter }, settings, signal)
     const request = { ...shown, sources: material.sources, maxBytes: maxBytes - FILES_BYTES }
-    return {
-      text: renderExcerpts(asked, material, await kit.workers.run('excerpts', request, signal)),
-      report: { ...notesOn(material.sources), files: material.files, foundLines: material.foundLines },
-    }
+    const excerpts = await kit.workers.run('excerpts', request, signal)
+    const text = renderExcerpts(asked, material, excerpts)
+    const { files, foundLines } = material
+    return { text, report: { ...notesOn(material.sources), files, foundLines, shown: locateRows(text, excerpts) } }
   }
   const [{ label, document }] = loaded.documents as [Loaded['documents'][number]]
   const request = { ...shown, document, filter }
   const excerpt = await orLeftOut(label, signal, () => kit.workers.run('excerpt', request, signal))
   if ('problem' in excerpt) throw new LoadingFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
   const { lineCount, foundLines } = excerpt
+  const text = renderExcerpt(asked, document, excerpt)
+  const { paging } = document
   return {
-    text: renderExcerpt(asked, document, excerpt),
-    report: { ...notesOn([{ document }]), paging: document.paging, lineCount, foundLines },
+    text,
+    report: { ...notesOn([{ document }]), paging, lineCount, foundLines, shown: locateRows(text, excerpt) },
   }
+}
+
+/** The rows follow the header, which is one line, and an empty line. */
+function locateRows(text: string, { rows, next }: Pick<Excerpt, 'rows' | 'next'>): ExcerptReport['shown'] {
+  const start = text.indexOf('\n\n') + 2
+  return { start, end: start + rows.join('\n').length, hasMore: Boolean(next) }
 }

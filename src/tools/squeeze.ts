@@ -7,9 +7,9 @@ import { ReadingFailure } from '../models/models.ts'
 import { readMaterial } from '../reading/read.ts'
 import type { Settings } from '../settings/fields.ts'
 import { answeredReport, type Outcome, shortPageReport } from './make-report.ts'
-import { asJson, type CardData, type Report } from './report.ts'
+import type { CardData, Report, SavedReport } from './report.ts'
+import { forSaving } from './saved-data.ts'
 import { parseSqueezeRequest, type SqueezeRequest } from './squeeze-request.ts'
-import { toldReport } from './told-report.ts'
 import type { Toolkit } from './toolkit.ts'
 import { cutAnswer } from './wording/answer.ts'
 import { squeezeDescription, squeezeParameters } from './wording/descriptions.ts'
@@ -17,7 +17,7 @@ import { readingError } from './wording/model-errors.ts'
 import { noticesForHelper } from './wording/notices.ts'
 import { renderResult, type Worded, wordReport } from './wording/result.ts'
 
-type SqueezeResult = Worded & { report: Report }
+type SqueezeResult = Worded & { report: SavedReport }
 
 interface Call {
   request: SqueezeRequest
@@ -86,10 +86,7 @@ async function squeeze(
   return result
 }
 
-function resultOf(report: Report): SqueezeResult {
-  const worded = wordReport(report)
-  return { ...worded, report: asJson(toldReport(report, worded.status)) }
-}
+const resultOf = (report: Report): SqueezeResult => ({ ...wordReport(report), report: forSaving(report) })
 
 async function answerFrom(
   { queues, workers, modelList }: Toolkit,

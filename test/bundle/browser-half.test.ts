@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { BUNDLE_PAGE, openPage, ROW_PAGE } from '../support/open-page.ts'
 import { countSavingsRequests } from '../support/page-scenarios/savings.ts'
-import { addModel, SCENARIOS, save, shows } from '../support/page-scenarios.ts'
+import { addModel, press, SCENARIOS, save, shows } from '../support/page-scenarios.ts'
 
 test.each(Object.keys(SCENARIOS))('%s', async (name) => {
   const { form, host, show } = await openPage()
@@ -57,6 +57,22 @@ test('speaks Chinese, gives a summary, and takes its style away when unloaded', 
   expect(await page.locator('style').count()).toBe(1)
   await page.evaluate(() => window.dsh.unload())
   expect(await page.locator('style').count()).toBe(0)
+})
+
+test.each([
+  ['保留我的', 5],
+  ['改用已保存的', 7],
+])('offers the choice %s in Chinese when a setting changed elsewhere', async (choice, ocrPages) => {
+  const { page, form, host, show } = await openPage()
+  await form.getByLabel('Scanned pages per call').fill('5')
+  await form.getByLabel('Fallback').check()
+  await page.evaluate(() => window.dsh.publish({ language: 'zh' }))
+  await show(BUNDLE_PAGE)
+  await host.changeElsewhere({ ocrPages: 7 })
+  for (const text of ['这些设置在别处被修改了', /^已保存的“.+”：7$/]) await shows(form, text)
+  await press(form, choice)
+  await press(form, '保存')
+  await expect.poll(host.stored).toEqual({ ocrPages, fallback: true })
 })
 
 test('says in both languages that the row cannot be read, and offers no save over it', async () => {

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from 'vitest'
 import { CARD_SCENARIOS, CARD_SETTINGS, cardFiles } from '../support/card-scenarios.ts'
 import { openPage } from '../support/open-page.ts'
 import { press, shows } from '../support/page-scenarios.ts'
+import SAVED from '../support/saved-by-3.1.0.json' with { type: 'json' }
 
 let files
 beforeAll(async () => {
@@ -86,65 +87,68 @@ test('counts pages, files and scans, and outlasts one lost request', async () =>
   }
 })
 
-test('draws what 3.0.0 saved, from its text alone', async () => {
+test.each([
+  [
+    'each verdict',
+    [
+      'The source does not bear out 3 of',
+      'Not found 91,827',
+      'Miscalculated 1,910 4,120 - 2,310 = 1,810',
+      'report.pdf page 5 The answer cites page 1.',
+      'Found 4,120 a.txt line 2 “The harvest weighed 4,120 kilos.”',
+      'Calculated 6,430 = 4,120 + 2,310',
+    ],
+  ],
+  ['a partial read', ['Partial read', 'the passages that best match the search', 'Unread, in whole or in part: lines']],
+  ['a folder', ['Left out', 'Empty: 1', 'Found 7,345', 'files from folders or archives: 2']],
+  ['a short page', ['Short page', 'no model read it', 'Closed today.']],
+  ['an excerpt', ['The repair cost 48,750 crowns.', 'pages: 5', 'matching lines: 1']],
+  ['an error', ['Failed', 'none.txt: There is no such file.']],
+])('draws what 3.1.0 saved for %s', async (name, phrases) => {
+  const { card, draw } = await openChat()
+  await draw(SAVED[name].toolName, 'result', SAVED[name].block)
+  const text = (await card.innerText()).replace(/\s+/g, ' ')
+  for (const phrase of phrases) expect(text).toContain(phrase)
+})
+
+test('shows the text as it is where no data was saved', async () => {
   const { card, draw } = await openChat()
   const call = { argsRaw: JSON.stringify({ urls: ['https://a.test/', 'https://me:pass@b.test/'], prompt: 'Why?' }) }
   const saved = (name, text, more) =>
     draw(name, 'result', { kind: 'tool-result', call, content: [{ type: 'text', text }], ...more })
-
-  await saved(
-    'squeeze',
-    '**So**\n\nsqueeze: PARTIAL READ (some) | model quick (A | B) | 4.2s | source 48,310 chars | thinking low\nUNVERIFIED: 7',
-  )
-  await shows(card, 'quick (A | B) · 4.2 s · source of 48,310 characters')
-  expect(await card.locator('strong, .squeeze-tag, .squeeze-source').allTextContents()).toEqual([
-    'squeeze',
-    'https://a.test/',
-    'https://…@b.test/',
-    'Unverified',
-    'Partial read',
-    'So',
-  ])
-  await press(card, 'What the agent was told')
-  await shows(card, 'UNVERIFIED: 7')
-
-  await saved('squeeze', 'Error: squeeze TOO BIG: far. Narrow it.', { isError: true, call: null })
-  await expect.poll(() => card.textContent()).toMatch(/^squeezeFailedThe material is too big/)
-  await saved('squeeze', '', { isError: true, error: { code: 'interrupted' } })
+  for (const [name, text, isError] of [
+    ['squeeze', '**So**\n\nsqueeze: PARTIAL READ (some) | model quick (A) | 4.2s\nUNVERIFIED: 7', false],
+    ['squeeze_read', 'squeeze_read: a.txt | text | 9 lines\n\n1: One\n\nContinue with: {"from":"2"}', false],
+    ['squeeze', 'Error: squeeze TOO BIG: far. Narrow it.', true],
+  ]) {
+    await saved(name, text, { isError })
+    await expect
+      .poll(() => card.locator('.squeeze-source, .squeeze-tag, .squeeze-answer').allTextContents())
+      .toEqual(['https://a.test/', 'https://…@b.test/', ...(isError ? ['Failed'] : []), text])
+  }
+  await saved('squeeze', '', { isError: true, call: null, error: { code: 'interrupted' } })
   await shows(card, 'Stopped')
-  await saved('squeeze_read', 'squeeze_read: a.txt | text | 9 lines\n\n1: One\n2: Two\n\nContinue with: {"from":"3"}')
-  await shows(card, 'there is more')
-  expect(await card.locator('.squeeze-answer').textContent()).toBe('1: One\n2: Two')
 })
 
-test("gives a program's call, which has no data, the badges that its text calls for", async () => {
-  const { card, draw } = await openChat('zh')
-  const status = 'squeeze: ok | model quick (A) | 1.0s | source 9 chars'
-  for (const [name, text, badges] of [
-    ['squeeze', `Left out:\n- b.txt does not exist\n\n好\n\n${status}`, ['已略过']],
-    ['squeeze', `好\n\n${status}\nFILES: read 2 files; left out: 3 with no match`, []],
-    ['squeeze', `好\n\n${status}\nFILES: read 2 files; left out: 1 damaged (d/p.pdf)`, ['已略过']],
-    ['squeeze_read', 'squeeze_read: a.png | PNG | read by OCR: page 1\n\n好\n\n(End.)', ['OCR 识别']],
-    [
-      'squeeze_read',
-      'squeeze_read: d | read 1 file; left out: 1 empty | not shown: a\n\n好\n\n(End.)',
-      ['已略过', '注意'],
-    ],
-  ]) {
-    await draw(name, 'result', { kind: 'tool-result', content: [{ type: 'text', text }] })
-    await expect.poll(() => card.locator('.squeeze-tag, .squeeze-answer').allTextContents()).toEqual([...badges, '好'])
-  }
+test('draws claims that were saved without their evidence, and says that details are missing', async () => {
+  const { card, draw } = await openChat()
+  const { block } = SAVED['each verdict']
+  const claims = block.meta.report.claims.map(({ text, kind, verdict }) => ({ text, kind, verdict }))
+  await draw('squeeze', 'result', { ...block, meta: { report: { ...block.meta.report, claims, isCut: true } } })
+  for (const text of ['Found elsewhere', 'Miscalculated', 'some details were too long to save']) await shows(card, text)
+  await press(card, 'What the agent was told')
+  await shows(card, 'UNVERIFIED: ')
 })
 
 test('shows as it is an answer whose emphasis nests too deeply to draw', async () => {
   const { card, draw } = await openChat()
-  const text = (depth) =>
-    `${'*a '.repeat(depth)}core${' b*'.repeat(depth)}\n\nsqueeze: ok | model quick (A) | 1.0s | source 9 chars`
+  const { block } = SAVED['a folder']
   for (const [depth, shown] of [
     [299, 'a core b b'],
     [4000, '*a core b*'],
   ]) {
-    await draw('squeeze', 'result', { kind: 'tool-result', content: [{ type: 'text', text: text(depth) }] })
+    const answer = `${'*a '.repeat(depth)}core${' b*'.repeat(depth)}`
+    await draw('squeeze', 'result', { ...block, meta: { report: { ...block.meta.report, answer } } })
     await shows(card, shown)
   }
 })

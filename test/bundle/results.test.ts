@@ -233,17 +233,16 @@ test('keeps the further lines under 1,200 characters, however much there is to s
   expect(further.join('\n').length).toBeLessThan(1200)
 })
 
-test('keeps in the report no words of the source but those that the status shows', async () => {
+test('keeps in the report the sentence beside each claim, and no other words of the source', async () => {
   const crews = ['Amber', 'Birch', 'Cedar', 'Dune', 'Elm', 'Fern', 'Gorse']
   const hours = (index) => 4111 + index * 113
-  const files = {
-    'a.txt': crews.map((crew, index) => `${crew} worked ${hours(index)} hours on secret${crew}.`).join('\n'),
-  }
+  const lines = crews.map((crew, index) => `${crew} worked ${hours(index)} hours on secret${crew}.`)
+  const files = { 'a.txt': [...lines, 'Nobody asked about secretOther.'].join('\n') }
   const reply = () => crews.map((crew, index) => `${crew} worked ${hours(index)} hours.`).join(' ')
   const { status, report } = await (await startPlugin({ files, reply })).squeeze({ file: 'a.txt' })
   expect(report.claims.map(({ evidence }) => evidence.origin)).toEqual(
     crews.map((_, index) => ({ path: 'a.txt', line: index + 1 })),
   )
   expect(status.match(/secret\w+/g)).toHaveLength(4)
-  expect(JSON.stringify(report).match(/secret\w+/g)).toEqual(status.match(/secret\w+/g))
+  expect(JSON.stringify(report).match(/secret\w+/g)).toEqual(crews.map((crew) => `secret${crew}`))
 })

@@ -104,7 +104,7 @@ export const CARD_SCENARIOS = {
       'Calculated 6,430 = 4,120 + 2,310',
       'Found 1,275 fares.xlsx sheet “Fares”, row 2 “North | 1275”, column “Fare”',
       'Found “The box holds 7,345 nails” box.zip/inner /b.txt line 1 of its text',
-      `Found 615 metres ${origin} /page line 3 of its text`,
+      `Found 615 metres ${origin} /page line 3 of its text “The pier is 615 metres long.”`,
     ])
     expect(await card.getByRole('link').getAttribute('href')).toBe(`${origin}/page`)
     for (const path of ['report.pdf', 'a.txt', 'box.zip']) await card.getByTitle(`Open ${path}`).first().click()

@@ -1,8 +1,8 @@
 import { BAD_VALUES } from './page-scenarios/bad-values.ts'
+import { CHANGED_ELSEWHERE } from './page-scenarios/changed-elsewhere.ts'
 import { CHECKING } from './page-scenarios/checking.ts'
 import { FORM } from './page-scenarios/form.ts'
 import { LOOKS } from './page-scenarios/looks.ts'
-import { MERGING } from './page-scenarios/merging.ts'
 import { SAVINGS } from './page-scenarios/savings.ts'
 
 export { addModel, press, save, shows } from './page-scenarios/steps.ts'
@@ -17,4 +17,4 @@ export { addModel, press, save, shows } from './page-scenarios/steps.ts'
  * - `cutOff(what, isCut)`, for 'save', 'catalog' and 'savings';
  * - `providers`, which are ScriptedProviders.
  */
-export const SCENARIOS = { ...FORM, ...BAD_VALUES, ...MERGING, ...CHECKING, ...SAVINGS, ...LOOKS }
+export const SCENARIOS = { ...FORM, ...BAD_VALUES, ...CHANGED_ELSEWHERE, ...CHECKING, ...SAVINGS, ...LOOKS }

@@ -1,5 +1,4 @@
-import type { HostLink } from '../../page/page-host.ts'
-import type { SettingsHost } from '../../page/settings/editor.ts'
+import type { HostLink, PageHost } from '../../page/page-host.ts'
 import { configurePage } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
@@ -17,7 +16,7 @@ export function addConfigurePage(root: BrowserContext, link: HostLink): void {
   )
 }
 
-function pageHost(ctx: BrowserContext): SettingsHost {
+function pageHost(ctx: BrowserContext): PageHost {
   const form = ctx.configForms.get(PLUGIN_ID)
   return {
     ...commonPageHost(ctx, '/api', `${PLUGIN_ID}/`),

@@ -1,6 +1,5 @@
 import type { ComponentType } from 'react'
-import type { Catalog, Change, Form } from '../../page/page-host.ts'
-import type { SettingsHost } from '../../page/settings/editor.ts'
+import type { Catalog, Change, Form, PageHost } from '../../page/page-host.ts'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 
 export type Reply<Value> = { ok: true; value: Value } | { ok: false; error?: { code?: string; message?: string } }
@@ -58,7 +57,7 @@ export function unwrap<Value>(reply: Reply<Value>): Value {
   throw new Error(reply.error?.message ?? reply.error?.code ?? 'DSH refused the request')
 }
 
-/** A slot that this line of DSH does not declare simply never fires. */
+/** A slot that this version of DSH does not declare simply never fires. */
 export function fillSlot(ctx: BrowserContext, name: string, key: string, component: ComponentType<never>): void {
   ctx.slots.inject(name, () => ctx.slots.register({ name, key, locale: PLUGIN_ID }, component))
 }
@@ -72,7 +71,7 @@ export function guarded(feature: string, start: () => void): void {
   }
 }
 
-/** `load` is not a promised part of the mirror. Without it, a save is guarded by its revision alone. */
+/** Reads the settings again. DSH does not promise `load`. Without it, a save is guarded by its revision alone. */
 export async function refreshForms(service: FormService): Promise<void> {
   const mirror = service.describe?.()
   if (!mirror?.load) return
@@ -81,12 +80,12 @@ export async function refreshForms(service: FormService): Promise<void> {
   if (error) throw new Error(error)
 }
 
-/** The part of an adapter in which the lines differ only by an address. */
+/** The part of `PageHost` in which DSH 0.1 and 0.2 differ only by an address. */
 export function commonPageHost(
   ctx: BrowserContext,
   channel: string,
   endpointPrefix: string,
-): Pick<SettingsHost, 'call' | 'loadFaults' | 'onCatalogChanged'> {
+): Pick<PageHost, 'call' | 'onCatalogChanged'> {
   async function call(name: string, payload: unknown, signal?: AbortSignal): Promise<never> {
     const { result, error } = unwrap(await ctx.connection.rpc.call(channel, endpointPrefix + name, payload, signal))
     if (error !== undefined) throw new Error(error)
@@ -94,7 +93,6 @@ export function commonPageHost(
   }
   return {
     call,
-    loadFaults: () => call('faults', {}),
     onCatalogChanged(listener) {
       const stops = [ctx.remote.$on('llm/adapters-updated', listener), ctx.on('connection/reset', listener)]
       return () => {

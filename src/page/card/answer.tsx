@@ -3,7 +3,7 @@ import Markdown, { type Components, type Options } from 'react-markdown'
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
 import remarkGfm from 'remark-gfm'
 import { useSay } from '../words/say.ts'
-import type { Ending } from './ending.ts'
+import type { CallResult } from './call-result.ts'
 import { keepWritten } from './keep-written.ts'
 import { WebLink } from './web-link.tsx'
 
@@ -23,10 +23,10 @@ const MAX_MARKDOWN_CHARS = 30_000
 const DEEP_NESTING = /^[ \t>*+\d.)-]{120}/m
 const MAX_EMPHASIS_MARKS = 600
 
-const isTooHard = (text: string): boolean =>
+const isTooComplex = (text: string): boolean =>
   text.length > MAX_MARKDOWN_CHARS || DEEP_NESTING.test(text) || text.split(/[*_~]/).length > MAX_EMPHASIS_MARKS
 
-export function Answer({ text, style }: NonNullable<Ending['body']>): ReactElement {
+export function Answer({ text, style }: NonNullable<CallResult['body']>): ReactElement {
   const say = useSay()
   const box = useRef<HTMLDivElement>(null)
   const [isWhole, setWhole] = useState(false)
@@ -39,7 +39,7 @@ export function Answer({ text, style }: NonNullable<Ending['body']>): ReactEleme
     return () => observer.disconnect()
   }, [isWhole])
 
-  const shownAs = style === 'markdown' && isTooHard(text) ? 'plain' : style
+  const shownAs = style === 'markdown' && isTooComplex(text) ? 'plain' : style
   return (
     <div className="squeeze-answer">
       <div ref={box} data-style={shownAs} data-folded={!isWhole} data-long={isLong}>

@@ -2,7 +2,7 @@ import { listOf } from '../../common/list-of.ts'
 import { oneLine } from '../../common/text.ts'
 import type { CardData } from '../../tools/report.ts'
 
-/** A call as both lines of DSH hand it to its card: running, or with `kind` once it has ended. */
+/** A call as DSH hands it to its card: running, or with `kind` once it has ended. */
 export interface CallBlock {
   kind?: string
   /** While it runs, when it began. */
@@ -12,7 +12,7 @@ export interface CallBlock {
   content?: readonly { text?: string }[]
   isError?: boolean
   error?: { code?: string }
-  /** Absent from a call saved by 3.0.0, and from one that a program made. */
+  /** Absent from a call that a program made in code mode, and from one that DSH ended itself. */
   meta?: CardData | null
 }
 
@@ -30,7 +30,7 @@ const NARROWING_ARGUMENTS = ['pages', 'lines', 'find', 'search'] as const
 export function askedIn(block: CallBlock): Asked {
   const args = parseArguments(block.argsRaw ?? block.call?.argsRaw)
   const itemsOf = (name: string): string[] =>
-    // What is to be found may itself look like a list.
+    // `find` is never split, since the text to find may itself look like a list.
     (name === 'find' ? [args[name]].flat() : listOf(args[name]))
       .filter((item) => typeof item === 'string' || typeof item === 'number')
       .map((item) => oneLine(String(item), 2000))

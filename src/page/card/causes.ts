@@ -21,7 +21,7 @@ export function sayCause(problem: CallProblem, say: Say): string[] {
     case 'no-prompt':
     case 'no-source':
     case 'needs-one-source':
-      return [say('kind.REQUEST PROBLEM')]
+      return [say('cause.bad-request')]
     case 'cancelled':
     case 'unloaded':
       return []
@@ -58,7 +58,7 @@ export function sayAttempt({ nickname, problem }: Attempt, say: Say): string {
   return about(nickname, say(`helper.${cause}`, valuesOf(problem)), say)
 }
 
-/** A name is absent where there is only one thing to speak of. */
+/** Puts a source's or a model's name before a sentence. A call with one source gives no name. */
 export const about = (name: string | undefined, sentence: string, say: Say): string =>
   name ? say('card.about', { name, sentence }) : sentence
 

@@ -1,7 +1,6 @@
 import type { ReactElement } from 'react'
-import type { Claim, Where } from '../../tools/report.ts'
+import { isDoubtful, type SavedClaim, type Where } from '../../tools/report.ts'
 import { type Say, useSay } from '../words/say.ts'
-import { isDoubtful } from './notices.ts'
 import { sayPlace } from './places.ts'
 import { ShortList } from './short-list.tsx'
 import { SourceName } from './source-name.tsx'
@@ -12,7 +11,7 @@ export type OpenFile = (path: string, options?: { line: number }) => void
 
 const CLAIMS_AT_FIRST = 6
 
-export function Evidence({ claims, openFile }: { claims: Claim[]; openFile?: OpenFile }): ReactElement {
+export function Evidence({ claims, openFile }: { claims: SavedClaim[]; openFile?: OpenFile }): ReactElement {
   const say = useSay()
   const doubtsFirst = [...claims.filter(isDoubtful), ...claims.filter((claim) => !isDoubtful(claim))]
   const items = doubtsFirst.map((claim) => (
@@ -35,10 +34,10 @@ export function Evidence({ claims, openFile }: { claims: Claim[]; openFile?: Ope
   )
 }
 
-function detailOf(claim: Claim, say: Say): string {
-  if (claim.verdict === 'missing') return ''
-  if (claim.verdict === 'calculated') return claim.working && `= ${claim.working}`
-  if (claim.verdict === 'miscalculated') return `${claim.working} = ${claim.rightValue}`
+function detailOf(claim: SavedClaim, say: Say): string {
+  if ('rightValue' in claim) return `${claim.working} = ${claim.rightValue}`
+  if ('working' in claim) return claim.working && `= ${claim.working}`
+  if (!('evidence' in claim)) return ''
   const { words, column } = claim.evidence
   return [
     ...(claim.verdict === 'elsewhere' ? [say('card.cited', { cited: claim.cited })] : []),

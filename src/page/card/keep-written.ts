@@ -18,7 +18,7 @@ interface Compiler {
 
 /** These hide, move or renumber their lines, so they stay text. */
 const UNPARSED = ['definition', 'gfmFootnoteDefinition', 'tasklistCheck']
-/** Before any other sign, a backslash more likely belongs to a path, a pattern or a formula. */
+/** A backslash escapes only these signs. Before any other it is kept, as in the path `C:\me\_data`. */
 const ESCAPED = '*|$`'
 
 /** A remark plugin. The checks ran on the answer as it was written, so drawing it must drop and change none of it. */
@@ -26,7 +26,7 @@ export function keepWritten(this: { data(key: string, value?: unknown): unknown 
   const extend = (key: string, extension: object): unknown => this.data(key, [this.data(key) ?? [], extension].flat())
   extend('micromarkExtensions', { disable: { null: UNPARSED } })
   extend('fromMarkdownExtensions', { exit: { characterEscapeValue } })
-  return (tree, file) => kept(tree, String(file))
+  return (tree, file) => restoreText(tree, String(file))
 }
 
 function characterEscapeValue(this: Compiler, token: unknown): void {
@@ -35,20 +35,21 @@ function characterEscapeValue(this: Compiler, token: unknown): void {
   if (text) text.value += ESCAPED.includes(sign) ? sign : `\\${sign}`
 }
 
-function kept(node: Node, answer: string): Node {
+function restoreText(node: Node, answer: string): Node {
   const { start, end } = node.position ?? {}
   const written = start && end ? answer.slice(start.offset, end.offset) : ''
-  if (start && isMistaken(node, written, answer.charAt(start.offset - 1))) return { type: 'text', value: written }
+  if (start && isAccidentalMarkup(node, written, answer.charAt(start.offset - 1)))
+    return { type: 'text', value: written }
   if (node.type === 'html' && /^<br ?\/?>$/i.test(written)) return { type: 'break' }
   if (node.type === 'listItem' && /^\d/.test(written))
     node.data = { hProperties: { value: Number.parseInt(written, 10) } }
   // Where there are alignments, each row is cut or padded to their number.
   if (node.align && node.children?.some((row) => row.children?.length !== node.align?.length)) node.align = undefined
-  return { ...node, children: node.children?.map((child) => kept(child, answer)) }
+  return { ...node, children: node.children?.map((child) => restoreText(child, answer)) }
 }
 
-/** Such as `handlers[i](event)`, `__init__` and `2*3*4`. */
-function isMistaken({ type, url }: Node, written: string, before: string): boolean {
+/** True for text that only looks like Markdown, such as `handlers[i](event)`, `__init__` and `2*3*4`. */
+function isAccidentalMarkup({ type, url }: Node, written: string, before: string): boolean {
   if (url !== undefined) return !isWebAddress(url)
   return (type === 'emphasis' || type === 'strong') && (written.startsWith('__') || /[\w/.]/.test(before))
 }

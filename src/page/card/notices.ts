@@ -1,13 +1,13 @@
 import { describeShare } from '../../common/text.ts'
-import type { Claim, Report, SourceNotes, StatusReason, Warning } from '../../tools/report.ts'
+import { isDoubtful, type SavedReport, type SourceNotes, type StatusReason, type Warning } from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
 import { about, sayAttempt, sayGaps, sayLeftOut, saySkipped } from './causes.ts'
 import { sayPages, sayPlace, someOf } from './places.ts'
 
 /** Gravest first. */
-export const BADGES = ['unverified', 'partial', 'incomplete', 'leftOut', 'ocr', 'warning', 'fallback', 'asIs'] as const
+const BADGES = ['unverified', 'partial', 'incomplete', 'leftOut', 'ocr', 'warning', 'fallback', 'asIs'] as const
 
-export type Badge = (typeof BADGES)[number]
+type Badge = (typeof BADGES)[number]
 
 /** Something that the reader should know before trusting the answer. */
 export interface Notice {
@@ -17,40 +17,41 @@ export interface Notice {
 
 type Remark = [Badge, sentence: string]
 
-export const isDoubtful = ({ verdict }: Claim): boolean => verdict !== 'found' && verdict !== 'calculated'
-
-export function noticesOnReport(report: Report, say: Say): Notice[] {
+export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
   const { claims, shortfalls, parts, leftOut, fallback } = report
   const doubtful = claims.filter(isDoubtful).length
   const unread = parts?.unread.map((where) => `${where.source ?? ''} ${sayPlace(where, say)}`.trim()) ?? []
-  return gather([
-    ...under('unverified', doubtful > 0 ? [say('notice.unverified', { count: doubtful, total: claims.length })] : []),
-    ...under('partial', shortfalls.some(isMissedSearch) ? [say('notice.noMatch')] : []),
+  return groupByBadge([
+    ...withBadge(
+      'unverified',
+      doubtful > 0 ? [say('notice.unverified', { count: doubtful, total: claims.length })] : [],
+    ),
+    ...withBadge('partial', shortfalls.some(isMissedSearch) ? [say('notice.noMatch')] : []),
     ...shortfalls.map((reason) => remarkOnStatusReason(reason, say)),
-    ...under('partial', [
+    ...withBadge('partial', [
       ...(unread.length > 0 ? [say('notice.unread', { places: someOf(unread, Boolean(parts?.moreUnread)) })] : []),
       ...(parts?.failure ? [sayAttempt(parts.failure, say)] : []),
     ]),
-    ...under(
+    ...withBadge(
       'leftOut',
       leftOut.flatMap((each) => sayLeftOut(each, say)),
     ),
-    ...under(
+    ...withBadge(
       'fallback',
-      fallback.flatMap((attempt) => [say('bare.fallback'), sayAttempt(attempt, say)]),
+      fallback.flatMap((attempt) => [say('notice.fallback'), sayAttempt(attempt, say)]),
     ),
     ...remarksOnSources(report, say),
   ])
 }
 
-export const noticesOnSources = (notes: SourceNotes, say: Say): Notice[] => gather(remarksOnSources(notes, say))
+export const noticesOnSources = (notes: SourceNotes, say: Say): Notice[] => groupByBadge(remarksOnSources(notes, say))
 
 const isMissedSearch = (reason: StatusReason): boolean =>
   reason.kind === 'parts-unread' && reason.searched && Boolean(reason.basis) && reason.basis !== 'search'
 
-const under = (badge: Badge, sentences: string[]): Remark[] => sentences.map((sentence) => [badge, sentence])
+const withBadge = (badge: Badge, sentences: string[]): Remark[] => sentences.map((sentence) => [badge, sentence])
 
-const gather = (remarks: Remark[]): Notice[] =>
+const groupByBadge = (remarks: Remark[]): Notice[] =>
   BADGES.map((badge) => ({
     badge,
     sentences: [...new Set(remarks.filter(([own]) => own === badge).map(([, sentence]) => sentence))],
@@ -59,7 +60,7 @@ const gather = (remarks: Remark[]): Notice[] =>
 function remarkOnStatusReason(reason: StatusReason, say: Say): Remark {
   switch (reason.kind) {
     case 'short-page':
-      return ['asIs', say('bare.asIs')]
+      return ['asIs', say('notice.asIs')]
     case 'page-hidden':
       return ['partial', say('notice.pageHidden')]
     case 'not-all-searched':
@@ -78,18 +79,18 @@ function remarkOnStatusReason(reason: StatusReason, say: Say): Remark {
 }
 
 function remarksOnSources({ files, ocr = [], warnings }: SourceNotes, say: Say): Remark[] {
-  // That a search passed over the files with no match is its purpose.
+  // A search is meant to skip files with no match, so those earn no badge.
   const skipped = files && { ...files, leftOut: files.leftOut.filter(({ reason }) => reason !== 'no-match') }
   return [
-    ...under('leftOut', [
+    ...withBadge('leftOut', [
       ...(skipped ? saySkipped(skipped, say) : []),
       ...(files?.masked ? [say('notice.masked', { count: files.masked })] : []),
     ]),
-    ...under('ocr', [
+    ...withBadge('ocr', [
       ...ocr.map(({ source, pages }) => about(source, say('notice.ocr', { pages: sayPages(pages, say) }), say)),
       ...(ocr.some(({ hasMore }) => hasMore) ? [say('notice.ocrLimit')] : []),
     ]),
-    ...under(
+    ...withBadge(
       'warning',
       warnings.flatMap((warning) => sayWarning(warning, say)),
     ),

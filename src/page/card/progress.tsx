@@ -6,12 +6,12 @@ import { type Say, useSay } from '../words/say.ts'
 interface ProgressProps {
   /** Rejects where the host half cannot be reached. */
   ask(): Promise<CallProgress | null>
-  /** By the host's clock, so it serves only while the host itself cannot be asked. */
+  /** When the call began, by the server's clock. The browser's may differ, so this is used only if `ask` fails. */
   startedMs?: number
 }
 
 const POLL_MS = 500
-/** One failure may be a lost connection. So many in a row are a closed route. */
+/** One failure may be a lost connection. This many in a row mean that the server cannot be reached from here. */
 const MAX_FAILURES = 3
 
 /** It exists only while its call runs, and so does the polling. `ask` must be memoised. */

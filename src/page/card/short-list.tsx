@@ -12,7 +12,7 @@ interface ShortListProps {
 export function ShortList({ className, items, limit }: ShortListProps): ReactElement {
   const say = useSay()
   const [isWhole, setWhole] = useState(false)
-  // The button would take the room of the one item that it hid.
+  // Hiding a single item saves nothing, since the button takes a line too.
   const isLong = items.length > limit + 1
   return (
     <div className={className}>

@@ -3,7 +3,7 @@ import { clip } from '../../common/text.ts'
 
 const MAX_QUERY_CHARS = 40
 
-/** A path or an address that gives up its middle, not its last name, when room is short. */
+/** A path or an address. When room is short its middle is hidden, so that the file's name stays visible. */
 export function SourceName({ label }: { label: string }): ReactElement {
   const shown = label.replace(/(?<=:\/\/)[^/@]{1,200}@/, '…@')
   const beforeQuery = (shown.includes('://') && shown.split('?', 1)[0]) || shown

@@ -3,7 +3,7 @@ import type { HostLink } from '../page-host.ts'
 import { SayContext, sayWith, type Translate, useSay } from '../words/say.ts'
 import { Answer } from './answer.tsx'
 import { type Asked, askedIn, type CallBlock } from './call.ts'
-import { type Ending, endingOf } from './ending.ts'
+import { type CallResult, resultOf } from './call-result.ts'
 import { Evidence, type OpenFile } from './evidence.tsx'
 import { Progress } from './progress.tsx'
 import { ShortList } from './short-list.tsx'
@@ -28,7 +28,7 @@ export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
   const { t, toolName, callId, sessionId, phase, block, home, openFile, link } = props
   const say = sayWith(t)
   const asked = useMemo(() => askedIn(block), [block])
-  const ending = block.kind === 'tool-result' ? endingOf(block, toolName, asked, say) : undefined
+  const result = block.kind === 'tool-result' ? resultOf(block, asked, say) : undefined
   const ask = useCallback(
     async () => (phase !== 'preparing' && link.host ? link.host.call('progress', { callId, sessionId }) : null),
     [link, phase, callId, sessionId],
@@ -38,7 +38,7 @@ export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
     openFile && ((path, options) => openFile(home && path.startsWith('~/') ? home + path.slice(1) : path, options))
   return (
     <SayContext.Provider value={say}>
-      <div className="squeeze squeeze-call" data-state={ending?.state ?? 'running'}>
+      <div className="squeeze squeeze-call" data-state={result?.state ?? 'running'}>
         <div className="squeeze-call-head">
           <strong>{toolName}</strong>
           <ShortList
@@ -50,14 +50,14 @@ export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
               </li>
             ))}
           />
-          {ending && ending.state !== 'done' && (
-            <span role="status" className="squeeze-tag" data-tag={ending.state}>
-              {say(`card.${ending.state}`)}
+          {result && result.state !== 'done' && (
+            <span role="status" className="squeeze-tag" data-tag={result.state}>
+              {say(`card.${result.state}`)}
             </span>
           )}
         </div>
         <Request {...asked} />
-        {ending ? <Result {...ending} openFile={open} /> : <Progress ask={ask} startedMs={block.time} />}
+        {result ? <Result {...result} openFile={open} /> : <Progress ask={ask} startedMs={block.time} />}
       </div>
     </SayContext.Provider>
   )
@@ -81,8 +81,8 @@ function Request({ question, narrowing, isOutline }: Asked): ReactElement {
   )
 }
 
-function Result(ending: Ending & { openFile?: OpenFile }): ReactElement {
-  const { causes, notices = [], body, claims = [], facts = [], agentText, openFile } = ending
+function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
+  const { causes, notices = [], body, claims = [], facts = [], agentText, openFile } = result
   const say = useSay()
   return (
     <>

@@ -42,9 +42,9 @@ export function modelDraft(id: number, stored: StoredValues = {}): ModelDraft {
   }
 }
 
-export const unusedId = (...lists: ModelDraft[][]): number => Math.max(-1, ...lists.flat().map(({ id }) => id)) + 1
+export const unusedId = (rows: ModelDraft[]): number => Math.max(-1, ...rows.map(({ id }) => id)) + 1
 
-/** A bad value is shown as it was written. A switch or a choice, which cannot do that, shows what stands in for it. */
+/** A bad value is shown as it was written. A switch or a choice cannot do that, and shows the value used instead. */
 export function draftOf(values: Values = {}): Draft {
   return mapFields((field, key): DraftValue => {
     const value = values[key] ?? field.default

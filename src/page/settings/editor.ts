@@ -1,36 +1,32 @@
 import { clip, messageOf } from '../../common/text.ts'
-import { checkSettings, keyOf, type SettingFault } from '../../settings/faults.ts'
+import { checkSettings, keyOf } from '../../settings/faults.ts'
 import { SETTING_KEYS, type SettingKey } from '../../settings/fields.ts'
 import type { Change, PageHost, SaveOutcome, Snapshot, Values } from '../page-host.ts'
 import type { Phrase } from '../words/say.ts'
 import { type Draft, type DraftValue, draftOf, errorOf, fromDraft, isSame, type ModelDraft } from './draft.ts'
-import { type Conflict, conflictKey, type Editing, isSameDraft, merge, openConflicts, withStored } from './merge.ts'
-import { identifyRows } from './merge-models.ts'
-
-export interface SettingsHost extends PageHost {
-  /** What the host half finds wrong with the stored settings. Rejects where it cannot be reached. */
-  loadFaults(): Promise<SettingFault[]>
-}
 
 export type Outcome = SaveOutcome | { kind: 'discarded' }
 
-interface EditorState extends Editing {
+interface EditorState {
   snapshot: Snapshot
+  /** The snapshot's values, in the form's terms. */
+  stored: Draft
+  draft: Draft
+  /** Edited here and changed elsewhere too. The draft keeps the user's value, and saving waits for their choice. */
+  conflicts: SettingKey[]
   /** Saving removes the user's value for these, rather than storing the default as one. */
   resets: SettingKey[]
   /** Stored with a bad value, and edited since. Saving writes these even if they look as they did. */
   mended: SettingKey[]
   /** The rows whose nickname or model the user has set, the latest last. */
   renamed: number[]
-  /** Whether changes made elsewhere have been merged into the user's. */
-  hasMerged: boolean
-  /** How often the user has discarded. What was started from a draft ends with it. */
+  /** How often the user has discarded. A model's test is keyed by it, so that discarding cancels the test. */
   discards: number
   saving: boolean
   outcome?: Outcome
 }
 
-const UNEDITED = { conflicts: [], resets: [], mended: [], renamed: [], hasMerged: false } satisfies Partial<EditorState>
+const UNEDITED = { conflicts: [], resets: [], mended: [], renamed: [] } satisfies Partial<EditorState>
 /** A save is tried again when another gets in between its reading and its writing. */
 const SAVE_TRIES = 3
 /** Enough of a bad value to show three models. */
@@ -39,13 +35,34 @@ const MAX_QUOTED_CHARS = 600
 const isBad = (values: Values | undefined, key: SettingKey): boolean =>
   checkSettings({ [key]: values?.[key] }).faults.some((fault) => keyOf(fault) === key)
 
+/** Compares values, not revisions, because DSH counts those from 0 again after a restart. */
+function withSnapshot(state: EditorState, snapshot: Snapshot): EditorState {
+  if (snapshot.status !== 'ready') return { ...state, snapshot }
+  const stored = draftOf(snapshot.value)
+  const changedElsewhere = SETTING_KEYS.filter((key) => !isSame(key, state.stored[key], stored[key]))
+  const unedited = changedElsewhere.filter((key) => isSame(key, state.stored[key], state.draft[key]))
+  const draft = withValuesOf(stored, unedited, state.draft)
+  return withOpenConflicts({ ...state, snapshot, stored, draft, conflicts: [...state.conflicts, ...changedElsewhere] })
+}
+
+const withValuesOf = (from: Draft, keys: SettingKey[], draft: Draft): Draft => ({
+  ...draft,
+  ...Object.fromEntries(keys.map((key) => [key, from[key]])),
+})
+
+/** A conflict ends by itself once both sides have the same value. */
+function withOpenConflicts(state: EditorState): EditorState {
+  const { conflicts, stored, draft } = state
+  return { ...state, conflicts: [...new Set(conflicts)].filter((key) => !isSame(key, stored[key], draft[key])) }
+}
+
 /** Holds the draft outside React, so that it outlasts a closed card or a change of page. */
 export class Editor {
-  readonly host: SettingsHost
+  readonly host: PageHost
   readonly #listeners = new Set<() => void>()
   #state: EditorState
 
-  constructor(host: SettingsHost) {
+  constructor(host: PageHost) {
     this.host = host
     const snapshot = host.form.getSnapshot()
     const stored = draftOf(snapshot.value)
@@ -54,12 +71,7 @@ export class Editor {
 
   readonly getState = (): EditorState => {
     const snapshot = this.host.form.getSnapshot()
-    const before = this.#state
-    if (snapshot === before.snapshot) return before
-    const merged = snapshot.status === 'ready' ? merge(before, draftOf(snapshot.value)) : before
-    const isEdited = !isSameDraft(merged.stored, merged.draft)
-    const hasMerged = isEdited && (before.hasMerged || !isSameDraft(before.stored, merged.stored))
-    this.#state = { ...before, ...merged, snapshot, hasMerged }
+    if (snapshot !== this.#state.snapshot) this.#state = withSnapshot(this.#state, snapshot)
     return this.#state
   }
 
@@ -121,17 +133,16 @@ export class Editor {
   }
 
   reset(key: SettingKey): void {
-    const { stored, draft, resets } = this.getState()
-    const defaults = this.#defaultOf(key)
-    this.#update({ resets: [...resets, key] })
-    this.edit(key, key === 'models' ? identifyRows(defaults.models, stored.models, draft.models) : defaults[key])
+    this.#update({ resets: [...this.getState().resets, key] })
+    this.edit(key, this.#defaultOf(key)[key])
   }
 
-  settle(conflict: Conflict, winner: 'draft' | 'stored'): void {
+  /** Edits to other settings stay, whichever side wins. */
+  resolveConflicts(winner: 'draft' | 'stored'): void {
     const state = this.getState()
     this.#update({
-      draft: winner === 'stored' ? withStored(state, conflict) : state.draft,
-      conflicts: state.conflicts.filter((other) => conflictKey(other) !== conflictKey(conflict)),
+      draft: withValuesOf(state[winner], state.conflicts, state.draft),
+      conflicts: [],
       outcome: undefined,
     })
   }
@@ -147,11 +158,11 @@ export class Editor {
     this.#update({ saving: true, outcome: undefined })
     const outcome = await this.#write().catch((error): Outcome => ({ kind: 'refused', reason: messageOf(error) }))
     // What was typed meanwhile has not been saved.
-    const isOvertaken = outcome?.kind === 'saved' && this.changes.length > 0
-    this.#update({ saving: false, outcome: isOvertaken ? undefined : outcome })
+    const hasNewEdits = outcome?.kind === 'saved' && this.changes.length > 0
+    this.#update({ saving: false, outcome: hasNewEdits ? undefined : outcome })
   }
 
-  /** Undefined where a merge has left something for the user to settle first. */
+  /** Gives undefined if reading the settings again shows a conflict, which the user must resolve first. */
   async #write(): Promise<SaveOutcome | undefined> {
     for (let tries = 0; tries < SAVE_TRIES; tries++) {
       // The revision alone would not show a missed change: after a restart, DSH can come to the same number again.
@@ -160,14 +171,14 @@ export class Editor {
       if (this.changes.length === 0) return { kind: 'saved' }
       if (!this.canSave) return undefined
       const outcome = await this.host.save(this.changes, snapshot.revision)
-      // Whatever DSH shows after this snapshot is then merged with what was written.
+      // DSH's next snapshot is compared with what was written, so that our own save is not taken for a conflict.
       if (outcome.kind === 'saved') this.#update({ ...UNEDITED, snapshot, stored: draft })
       if (outcome.kind !== 'conflict') return outcome
     }
     return { kind: 'conflict' }
   }
 
-  /** The row's config, which a reset returns to, can hold a bad value too. */
+  /** A reset returns to the profile's config, or to our own default if that config has a bad value. */
   #defaultOf(key: SettingKey): Draft {
     const { base } = this.getState().snapshot
     return draftOf(isBad(base, key) ? {} : base)
@@ -179,8 +190,7 @@ export class Editor {
   }
 
   #update(patch: Partial<EditorState>): void {
-    const state = { ...this.getState(), ...patch }
-    this.#state = { ...state, conflicts: openConflicts(state) }
+    this.#state = withOpenConflicts({ ...this.getState(), ...patch })
     for (const listener of this.#listeners) listener()
   }
 }

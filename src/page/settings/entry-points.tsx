@@ -1,6 +1,7 @@
 import { createElement, type ReactElement, useState, useSyncExternalStore } from 'react'
+import type { PageHost } from '../page-host.ts'
 import { SayContext, sayWith, type Translate } from '../words/say.ts'
-import { Editor, type SettingsHost } from './editor.ts'
+import { Editor } from './editor.ts'
 import { SettingsForm } from './settings-form.tsx'
 
 interface SlotProps {
@@ -18,10 +19,10 @@ const withEditor =
     createElement(Component, { ...props, editor })
 
 /** For a host that draws the title and the frame itself. */
-export const configurePage = (host: SettingsHost): EntryPoint => withEditor(ConfigurePage, new Editor(host))
+export const configurePage = (host: PageHost): EntryPoint => withEditor(ConfigurePage, new Editor(host))
 
 /** For a host that lists collapsible cards and leaves all of each to its plugin. */
-export const settingsCard = (host: SettingsHost): EntryPoint => withEditor(SettingsCard, new Editor(host))
+export const settingsCard = (host: PageHost): EntryPoint => withEditor(SettingsCard, new Editor(host))
 
 function ConfigurePage({ editor, t, view }: EditorProps): ReactElement {
   return (

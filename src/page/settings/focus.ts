@@ -1,4 +1,4 @@
-/** For when the pressed button goes, which would drop the keyboard's place. Waits for the page to be drawn again. */
+/** After the next render, focuses the first selector that matches. For a button that disappears when pressed. */
 export function focusSoon(scope: Element | null, ...selectors: string[]): void {
   setTimeout(() =>
     selectors

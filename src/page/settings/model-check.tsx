@@ -9,17 +9,17 @@ import { WindowMeasure } from './window-measure.tsx'
 interface ModelCheckProps {
   host: PageHost
   /** Whether the host half has answered any other request. */
-  hostAnswers: boolean
+  isHostReachable: boolean
   route: Route
   providerName: string
   contextFillPercent: number
   onWindow(tokens: number): void
 }
 
-/** A model's size limit and its Test button. A new key drops the result, and cancels whatever still runs. */
+/** A model's size limit and its Test button. A new React `key` drops the result, and cancels whatever still runs. */
 export function ModelCheck({
   host,
-  hostAnswers,
+  isHostReachable,
   route,
   providerName,
   contextFillPercent,
@@ -34,7 +34,7 @@ export function ModelCheck({
     ),
   )
   const { stage, result, start, stop } = useCheck(host, 'test')
-  if (!hostAnswers && limit === undefined) return null
+  if (!isHostReachable && limit === undefined) return null
 
   const failure = result && 'reason' in result ? result : undefined
   const seconds = result && 'seconds' in result ? result.seconds : undefined

@@ -16,7 +16,7 @@ import type { Loaded } from './use-loaded.ts'
 interface ModelListProps {
   editor: Editor
   catalog: Loaded<Catalog>
-  hostAnswers: boolean
+  isHostReachable: boolean
   /** The stored settings may list models that the form cannot show. */
   hasHiddenFault: boolean
 }
@@ -24,11 +24,11 @@ interface ModelListProps {
 export function ModelList({
   editor,
   catalog: { value: catalog, error, reload },
-  hostAnswers,
+  isHostReachable,
   hasHiddenFault,
 }: ModelListProps): ReactElement {
   const say = useSay()
-  const { draft: settings, stored, renamed, discards } = editor.getState()
+  const { draft: settings, renamed, discards } = editor.getState()
   const drafts = settings.models
   const errors = modelErrors(drafts, renamed)
   const tooMany = listError(drafts)
@@ -46,7 +46,7 @@ export function ModelList({
     focusSoon(section.current, focused ? `[data-row="${focused.id}"] select` : '[data-add]', 'select')
   }
   const add = (): void => {
-    const added = modelDraft(unusedId(drafts, stored.models))
+    const added = modelDraft(unusedId(drafts))
     rearrange([...drafts, added], added)
   }
 
@@ -86,7 +86,7 @@ export function ModelList({
           <ModelCheck
             key={[routeKey(draft), draft.reasoningEffort, discards].join()}
             host={editor.host}
-            hostAnswers={hostAnswers}
+            isHostReachable={isHostReachable}
             route={modelSetting(errors[index]?.contextWindow ? { ...draft, contextWindow: '' } : draft)}
             providerName={providerName(catalog, draft.provider)}
             onWindow={(tokens) => editor.editModel(draft.id, { contextWindow: String(tokens) })}

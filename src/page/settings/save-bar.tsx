@@ -1,7 +1,6 @@
 import { type ReactElement, useEffect, useRef } from 'react'
-import type { Catalog } from '../page-host.ts'
 import { type Phrase, useSay } from '../words/say.ts'
-import { ConflictList } from './conflict-list.tsx'
+import { ConflictChoice } from './conflict-choice.tsx'
 import type { Editor } from './editor.ts'
 import { focusSoon, uncoverFocus } from './focus.ts'
 
@@ -12,7 +11,7 @@ interface Notice extends Phrase {
 const OUTCOME_TONES = { saved: 'success', discarded: 'hint', conflict: 'error', refused: 'error' } as const
 
 /** Its buttons are only marked as disabled, so that the one that was pressed keeps the focus. */
-export function SaveBar({ editor, catalog }: { editor: Editor; catalog: Catalog | undefined }): ReactElement {
+export function SaveBar({ editor }: { editor: Editor }): ReactElement {
   const say = useSay()
   const state = editor.getState()
   const { saving, conflicts } = state
@@ -33,16 +32,12 @@ export function SaveBar({ editor, catalog }: { editor: Editor; catalog: Catalog 
 
   return (
     <div ref={bar} className="squeeze-save-bar" data-pinned={isDirty || saving || notice !== undefined}>
-      {conflicts.length > 0 && (
-        <ConflictList
-          editor={editor}
-          catalog={catalog}
-          onSettled={() => focusSoon(bar.current, '.squeeze-conflicts button', '[type="submit"]')}
-        />
-      )}
       <p role="status" className={notice && `squeeze-${notice.tone}`}>
         {notice && say(notice.key, notice.values)}
       </p>
+      {conflicts.length > 0 && (
+        <ConflictChoice editor={editor} onChosen={() => focusSoon(bar.current, '[type="submit"]')} />
+      )}
       <button type="button" aria-disabled={!isDirty || saving} onClick={() => editor.discard()}>
         {say('discard')}
       </button>
@@ -54,11 +49,11 @@ export function SaveBar({ editor, catalog }: { editor: Editor; catalog: Catalog 
 }
 
 function noticeFor(editor: Editor): Notice | undefined {
-  const { outcome, conflicts, hasMerged, saving } = editor.getState()
+  const { outcome, conflicts, saving } = editor.getState()
   if (saving) return undefined
-  if (conflicts.length > 0) return { key: 'conflict.choose', values: { count: conflicts.length }, tone: 'warning' }
-  if (!editor.isValid) return { key: hasMerged ? 'mergedInvalid' : 'invalid', tone: 'error' }
-  if (!outcome) return hasMerged && editor.changes.length > 0 ? { key: 'merged', tone: 'hint' } : undefined
+  if (conflicts.length > 0) return { key: 'conflict.choose', tone: 'warning' }
+  if (!editor.isValid) return { key: 'invalid', tone: 'error' }
+  if (!outcome) return undefined
   const reason = 'reason' in outcome ? outcome.reason : ''
   return { key: outcome.kind, values: { reason }, tone: OUTCOME_TONES[outcome.kind] }
 }

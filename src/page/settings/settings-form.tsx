@@ -62,7 +62,7 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
         <ModelList
           editor={editor}
           catalog={catalog}
-          hostAnswers={savings.report !== undefined}
+          isHostReachable={savings.report !== undefined}
           hasHiddenFault={hiddenFault !== undefined}
         />
         <section>
@@ -80,10 +80,10 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
           {fields(LIMITS)}
         </details>
       </fieldset>
-      <div ref={savings.place}>
+      <div ref={savings.ref}>
         {savings.report && <SavingsPanel {...savings.report} isStale={savings.isStale} onReset={savings.reset} />}
       </div>
-      <SaveBar editor={editor} catalog={catalog.value} />
+      <SaveBar editor={editor} />
     </form>
   )
 }

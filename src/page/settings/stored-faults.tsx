@@ -18,7 +18,7 @@ export function useHiddenFault(editor: Editor): HiddenFault | undefined {
     let isCurrent = true
     const load = async (): Promise<void> => {
       // The page works without a route to the host half.
-      const faults = await editor.host.loadFaults().catch((): SettingFault[] => [])
+      const faults = await editor.host.call('faults', {}).catch((): readonly SettingFault[] => [])
       if (isCurrent) setFault(faults.find((each) => each.kind === 'section' || each.kind === 'misplaced'))
     }
     void load()

@@ -4,12 +4,12 @@ import type { PageHost } from '../page-host.ts'
 import { repeat } from '../repeat.ts'
 
 interface LiveSavings {
-  /** The last that came. */
+  /** The latest counts received. */
   report?: SavingsReport
   /** Whether the last request failed. */
   isStale: boolean
-  /** The `ref` of the element in which they show. */
-  place(element: Element | null): void
+  /** For the element that shows the counts. They are refreshed only while it is on screen. */
+  ref(element: Element | null): void
   reset(): Promise<void>
 }
 
@@ -20,7 +20,7 @@ const TRIES_BEFORE_CLOSED = 3
 /** Loads the savings, and keeps them up to date for as long as they can be seen. */
 export function useSavings(host: PageHost): LiveSavings {
   const [{ report, failures }, setState] = useState<{ report?: SavingsReport; failures: number }>({ failures: 0 })
-  const [element, place] = useState<Element | null>(null)
+  const [element, ref] = useState<Element | null>(null)
   const isLive = useIsSeen(element) && (report !== undefined || failures < TRIES_BEFORE_CLOSED)
 
   const requests = useRef(0)
@@ -40,7 +40,7 @@ export function useSavings(host: PageHost): LiveSavings {
     return () => seen.abort()
   }, [isLive, load])
 
-  return { report, isStale: failures > 0, place, reset: () => host.call('reset-savings', {}).then(load) }
+  return { report, isStale: failures > 0, ref, reset: () => host.call('reset-savings', {}).then(load) }
 }
 
 /** Whether the element is on screen, in a tab that is visible. */

@@ -44,6 +44,7 @@ export const cardEn = {
   'fact.lines': 'lines: {count}',
   'fact.linesOnPages': 'lines on the pages asked for: {count}',
   'fact.folded': 'log lines folded into similar ones: {count}',
+  'fact.cut': 'some details were too long to save',
   'fact.more': 'there is more than is shown here',
 
   'verdict.found': 'Found',
@@ -73,15 +74,8 @@ export const cardEn = {
   'badge.fallback': 'Fallback',
   'badge.asIs': 'Short page',
 
-  // What a badge says where the result came with no data.
-  'bare.unverified': 'The source does not bear out every quote and figure.',
-  'bare.partial': 'Only some of the material was read.',
-  'bare.incomplete': 'The answer stops short.',
-  'bare.leftOut': 'Some sources or files were not read.',
-  'bare.ocr': 'Scanned pages were read by OCR, which may misread words and figures.',
-  'bare.warning': 'Something may have been missed or misread.',
-  'bare.fallback': 'Another helper answered in place of the chosen one.',
-  'bare.asIs': 'The page is so short that it was returned whole, and no model read it.',
+  'notice.fallback': 'Another helper answered in place of the chosen one.',
+  'notice.asIs': 'The page is so short that it was returned whole, and no model read it.',
 
   'notice.unverified': 'The source does not bear out {count} of {total} quotes and figures.',
   'notice.read.some': '{share} of the material was read.',

@@ -46,6 +46,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'fact.lines': '共 {count} 行',
   'fact.linesOnPages': '所选页共 {count} 行',
   'fact.folded': '{count} 行日志已并入相似的行',
+  'fact.cut': '部分细节过长，未予保存',
   'fact.more': '还有内容未显示',
 
   'verdict.found': '已找到',
@@ -75,14 +76,8 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'badge.fallback': '已换用模型',
   'badge.asIs': '短页面',
 
-  'bare.unverified': '部分引文或数字无法在来源中得到证实。',
-  'bare.partial': '只阅读了部分材料。',
-  'bare.incomplete': '答案没有写完。',
-  'bare.leftOut': '部分来源或文件未被阅读。',
-  'bare.ocr': '扫描页由 OCR 识别，文字和数字可能有误。',
-  'bare.warning': '部分内容可能被遗漏或读错。',
-  'bare.fallback': '由另一个助手代替所选助手作答。',
-  'bare.asIs': '页面很短，已原样返回，未经模型阅读。',
+  'notice.fallback': '由另一个助手代替所选助手作答。',
+  'notice.asIs': '页面很短，已原样返回，未经模型阅读。',
 
   'notice.unverified': '{total} 处引文和数字中，有 {count} 处无法在来源中得到证实。',
   'notice.read.some': '只阅读了材料的 {share}。',

@@ -1,13 +1,6 @@
 export const causesEn = {
   // What a failure says where it came with no data.
-  'kind.REQUEST PROBLEM': 'The agent’s request was faulty. It has been told how to correct it.',
-  'kind.SOURCE PROBLEM': 'The source could not be read.',
-  'kind.TOO BIG': 'The material is too big to read in this way.',
-  'kind.MODEL UNAVAILABLE': 'The helper is unavailable. Test it in squeeze’s settings.',
-  'kind.NO ANSWER': 'The helper gave no usable answer.',
-  'kind.TIMED OUT': 'The helper did not finish in time.',
-  'kind.ACCESS DENIED': 'Access to the source was denied.',
-  'kind.other': 'DSH did not complete the call.',
+  'cause.bad-request': 'The agent’s request was faulty. It has been told how to correct it.',
 
   'cause.bad-address': 'The agent gave a web address that cannot be fetched.',
   'cause.too-many-sources': 'The agent named {count} sources, and a call may have {limit}.',

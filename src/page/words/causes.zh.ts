@@ -1,14 +1,7 @@
 import type { causesEn } from './causes.en.ts'
 
 export const causesZh: Record<keyof typeof causesEn, string> = {
-  'kind.REQUEST PROBLEM': '智能体的请求有误，已告知它如何更正。',
-  'kind.SOURCE PROBLEM': '无法读取来源。',
-  'kind.TOO BIG': '材料太大，无法这样阅读。',
-  'kind.MODEL UNAVAILABLE': '助手不可用。请在 squeeze 设置中测试它。',
-  'kind.NO ANSWER': '助手没有给出可用的答案。',
-  'kind.TIMED OUT': '助手未能在时限内完成。',
-  'kind.ACCESS DENIED': '无权访问该来源。',
-  'kind.other': 'DSH 未能完成这次调用。',
+  'cause.bad-request': '智能体的请求有误，已告知它如何更正。',
 
   'cause.bad-address': '智能体给出的网址无法获取。',
   'cause.too-many-sources': '智能体指定了 {count} 个来源，而每次调用最多 {limit} 个。',

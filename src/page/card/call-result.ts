@@ -1,41 +1,44 @@
-import type { Claim, ExcerptReport, Report } from '../../tools/report.ts'
+import type { CardData, ExcerptReport, SavedClaim, SavedReport, SourceNotes } from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
 import type { Asked, CallBlock } from './call.ts'
 import { sayCause } from './causes.ts'
 import { type Notice, noticesOnReport, noticesOnSources } from './notices.ts'
-import { errorKindOf, readExcerptText, readResultText } from './result-text.ts'
 
 /** How a call ended, in the reader's language. */
-export interface Ending {
+export interface CallResult {
   state: 'done' | 'failed' | 'stopped'
   /** Why it failed, a sentence for each source or model. */
   causes?: string[]
   notices?: Notice[]
   /** A helper writes Markdown. A source's own text is shown as it is. */
   body?: { text: string; style: 'markdown' | 'plain' | 'lines' }
-  claims?: Claim[]
+  claims?: SavedClaim[]
   facts?: string[]
-  /** The agent's wording, where it may say more than the card can. */
+  /** The result's exact text, which may say more than the card does. */
   agentText?: string
 }
 
 /** DSH's own marks on a call that the user stopped. */
 const STOP_CODES = ['interrupted', 'ABORTED', 'ABORTED_BEFORE_DISPATCH']
 
-export function endingOf(block: CallBlock, toolName: string, asked: Asked, say: Say): Ending {
+export function resultOf(block: CallBlock, asked: Asked, say: Say): CallResult {
   const text = (block.content ?? []).map((part) => part.text ?? '').join('')
   const { report, excerpt, cause } = block.meta ?? {}
-  if (block.isError) {
-    const kind = errorKindOf(text)
-    if (kind === 'CANCELLED' || STOP_CODES.includes(block.error?.code ?? '')) return { state: 'stopped' }
-    const causes = cause ? sayCause(cause, say) : [say(`kind.${kind ?? 'other'}`)]
-    return { state: 'failed', causes, agentText: text }
-  }
-  if (toolName === 'squeeze_read') return excerptEnding(text, excerpt, asked, say)
-  return { state: 'done', ...readResultText(text, say), ...(report && reportEnding(report, text.length, say)) }
+  const isCancelled = cause?.code === 'cancelled' || cause?.code === 'unloaded'
+  if (isCancelled || STOP_CODES.includes(block.error?.code ?? '')) return { state: 'stopped' }
+  const result = block.meta && drawnFromData(block.meta, text, asked, say)
+  if (!result) return { state: block.isError ? 'failed' : 'done', body: { text, style: 'plain' } }
+  if (!(report ?? excerpt ?? cause)?.isCut) return result
+  return { ...result, facts: [...(result.facts ?? []), say('fact.cut')], agentText: text }
 }
 
-function reportEnding(report: Report, returned: number, say: Say): Ending {
+function drawnFromData(data: CardData, text: string, asked: Asked, say: Say): CallResult | undefined {
+  if (data.cause) return { state: 'failed', causes: sayCause(data.cause, say), agentText: text }
+  if (data.report) return { ...answerResult(data.report, text.length, say), agentText: text }
+  return data.excerpt && excerptResult(data.excerpt, text, asked, say)
+}
+
+function answerResult(report: SavedReport, returned: number, say: Say): CallResult {
   const { answer, model, seconds, sourceChars: source, readChars: read, parts, claims } = report
   return {
     state: 'done',
@@ -52,27 +55,25 @@ function reportEnding(report: Report, returned: number, say: Say): Ending {
   }
 }
 
-function excerptEnding(text: string, report: ExcerptReport | undefined, asked: Asked, say: Say): Ending {
-  const { header, notices, rows, hasMore } = readExcerptText(text, say)
+function excerptResult(report: ExcerptReport, text: string, asked: Asked, say: Say): CallResult {
+  const { paging, lineCount, shown } = report
+  const rows = text.slice(shown?.start, shown?.end)
   const nothing = say(asked.isOutline ? 'card.noOutline' : 'card.noLines')
-  const shown: Ending = { state: 'done', body: { text: rows || nothing, style: rows ? 'lines' : 'plain' } }
-  const more = hasMore ? [say('fact.more')] : []
-  if (!report) return { ...shown, notices, facts: more, agentText: header }
-  const { paging, lineCount } = report
   const lines = asked.narrowing.some(({ name }) => name === 'pages') ? 'fact.linesOnPages' : 'fact.lines'
   return {
-    ...shown,
+    state: 'done',
+    body: { text: rows || nothing, style: rows ? 'lines' : 'plain' },
     notices: noticesOnSources(report, say),
     facts: [
       ...(paging ? [say(`fact.${paging.unit}s`, { count: paging.count })] : []),
       ...(lineCount ? [say(lines, { count: lineCount })] : []),
       ...sourceFacts(report, say),
-      ...more,
+      ...(shown?.hasMore ? [say('fact.more')] : []),
     ],
   }
 }
 
-const sourceFacts = ({ files, foundLines }: Report | ExcerptReport, say: Say): string[] => [
+const sourceFacts = ({ files, foundLines }: SourceNotes, say: Say): string[] => [
   ...(files ? [say('fact.files', { count: files.read })] : []),
   ...(foundLines === undefined ? [] : [say('fact.found', { count: foundLines })]),
 ]

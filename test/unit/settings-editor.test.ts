@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest'
+import { Editor } from '../../src/page/settings/editor.ts'
+
+function openEditor() {
+  let snapshot = { status: 'ready', value: {}, revision: 0, writable: true }
+  const store = (value) => {
+    snapshot = { ...snapshot, value }
+  }
+  return { editor: new Editor({ form: { getSnapshot: () => snapshot } }), store }
+}
+
+test('a conflict outlasts further changes, and ends when the sides agree', () => {
+  const { editor, store } = openEditor()
+  editor.edit('maxUrls', '5')
+  for (const [value, conflicts] of [
+    [{ maxUrls: 7 }, ['maxUrls']],
+    [{ maxUrls: 7, fallback: true }, ['maxUrls']],
+    [{ maxUrls: 5 }, []],
+  ]) {
+    store(value)
+    expect(editor.getState()).toMatchObject({ draft: { maxUrls: '5' }, conflicts })
+  }
+})
+
+test('a number typed another way is no change, and a mistyped one is kept', () => {
+  const { editor, store } = openEditor()
+  editor.edit('outputTokens', '16,000')
+  editor.edit('maxUrls', 'many')
+  store({ outputTokens: 2000 })
+  expect(editor.getState()).toMatchObject({ draft: { outputTokens: '2000', maxUrls: 'many' }, conflicts: [] })
+})
