@@ -4,12 +4,13 @@ import { CLUTTER_RULES } from '../../src/formats/html/clutter-rules.ts'
 import { parseHtml } from '../../src/formats/html/parse.ts'
 import { renderPage } from '../../src/formats/html/render.ts'
 import { surveyPage } from '../../src/formats/html/survey.ts'
+import { textOf } from '../support/convert.ts'
 
 const prose = (count) => 'Some plain words. '.repeat(count)
 const links = (count, text = 'Probe') => `<ul>${`<li><a href="/x">${text}</a></li>`.repeat(count)}</ul>`
 const TEXT = `<p>${prose(200)}</p>`
 const before = (html) => `<body>${html}<h1>Title</h1>${TEXT}</body>`
-const within = (html) => `<body><div><h1>Title</h1>${TEXT}${html}${TEXT}</div></body>`
+const within = (html, text = TEXT) => `<body><div><h1>Title</h1>${text}${html}${text}</div></body>`
 const inMain = (html) => `<body><main><h1>Title</h1>${TEXT}${html}</main></body>`
 
 /** For each rule, a page whose probe that rule alone decides. */
@@ -66,6 +67,6 @@ test.each([
   '<label>Size <select><option>Small<option selected>Probe</select></label>',
   '<p>Probe 1 of 3 <a rel=next href=/b>Next page</a></p>',
   '<div role=tabpanel hidden>Probe</div>',
-])('keeps %s', (html) => {
-  expect(render(within(html))).toContain('Probe')
+])('keeps %s', async (html) => {
+  expect(await textOf(within(html, `<p>${prose(40)}</p>`), 'page.html')).toContain('Probe')
 })

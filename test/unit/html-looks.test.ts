@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest'
-import { renderFragment } from '../../src/formats/html/fragment.ts'
+import { textOf } from '../support/convert.ts'
 
-const render = (html, links = false) => renderFragment(html, { links, baseUrl: 'https://example.com/a/' })
+const render = async (html, links = false) =>
+  (await textOf(html, 'page.html', { links, baseUrl: 'https://example.com/a/' })).trimEnd()
+/** With less text than this, a page is taken for a holder of its frames. */
+const LONG = 'a'.repeat(200)
 const POWER = '<msup><mn>10</mn><mn>3</mn></msup>'
 const glyph = (code) => `<g data-mml-node=mn><use data-c="${code}"></use></g>`
 
@@ -83,17 +86,19 @@ test.each([
     'A\n\n[tab: B]\n2',
   ],
   ['a panel of code', '<b role=tab>Go</b><pre role=tabpanel>x</pre>', '[tab: Go]\n```\nx\n```'],
-  ['a frame', 'a<iframe srcdoc="<p>b</p>"></iframe><iframe src=x></iframe>c', 'a\nb\nc'],
+  ['a frame', `${LONG}<iframe srcdoc="<p>b</p>"></iframe><iframe src=x></iframe>c`, `${LONG}\nb\nc`],
   [
     'lines of code',
     '<pre><span class=line>a</span><span class=line> b</span>\n<span class=line>c</span></pre>',
     '```\na\n b\nc\n```',
   ],
   ['kept white space', '<div style="white-space:pre">a = 1\n  <b>2</b> * a</div>x\ny', 'a = 1\n  2 * a\nx y'],
-])('writes %s', (_name, html, text) => {
-  expect(render(html)).toBe(text)
+])('writes %s', async (_name, html, text) => {
+  expect(await render(html)).toBe(text)
 })
 
-test('gives a frame’s address with links', () => {
-  expect(render('<iframe title=Fares src=f.html></iframe>', true)).toBe('[frame: Fares](https://example.com/a/f.html)')
+test('gives a frame’s address with links', async () => {
+  expect(await render('<iframe title=Fares src=f.html></iframe>', true)).toBe(
+    '[frame: Fares](https://example.com/a/f.html)',
+  )
 })

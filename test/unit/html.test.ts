@@ -4,7 +4,7 @@ import { convertHtml } from '../../src/formats/html/convert-html.ts'
 import { problemOf, textOf } from '../support/convert.ts'
 import { proseLines } from '../support/material.ts'
 
-const render = (html, options = {}) => convertHtml(html, { links: false, ...options }).text.trimEnd()
+const render = async (html, options) => (await textOf(html, 'page.html', options)).trimEnd()
 const ARTICLE = `<h1>The story</h1>${proseLines(1500)
   .map((line) => `<p>${line}</p>`)
   .join('')}`
@@ -47,29 +47,31 @@ test.each([
     '<table><tr><td>Side<td><table><tr><td>1<td>2</table></table>',
     'Side\n\n| 1 | 2 |\n|---|---|',
   ],
-])('writes %s', (_name, html, text) => {
-  expect(render(html)).toBe(text)
+])('writes %s', async (_name, html, text) => {
+  expect(await render(html)).toBe(text)
 })
 
-test('keeps link addresses only when asked, and makes them absolute', () => {
+test('keeps link addresses only when asked, and makes them absolute', async () => {
   const html =
     '<a href="../x?a=1&amp;b">One</a> <a href="#top">Two</a> <a href="javascript:x()">Three</a><a href="/empty"></a>'
   const baseUrl = 'https://example.com/a/b/c'
-  expect(render(html, { baseUrl })).toBe('One Two Three')
-  expect(render(html, { baseUrl, links: true })).toBe('[One](https://example.com/a/x?a=1&b) Two Three')
-  expect(render(`<base href="/other/y/">${html}`, { baseUrl, links: true })).toContain('https://example.com/other/x')
+  expect(await render(html, { baseUrl })).toBe('One Two Three')
+  expect(await render(html, { baseUrl, links: true })).toBe('[One](https://example.com/a/x?a=1&b) Two Three')
+  expect(await render(`<base href="/other/y/">${html}`, { baseUrl, links: true })).toContain(
+    'https://example.com/other/x',
+  )
 })
 
-test('drops navigation and notices, and keeps whatever may be content', () => {
+test('drops navigation and notices, and keeps whatever may be content', async () => {
   const html = `<body><nav>${linkList('Home', 'Shop')}</nav><div class="cookie-bar">We use cookies. <button>Accept</button></div>
     <main>${ARTICLE}<div class="menu"><p>Soup, 4 crowns</p></div>${linkList('Further', 'Reading', 'Here')}
     <div hidden><p>The second tab.</p></div><aside>A warning in the margin.</aside>
     <section id="cookies"><p>${'How a cookie is sent. '.repeat(30)}<a href="/x">More</a></p></section></main>
     <div class="comment"><p>A reader's reply.</p></div><footer>${linkList('Privacy', 'Terms')}</footer></body>`
-  const text = render(html)
+  const text = await render(html)
   expect(text).not.toMatch(/Home|We use cookies|Privacy/)
   for (const kept of ['Soup', 'Further', 'second tab', 'margin', 'How a cookie', 'reply']) expect(text).toContain(kept)
-  expect(render(html, { links: true })).toContain('[Shop](/Shop)')
+  expect(await render(html, { links: true })).toContain('[Shop](/Shop)')
 })
 
 test.each([
@@ -83,22 +85,23 @@ test.each([
   ['a page wrapped in a nav that was never closed', `<nav><a href="/">Home</a>${ARTICLE}`],
   ['a forum that serves its posts in noscript', `<noscript>${ARTICLE}</noscript><script></script>`],
   ['a page after an icon that was never closed', `<svg><path d="M0">${ARTICLE}`],
-])('loses nothing of %s', (_name, html) => {
-  for (const line of proseLines(900)) expect(render(html)).toContain(line)
+])('loses nothing of %s', async (_name, html) => {
+  const text = await render(html)
+  for (const line of proseLines(900)) expect(text).toContain(line)
 })
 
-const problemIn = (html) => problemOf(Promise.resolve(html).then(render))
+const problemIn = (html) => problemOf(render(html))
 
 test('refuses spans that would multiply the text', async () => {
   const cells = `<td rowspan=60000 colspan=1000>${'wide '.repeat(50)}`.repeat(50)
   expect(await problemIn(`<table><tr>${cells}${'<tr><td>x'.repeat(5000)}</table>`)).toEqual({
     code: 'table-too-sparse',
   })
-  expect(render('<table><tr><td rowspan=60000>a<td>b<tr><td>c</table>')).toBe('| a | b |\n|---|---|\n| a | c |')
+  expect(await render('<table><tr><td rowspan=60000>a<td>b<tr><td>c</table>')).toBe('| a | b |\n|---|---|\n| a | c |')
 })
 
-const cellsOf = (html) =>
-  render(`<table>${html}</table>`)
+const cellsOf = async (html) =>
+  (await render(`<table>${html}</table>`))
     .split('\n')
     .filter((line) => !line.startsWith('|-'))
     .map((line) =>
@@ -108,33 +111,33 @@ const cellsOf = (html) =>
         .map((cell) => cell.trim()),
     )
 
-test('keeps every row in its columns beside long row spans', () => {
-  const rows = cellsOf(`<tr>${`<td rowspan=150>${'long '.repeat(24)}`.repeat(2)}<td>x${'<tr><td>x'.repeat(149)}`)
+test('keeps every row in its columns beside long row spans', async () => {
+  const rows = await cellsOf(`<tr>${`<td rowspan=150>${'long '.repeat(24)}`.repeat(2)}<td>x${'<tr><td>x'.repeat(149)}`)
   expect(rows.map((row) => row.indexOf('x'))).toEqual(Array(150).fill(2))
   expect(rows.flat()).not.toContain('')
 })
 
-test('keeps a heading above its value after a wide column span', () => {
-  const [header, row] = cellsOf(`<tr><th colspan=300>Wide<th>Last<tr>${'<td>1'.repeat(300)}<td>9`)
+test('keeps a heading above its value after a wide column span', async () => {
+  const [header, row] = await cellsOf(`<tr><th colspan=300>Wide<th>Last<tr>${'<td>1'.repeat(300)}<td>9`)
   expect([header.indexOf('Last'), row.indexOf('9')]).toEqual([300, 300])
 })
 
-test.each([[['7', '7', '7']], [['', '', '7']], [['', '7', '']]])('keeps the leading row %j', (first) => {
-  expect(cellsOf(`<tr><td>${first.join('<td>')}<tr><td>1<td>2<td>3`)).toEqual([first, ['1', '2', '3']])
+test.each([[['7', '7', '7']], [['', '', '7']], [['', '7', '']]])('keeps the leading row %j', async (first) => {
+  expect(await cellsOf(`<tr><td>${first.join('<td>')}<tr><td>1<td>2<td>3`)).toEqual([first, ['1', '2', '3']])
 })
 
-test.each(['<!--', '<a ', '<script>'])('survives 500 KB of unclosed %s', (opening) => {
-  expect(render(`<p>Before</p>${opening.repeat(500_000 / opening.length)}`)).toBe('Before')
+test.each(['<!--', '<a ', '<script>'])('survives 500 KB of unclosed %s', async (opening) => {
+  expect(await render(`<p>Before</p>${opening.repeat(500_000 / opening.length)}`)).toBe('Before')
 })
 
 test.each(['<div>', '<ul><li>', '<table><tr><td>', '<blockquote>x'])('limits the nesting of %s', async (opening) => {
-  expect(render(`${opening.repeat(300)}Deep`)).toMatch(/Deep$/)
+  expect(await render(`${opening.repeat(300)}Deep`)).toMatch(/Deep$/)
   expect(await problemIn(opening.repeat(100_000))).toEqual({ code: 'nested-too-deep', limit: 1000 })
 })
 
-test('reads all that follows 50,000 styling tags left open', () => {
+test('reads all that follows 50,000 styling tags left open', async () => {
   const table = '<table><tr><td><font>a</font><td>10<sup>6</sup></table>'
-  expect(render('<font>x</span>'.repeat(50_000) + table)).toBe(`${'x'.repeat(50_000)}\n\n| a | 10^6 |\n|---|---|`)
+  expect(await render('<font>x</span>'.repeat(50_000) + table)).toBe(`${'x'.repeat(50_000)}\n\n| a | 10^6 |\n|---|---|`)
 })
 
 test('keeps every word of any soup of content tags, in order', async () => {
@@ -152,7 +155,7 @@ test('keeps every word of any soup of content tags, in order', async () => {
       const words = (text) => text.match(/w\d+w/g) ?? []
       // As in a browser, text that strays between a table's cells comes before their row.
       const order = html.includes('<table>') ? (list) => list.toSorted() : (list) => list
-      expect(order(words(render(html)))).toEqual(order(words(html)))
+      expect(order(words(convertHtml(html, { links: false }).text))).toEqual(order(words(html)))
     }),
     { seed: 4, numRuns: 2000 },
   )
