@@ -1,6 +1,7 @@
 import CFB from 'cfb'
 import { strFromU8, unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
+import { rowsOf } from '../../src/documents/cells.ts'
 import { writeCompoundFile } from '../../src/formats/office/compound-file.ts'
 import { convert, problemOf, textOf } from '../support/convert.ts'
 import { makeOds, makeXlsx, makeZip, relationships } from '../support/make-office.ts'
@@ -29,14 +30,15 @@ const styles = (ids, more = '') => ({
 const body = (text) => `<txBody><p><r><t>${text}</t></r></p></txBody>`
 const deck = (shapes, parts = {}) =>
   changed(makePptx(['']), { [SLIDE]: (xml) => xml.replace('</p:spTree>', `${shapes}$&`), ...parts })
-const chartText = (xml) =>
-  textOf(
+const chartOf = (xml) =>
+  convert(
     deck('<graphicFrame><graphic><graphicData><chart r:id="rId1"/></graphicData></graphic></graphicFrame>', {
       [SLIDE_RELATIONS]: relationships([['chart', '../chart.xml']]),
       'ppt/chart.xml': `<chartSpace>${xml}</chartSpace>`,
     }),
     'a',
   )
+const chartText = async (xml) => (await chartOf(xml)).text
 const plot = (xml) => `<chart><plotArea>${xml}</plotArea></chart>`
 const points = (name, values) =>
   `<${name}><numRef><numCache>${values.map((value, index) => (value === null ? '' : `<pt idx="${index}"><v>${value}</v></pt>`)).join('')}</numCache></numRef></${name}>`
@@ -193,4 +195,103 @@ test('reads a chart in an odp', async () => {
     'Object 1/content.xml': `<content><body><chart><chart>${row}</chart></chart></body></content>`,
   })
   expect(await textOf(odp, 'a')).toContain('| May | 42 |')
+})
+
+const rowsIn = (document) => [...rowsOf(document, document.tables[0])]
+const valuesIn = (document) => rowsIn(document).map(({ cells }) => cells.map(({ value }) => value))
+const oursIn = ({ text, marks }) => marks.map(({ start, end }) => text.slice(start, end))
+const sheet = (xml, parts = {}) => convert(book('', { [SHEET]: `<worksheet>${xml}</worksheet>`, ...parts }), 'a')
+const row = (number, ...texts) =>
+  `<row r="${number}">${texts.map((text) => `<c t="str"><v>${text}</v></c>`).join('')}</row>`
+
+test.each([
+  [37, 'n', '-1234.56', '(1,235)', -1234.56],
+  [9, 'n', '0.1234', '12%', 0.1234],
+  [14, 'n', '45000', '2023-03-15', new Date('2023-03-15')],
+  [14, 'n', '59', '1900-02-28', new Date('1900-02-28')],
+  [14, 'n', '60', '1900-02-29', undefined],
+  [14, 'n', '20230315', '20230315', 20230315],
+  [22, 'n', '45000.5', '2023-03-15 12:00:00', new Date('2023-03-15T12:00Z')],
+  [46, 'n', '1.5', '36:00:00', 1.5],
+  [0, 'd', '2023-03-15T12:00:00', '2023-03-15T12:00:00', new Date('2023-03-15T12:00Z')],
+  [0, 'b', '0', 'FALSE', false],
+  [0, 'e', '#N/A', '#N/A', undefined],
+  [0, 'str', '007', '007', undefined],
+  [0, 'n', '9007199254740991', '9007199254740991', 9007199254740991],
+  [0, 'n', '9007199254740993', '9007199254740993', undefined],
+  [3, 'n', '-12345678901234567891', '-12345678901234567891', undefined],
+  [11, 'n', '6.02E+23', '6.02E+23', 6.02e23],
+])('keeps the value beside the look in format %s, of type %s: %s', async (format, type, stored, text, value) => {
+  const [{ cells }] = rowsIn(await convert(book(`<c t="${type}"><v>${stored}</v></c>`, styles([format])), 'a'))
+  expect([cells[0].text, cells[0].value]).toEqual([text, value])
+})
+
+test('keeps the value and the address of a linked cell, whether or not links are shown', async () => {
+  const document = await sheet(
+    '<sheetData><row><c><v>7</v></c></row></sheetData><hyperlinks><hyperlink ref="A1" r:id="rId1"/></hyperlinks>',
+    { [SHEET_RELATIONS]: relationships([['hyperlink', 'https://example.com/7']]) },
+  )
+  expect(document).toMatchObject({ text: '7\n', links: [{ href: 'https://example.com/7', text: '7' }] })
+  expect(valuesIn(document)).toEqual([[7]])
+})
+
+test('lines cells up under a merge that crosses empty rows, and numbers the rows as the sheet does', async () => {
+  const rows = row(2, 'Край', 'Город') + row(4, 'Юг', 'Сочи') + row(9, '', 'Анапа') + row(10, 'Север', 'Ухта')
+  const document = await sheet(`<sheetData>${rows}</sheetData><mergeCell ref="A4:A9"/><mergeCell ref="B10:B99"/>`)
+  expect(rowsIn(document).map(({ number, cells }) => [number, ...cells.map(({ text }) => text)])).toEqual([
+    [2, 'Край', 'Город'],
+    [4, 'Юг', 'Сочи'],
+    [9, 'Юг', 'Анапа'],
+    [10, 'Север', 'Ухта'],
+  ])
+})
+
+test.each([
+  ['a filter', '<autoFilter ref="A3:B4"/>', undefined, '| Item | Cost |'],
+  ['a table', '', '<table ref="A3:B4"/>', '| Item | Cost |'],
+  ['a table with no header', '', '<table ref="A4:B4" headerRowCount="0"/>', '|---|---|'],
+])('takes the end of the header from %s', async (_, filter, table, lastLine) => {
+  const rows = row(1, 'Year', '2024') + row(3, 'Item', 'Cost') + row(4, 'Tea', '3')
+  const parts = table && { [SHEET_RELATIONS]: relationships([['table', '../t.xml']]), 'xl/t.xml': table }
+  const { text, tables } = await sheet(`<sheetData>${rows}</sheetData>${filter}`, parts)
+  expect(text.slice(0, tables[0].header.end).trimEnd().split('\n').at(-1)).toBe(lastLine)
+})
+
+test('keeps the values of a chart, and marks the labels that it adds as ours', async () => {
+  const values = points('val', [0.256, '9007199254740993']).replace('<numCache>', '$&<formatCode>0%</formatCode>')
+  const title = `<title><tx>${body('Share')}</tx></title>`
+  const document = await chartOf(`<chart>${title}<plotArea><ser>${values}</ser></plotArea></chart>`)
+  expect(document.text).toContain('| 1 | 26% |\n| 2 | 9007199254740993 |')
+  expect(valuesIn(document).map(([, value]) => value)).toEqual([undefined, 0.256, undefined])
+  expect(oursIn(document)).toEqual(['[slide 1]', 'Chart: ', 'Category', 'Series 1', '1', '2'])
+})
+
+test('marks its notes on a sheet and a slide as ours', async () => {
+  const parts = {
+    [SHEET_RELATIONS]: relationships([['comments', '../notes.xml']]),
+    'xl/notes.xml': '<comments><comment ref="B1"><text><t>Old</t></text></comment></comments>',
+  }
+  expect(oursIn(await convert(book('<c><f>2+2</f></c>', parts), 'a'))).toEqual([
+    '[formula not calculated: ',
+    ']',
+    'Comment on B1 "[formula not calculated: =2+2]"',
+  ])
+  const hidden = deck('', { [SLIDE]: (xml) => xml.replace('<p:sld ', '$&show="0" ') })
+  expect(oursIn(await convert(hidden, 'a'))).toEqual(['[slide 1]', '(hidden slide)'])
+  const pictured = await convert(deck('<pic><cNvPr descr="A map"/></pic>'), 'a')
+  expect(oursIn(pictured)).toEqual(['[slide 1]', '[image: ', ']'])
+})
+
+test('numbers and nests the lists on a slide', async () => {
+  const item = (text, level, bullet) => `<p><pPr lvl="${level}">${bullet}</pPr><r><t>${text}</t></r></p>`
+  const [roman, dot] = ['<buAutoNum type="romanUcPeriod" startAt="4"/>', '<buChar/>']
+  const items = item('Plan', 0, roman) + item('Ask', 2, dot) + item('Build', 0, roman) + item('Rest', 0, dot)
+  expect(await textOf(deck(`<sp><txBody>${items}</txBody></sp>`), 'a')).toBe(
+    '[slide 1]\nIV. Plan\n  - Ask\nV. Build\n\n- Rest\n',
+  )
+})
+
+test('calls a workbook or a deck with nothing in it empty', async () => {
+  expect(await problemOf(convert(book('<c t="str"><v> </v></c>'), 'a'))).toEqual({ code: 'empty' })
+  expect(await problemOf(convert(makePptx(['', ' ']), 'a'))).toEqual({ code: 'empty' })
 })

@@ -1,19 +1,19 @@
 /** What a workbook's styles and rich text do to the meaning of a cell. */
-import { type Run, writeRuns } from '../blocks.ts'
-import { builtInFormat, numberWriter } from '../number-format.ts'
+import type { Content, Run } from '../../../documents/blocks.ts'
+import { builtInFormat, numberReader, type ShownNumber } from '../number-format.ts'
 import { child, childrenNamed, isTrue, type XmlElement } from '../open-xml.ts'
 
 type Look = Omit<Run, 'text'>
 
 export interface CellStyle {
   look: Look
-  writeNumber(value: number): string
+  readNumber(stored: string): ShownNumber
 }
 
 /** A run with no look of its own has the cell's. */
 export type RichText = string | { text: string; look?: Look }[]
 
-export const PLAIN_STYLE: CellStyle = { look: {}, writeNumber: numberWriter() }
+export const PLAIN_STYLE: CellStyle = { look: {}, readNumber: numberReader() }
 
 export function cellStyles(root: XmlElement | undefined, isFrom1904: boolean): CellStyle[] {
   const codes = new Map(
@@ -28,16 +28,17 @@ export function cellStyles(root: XmlElement | undefined, isFrom1904: boolean): C
     const { numFmtId = '0', fontId = '0' } = (child(entry, 'Fallback', 'xf') ?? entry).attributes
     return {
       look: fonts[Number(fontId)] ?? {},
-      writeNumber: numberWriter(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), isFrom1904),
+      readNumber: numberReader(codes.get(numFmtId) ?? builtInFormat(Number(numFmtId)), isFrom1904),
     }
   })
 }
 
 function lookOf(font: XmlElement): Look {
   const strike = child(font, 'strike')
+  const alignment = child(font, 'vertAlign')?.attributes.val
   return {
     isStruck: strike !== undefined && isTrue(strike.attributes.val ?? '1'),
-    isRaised: child(font, 'vertAlign')?.attributes.val === 'superscript',
+    script: alignment === 'superscript' ? 'raised' : alignment === 'subscript' ? 'lowered' : undefined,
   }
 }
 
@@ -51,11 +52,14 @@ export function richText(element: XmlElement | undefined): RichText {
   return runs.length === 0 ? text : [{ text }, ...runs]
 }
 
-export function writeRichText(rich: RichText, cell: Look = {}): string {
-  if (typeof rich !== 'string') return writeRuns(rich.map(({ text, look = cell }) => ({ text, ...look })))
-  return cell.isStruck ? writeRuns([{ text: rich, isStruck: true }]) : rich
+/** A cell that is raised as a whole is no power of anything, so plain text takes only the cell's strike. */
+export function styled(rich: RichText, cell: Look = {}): Content {
+  if (typeof rich !== 'string') return rich.map(({ text, look = cell }) => ({ text, ...look }))
+  return cell.isStruck ? [{ text: rich, isStruck: true }] : rich
 }
 
 /** Excel spells a control character as `_x000D_`. */
 export const unescapeText = (text: string): string =>
-  text.replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+  text
+    .replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
+    .replace(/\r\n?/g, '\n')

@@ -1,3 +1,6 @@
+import type { Cell } from '../../../documents/blocks.ts'
+import { isBlank } from '../inlines.ts'
+
 /** Counted from 1. */
 export interface Place {
   row: number
@@ -9,8 +12,8 @@ export interface Area {
   last: Place
 }
 
-/** The texts of the cells that show something, by row and then by column. */
-export type Cells = Map<number, Map<number, string>>
+/** The cells that show something, by row and then by column. One with nothing but text is a string, to save memory. */
+export type Cells = Map<number, Map<number, Cell | string>>
 
 const LETTERS = 26
 const BEFORE_A = 64
@@ -29,8 +32,13 @@ export function areaOf(reference = ''): Area | undefined {
   return first && last && last.row >= first.row && last.column >= first.column ? { first, last } : undefined
 }
 
-export const textAt = (cells: Cells, { row, column }: Place): string => cells.get(row)?.get(column) ?? ''
+export const cellAt = (cells: Cells, { row, column }: Place): Cell => {
+  const cell = cells.get(row)?.get(column) ?? ''
+  return typeof cell === 'string' ? { content: cell } : cell
+}
 
-export function setText(cells: Cells, { row, column }: Place, text: string): void {
-  if (text.trim() !== '') cells.set(row, (cells.get(row) ?? new Map<number, string>()).set(column, text))
+export function setCell(cells: Cells, { row, column }: Place, cell: Cell): void {
+  if (isBlank(cell.content)) return
+  const kept = cell.value === undefined && typeof cell.content === 'string' ? cell.content : cell
+  cells.set(row, (cells.get(row) ?? new Map()).set(column, kept))
 }

@@ -1,7 +1,7 @@
 /** What lies over a sheet's cells: text boxes, charts, tick boxes and comments. */
-import type { Block } from '@firecrawl/anydoc-wasm'
-import { textBlock } from '../blocks.ts'
+import { type Block, contentOf, plainText } from '../../../documents/blocks.ts'
 import { commentLine } from '../comments.ts'
+import { joined, onOneLine } from '../inlines.ts'
 import {
   child,
   childrenNamed,
@@ -12,8 +12,8 @@ import {
   type XmlElement,
 } from '../open-xml.ts'
 import { shapeBlocks } from '../shapes.ts'
-import { richText, writeRichText } from './cell-styles.ts'
-import { type Cells, placeOf, setText, textAt } from './places.ts'
+import { richText, styled } from './cell-styles.ts'
+import { type Cells, cellAt, placeOf, setCell } from './places.ts'
 
 type Relationships = Map<string, Relationship>
 
@@ -34,9 +34,10 @@ export function commentBlocks(
 ): Block[] {
   const about = (reference = ''): string => {
     const place = placeOf(reference)
-    const texts = place ? [cells.get(place.row)?.values().next().value, textAt(cells, place)] : []
-    const labels = [...new Set(texts)].filter((text) => text && text.length <= MAX_LABEL_CHARS)
-    return labels.length > 0 ? `${reference} "${labels.join(' … ').replaceAll('\n', ' ')}"` : reference
+    const quoted = place ? [cells.get(place.row)?.values().next().value ?? '', cellAt(cells, place)] : []
+    const texts = new Set(quoted.map((cell) => plainText(onOneLine(contentOf(cell)))))
+    const labels = [...texts].filter((text) => text && text.length <= MAX_LABEL_CHARS)
+    return labels.length > 0 ? `${reference} "${labels.join(' … ')}"` : reference
   }
   const threaded = targetsOf(sheet, 'threadedComment').flatMap((part) =>
     childrenNamed(file.tree(part), 'threadedComment'),
@@ -50,7 +51,7 @@ export function commentBlocks(
       .filter(({ attributes }) => !threadedCells.has(attributes.ref))
       .map((note) =>
         commentLine(
-          writeRichText(richText(child(note, 'text'))),
+          styled(richText(child(note, 'text'))),
           authors[Number(note.attributes.authorId)]?.text,
           about(note.attributes.ref),
         ),
@@ -59,7 +60,7 @@ export function commentBlocks(
   const replies = threaded.map((one) =>
     commentLine(child(one, 'text')?.text ?? '', people.get(one.attributes.personId), about(one.attributes.ref)),
   )
-  return [...notes, ...replies].map(textBlock)
+  return [...notes, ...replies].map((content) => ({ kind: 'text', content }))
 }
 
 /** Each goes into the cell under its top left corner. */
@@ -70,11 +71,9 @@ export function addTickBoxes(file: OfficePackage, sheet: Relationships, cells: C
     const [column = 0, , row = 0] = (child(control, 'Anchor')?.text ?? '').split(',').map((one) => Number(one) || 0)
     const place = { row: row + 1, column: column + 1 }
     const box = child(control, 'Checked')?.text.trim() === '1' ? '[x]' : '[ ]'
-    setText(
-      cells,
-      place,
-      `${textAt(cells, place)} ${box} ${allText(child(shape, 'textbox'))}`.replace(/\s+/g, ' ').trim(),
-    )
+    const { content, value } = cellAt(cells, place)
+    const label = allText(child(shape, 'textbox'))
+    setCell(cells, place, { content: onOneLine(joined([content, box, label], ' ')), value })
   }
 }
 

@@ -1,55 +1,60 @@
-/** Writes a sheet's cells as one table, row by row. */
-import type { Table } from '../../../documents/document.ts'
+/** Lays a sheet's cells out as one table. */
+import type { Cell, Row, TableBlock } from '../../../documents/blocks.ts'
+import { countUpTo } from '../../../documents/lines.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
-import { Grid, type GridCell, MAX_EMPTY_COLUMNS } from '../../grid.ts'
-import { type Area, type Cells, textAt } from './places.ts'
+import { type Area, type Cells, cellAt } from './places.ts'
+import type { Sheet } from './sheet-cells.ts'
 
+/** A wider gap between columns is narrowed to this, in every row alike. */
+const MAX_EMPTY_COLUMNS = 3
 /** Where a stray cell lies so far off that it leaves more places than this empty, gaps are closed altogether. */
 const MAX_EMPTY_PLACES = 20_000
 /** Bounds the table by what the sheet holds, so that a diagonal of cells cannot become a huge square. */
 const FREE_PLACES = 4_000_000
 const PLACES_PER_CELL = 30
-const EMPTY: GridCell = { text: '', colSpan: 1, rowSpan: 1 }
+/** A table or filter that starts further down has other data above it, not only titles. */
+const MAX_HEADER_ROWS = 6
 
 const ascending = (numbers: Iterable<number>): number[] => [...numbers].sort((a, b) => a - b)
 
-/** `start` is where the text will stand in the document. */
-export function writeSheetTable(cells: Cells, merges: Area[], start: number): { text: string; table?: Table } {
-  const filledMerges = merges.filter(({ first }) => textAt(cells, first))
-  const rows = ascending(new Set([...cells.keys(), ...filledMerges.map(({ last }) => last.row)]))
+export function sheetTable({ cells, merges, headerRow = 0 }: Sheet): TableBlock {
+  const filledMerges = merges.filter(({ first }) => cells.get(first.row)?.has(first.column))
+  const lastRow = ascending(cells.keys()).at(-1) ?? 0
+  const rows = ascending(new Set([...cells.keys(), ...filledMerges.map(({ last }) => Math.min(last.row, lastRow))]))
   const columns = shownColumns(cells, rows)
   const cellCount = [...cells.values()].reduce((total, row) => total + row.size, 0)
   if (rows.length * columns.length > FREE_PLACES + PLACES_PER_CELL * cellCount)
     throw new DocumentFailure({ code: 'table-too-sparse' })
-  const mergesByRow = new Map<number, Map<number, Area>>()
-  for (const merge of filledMerges)
-    mergesByRow.set(merge.first.row, (mergesByRow.get(merge.first.row) ?? new Map()).set(merge.first.column, merge))
-  const rowIndexes = new Map(rows.map((row, index) => [row, index]))
-  const lastRow = ascending(cells.keys()).at(-1) ?? 0
-  const coveredUntil: number[] = columns.map(() => 0)
-  const grid = new Grid()
-  let text = ''
-  for (const [index, row] of rows.entries()) {
-    if (row > lastRow) break
-    const [texts, spans] = [cells.get(row), mergesByRow.get(row)]
-    const gridCells: GridCell[] = []
-    for (const [at, column] of columns.entries()) {
-      if ((coveredUntil[at] as number) >= row) continue
-      const [shown, last] = [texts?.get(column), spans?.get(column)?.last]
-      const cell = shown ? { ...EMPTY, text: shown } : EMPTY
-      gridCells.push(cell)
-      if (!shown || !last) continue
-      while ((columns[at + cell.colSpan] ?? Infinity) <= last.column) cell.colSpan++
-      cell.rowSpan = (rowIndexes.get(last.row) as number) - index + 1
-      coveredUntil.fill(last.row, at, at + cell.colSpan)
+  for (const merge of filledMerges) cells.get(merge.first.row)?.set(merge.first.column, spanning(merge))
+
+  /** Only the rows and columns that are shown count towards a span. */
+  function spanning({ first, last }: Area): Cell {
+    return {
+      ...cellAt(cells, first),
+      rows: countUpTo(rows, last.row) - countUpTo(rows, first.row - 1),
+      columns: countUpTo(columns, last.column) - countUpTo(columns, first.column - 1),
     }
-    const lines = grid.addRow(gridCells)
-    if (lines.length === 0) continue
-    const rowStart = start + text.length
-    text += `${lines.join('\n')}\n`
-    grid.place({ start: rowStart, end: start + text.length }, row)
   }
-  return { text, table: grid.table }
+  const headerRows = rows.slice(0, MAX_HEADER_ROWS).indexOf(headerRow) + 1
+  return { kind: 'table', rows: takeRows(cells, rows, columns), headerRows: headerRows || undefined }
+}
+
+/** Each row leaves `cells` as it is handed over, so that a large sheet and its text are not both held whole. */
+function* takeRows(cells: Cells, rows: number[], columns: number[]): Generator<Row> {
+  // For each column, the index of the first row that no merged cell covers.
+  const freeFrom = columns.map(() => 0)
+  for (const [index, number] of rows.entries()) {
+    const filled = cells.get(number)
+    cells.delete(number)
+    const row: Row = { number, cells: [] }
+    for (const [at, column] of columns.entries()) {
+      if ((freeFrom[at] as number) > index) continue
+      const cell = filled?.get(column) ?? ''
+      row.cells.push(cell)
+      if (typeof cell !== 'string' && cell.rows) freeFrom.fill(index + cell.rows, at, at + (cell.columns ?? 1))
+    }
+    yield row
+  }
 }
 
 function shownColumns(cells: Cells, rows: number[]): number[] {

@@ -6,17 +6,15 @@ type StylesOf = (shape: XmlElement) => XmlElement[]
 const BODY_TYPES = ['body', 'obj']
 
 /** A placeholder takes its bullets and numbering from the slide's layout, and that from its master. */
-export class Layouts {
-  readonly #file: OfficePackage
-  readonly #trees = new Map<string | undefined, XmlElement | undefined>()
-
-  constructor(file: OfficePackage) {
-    this.#file = file
+export function layoutStyles(file: OfficePackage): (layoutPart: string | undefined) => StylesOf {
+  const trees = new Map<string | undefined, XmlElement | undefined>()
+  const treeOf = (part: string | undefined): XmlElement | undefined => {
+    if (!trees.has(part)) trees.set(part, file.tree(part))
+    return trees.get(part)
   }
-
-  stylesFor(layoutPart: string | undefined): StylesOf {
-    const layoutShapes = descendants(this.#tree(layoutPart), 'sp')
-    const master = this.#tree(layoutPart && targetsOf(this.#file.relationships(layoutPart), 'slideMaster')[0])
+  return (layoutPart) => {
+    const layoutShapes = descendants(treeOf(layoutPart), 'sp')
+    const master = treeOf(layoutPart && targetsOf(file.relationships(layoutPart), 'slideMaster')[0])
     const masterBody = descendants(master, 'sp').find((shape) => placeholderOf(shape)?.attributes.type === 'body')
     return (shape) => {
       const own = placeholderOf(shape)?.attributes
@@ -30,10 +28,5 @@ export class Layouts {
         : []
       return [child(model, 'txBody', 'lstStyle'), ...fromMaster].filter((style) => style !== undefined)
     }
-  }
-
-  #tree(part: string | undefined): XmlElement | undefined {
-    if (!this.#trees.has(part)) this.#trees.set(part, this.#file.tree(part))
-    return this.#trees.get(part)
   }
 }

@@ -1,13 +1,10 @@
-import type { Block } from '@firecrawl/anydoc-wasm'
-import { type Document, documentOf, type Range } from '../../../documents/document.ts'
+import { type Block, flatten, ours } from '../../../documents/blocks.ts'
+import type { Range } from '../../../documents/document.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
-import type { LinkOptions } from '../../links.ts'
+import type { Contents } from '../../../documents/render.ts'
 import { pageNumbers } from '../../sections.ts'
-import { textBlock } from '../blocks.ts'
 import { commentLine } from '../comments.ts'
 import { drawingText } from '../drawing-text.ts'
-import type { Part } from '../office-pages.ts'
-import { writeOfficeText } from '../office-text.ts'
 import {
   child,
   childrenNamed,
@@ -21,11 +18,13 @@ import {
 } from '../open-xml.ts'
 import { placeholderOf, shapeBlocks } from '../shapes.ts'
 import { textBodyBlocks } from '../text-body.ts'
-import { Layouts } from './layouts.ts'
+import { layoutStyles } from './layouts.ts'
 
-const NOTES_PAGE_FURNITURE = ['sldImg', 'sldNum', 'hdr', 'ftr', 'dt']
+/** What a notes page holds beside the notes: the slide's picture, its number, a header, a footer and a date. */
+const NOT_NOTES = ['sldImg', 'sldNum', 'hdr', 'ftr', 'dt']
+const HIDDEN: Block = { kind: 'text', content: [ours('(hidden slide)')] }
 
-export function readDeck(file: OfficePackage, main: string, pages: Range[] | undefined, links: LinkOptions): Document {
+export function readDeck(file: OfficePackage, main: string, pages: Range[] | undefined): Contents {
   const relationships = file.relationships(main)
   const slides = childrenNamed(child(file.tree(main), 'sldIdLst'), 'sldId')
   if (slides.length === 0) throw new DocumentFailure({ code: 'empty' })
@@ -35,14 +34,14 @@ export function readDeck(file: OfficePackage, main: string, pages: Range[] | und
       .flatMap((part) => file.tree(part)?.children ?? [])
       .map(({ attributes: { id, name } }) => [id, name]),
   )
-  const layouts = new Layouts(file)
+  const stylesFor = layoutStyles(file)
 
   function slideBlocks(number: number): Block[] {
     const part = relationships.get(relationshipId(slides[number - 1] as XmlElement))?.target
     const slide = file.tree(part)
     if (!part || !slide) throw file.damaged(`slide ${number} is missing`)
     const own = file.relationships(part)
-    const stylesOf = layouts.stylesFor(targetsOf(own, 'slideLayout')[0])
+    const stylesOf = stylesFor(targetsOf(own, 'slideLayout')[0])
     const shapes = child(slide, 'cSld', 'spTree')
     const comments = targetsOf(own, 'comments')
       .flatMap((name) => childrenNamed(file.tree(name), 'cm'))
@@ -54,25 +53,26 @@ export function readDeck(file: OfficePackage, main: string, pages: Range[] | und
         ),
       )
     return [
-      ...(isTrue(slide.attributes.show ?? '1') ? [] : [textBlock('(hidden slide)')]),
+      ...(isTrue(slide.attributes.show ?? '1') ? [] : [HIDDEN]),
       ...(shapes ? shapeBlocks(shapes, { file, relationships: own, stylesOf }) : []),
       ...speakerNotes(file, own),
-      ...comments.map(textBlock),
+      ...comments.map((content): Block => ({ kind: 'text', content })),
     ]
   }
 
-  const parts = [...pageNumbers(pages, slides.length, 'slide')].map(
-    (number): Part => ({ page: { unit: 'slide', number }, blocks: slideBlocks(number) }),
-  )
-  const { text, ...structure } = writeOfficeText(parts, [], links)
-  return documentOf(file.format, text, { ...structure, paging: { unit: 'slide', count: slides.length } })
+  const blocks = [...pageNumbers(pages, slides.length, 'slide')].flatMap((number): Block[] => [
+    { kind: 'page', unit: 'slide', number },
+    ...slideBlocks(number),
+  ])
+  if (blocks.every((block) => flatten([block]).length === 0)) throw new DocumentFailure({ code: 'empty' })
+  return { format: file.format, blocks, paging: { unit: 'slide', count: slides.length } }
 }
 
 const speakerNotes = (file: OfficePackage, slide: Map<string, Relationship>): Block[] =>
-  targetsOf(slide, 'notesSlide').map((part) => {
+  targetsOf(slide, 'notesSlide').flatMap((part) => {
     const relationships = file.relationships(part)
-    const blocks = descendants(file.tree(part), 'sp')
-      .filter((shape) => !NOTES_PAGE_FURNITURE.includes(placeholderOf(shape)?.attributes.type ?? ''))
+    return descendants(file.tree(part), 'sp')
+      .filter((shape) => !NOT_NOTES.includes(placeholderOf(shape)?.attributes.type ?? ''))
       .flatMap((shape) => textBodyBlocks(child(shape, 'txBody'), relationships))
-    return { kind: 'blockQuote', blocks }
+      .map((block, index): Block => ({ ...block, within: ['quote', ...(block.within ?? [])], isTight: index > 0 }))
   })
