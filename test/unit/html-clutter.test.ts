@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
+import { flatten, plainText } from '../../src/documents/blocks.ts'
 import { ClutterFilter } from '../../src/formats/html/clutter.ts'
 import { CLUTTER_RULES } from '../../src/formats/html/clutter-rules.ts'
+import { pageBlocks } from '../../src/formats/html/page-blocks.ts'
 import { parseHtml } from '../../src/formats/html/parse.ts'
-import { renderPage } from '../../src/formats/html/render.ts'
 import { surveyPage } from '../../src/formats/html/survey.ts'
 import { textOf } from '../support/convert.ts'
 
@@ -50,7 +51,7 @@ const PAGES = {
 
 function render(html, rules = CLUTTER_RULES, keepsLinks = false) {
   const root = parseHtml(html)
-  return renderPage(root, { links: false }, new ClutterFilter(surveyPage(root), keepsLinks, rules)).text
+  return plainText(flatten(pageBlocks(root, { filter: new ClutterFilter(surveyPage(root), keepsLinks, rules) })))
 }
 
 test.each(CLUTTER_RULES)('$verdict: $name', (rule) => {

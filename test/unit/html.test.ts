@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { render as renderContents } from '../../src/documents/render.ts'
 import { convertHtml } from '../../src/formats/html/convert-html.ts'
 import { problemOf, textOf } from '../support/convert.ts'
 import { proseLines } from '../support/material.ts'
@@ -155,7 +156,9 @@ test('keeps every word of any soup of content tags, in order', async () => {
       const words = (text) => text.match(/w\d+w/g) ?? []
       // As in a browser, text that strays between a table's cells comes before their row.
       const order = html.includes('<table>') ? (list) => list.toSorted() : (list) => list
-      expect(order(words(convertHtml(html, { links: false }).text))).toEqual(order(words(html)))
+      expect(order(words(renderContents(convertHtml(html, { links: false }), { links: false }).text))).toEqual(
+        order(words(html)),
+      )
     }),
     { seed: 4, numRuns: 2000 },
   )

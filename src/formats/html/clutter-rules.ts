@@ -21,7 +21,7 @@ export interface Candidate extends Contents {
   inTable: boolean
   beforeTitle: boolean
   /** Blocks of the page that have its class. */
-  ofItsKind: number
+  sameClassCount: number
   page: { prose: number; proseAhead: number; hasMain: boolean; keepsLinks: boolean }
 }
 
@@ -82,18 +82,18 @@ const isHidden = ({ element: { attribs } }: Candidate): boolean =>
   attribs.hidden !== undefined || (attribs.style !== undefined && HIDING_STYLE.test(attribs.style))
 const isNavigation = ({ name, element }: Candidate): boolean =>
   name === 'nav' || NAVIGATION_ROLES.has(element.attribs.role ?? '')
-const isFrame = ({ name, element: { attribs } }: Candidate): boolean =>
+const isHeaderOrFooter = ({ name, element: { attribs } }: Candidate): boolean =>
   name === 'header' || name === 'footer' || attribs.role === 'banner' || attribs.role === 'contentinfo'
-const isNamedFurniture = (it: Candidate): boolean =>
+const isNamedAsClutter = (it: Candidate): boolean =>
   it.name === 'aside' || hasWord(it, NAVIGATION_WORDS) || NAVIGATION_STEM.test(it.label)
-const isLooseBlock = (it: Candidate): boolean => it.isBlock && !it.inContent
+const isBlockOutsideContent = (it: Candidate): boolean => it.isBlock && !it.inContent
 
 const keep = (name: string, applies: ClutterRule['applies']): ClutterRule => ({ name, verdict: 'keep', applies })
 const drop = (name: string, applies: ClutterRule['applies']): ClutterRule => ({ name, verdict: 'drop', applies })
 
 /**
  * The first rule that applies decides, and an element to which none applies stays. Losing content is worse than keeping
- * clutter, so a name alone condemns nothing: what goes must also be mostly links, or small.
+ * clutter, so nothing is dropped for its name alone: what goes must also be mostly links, or small.
  */
 export const CLUTTER_RULES: readonly ClutterRule[] = [
   keep(
@@ -118,13 +118,16 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   drop(
     'sign-up form',
     (it) =>
-      isLooseBlock(it) && (it.holds & Holds.field) !== 0 && it.prose < CHARS.notice && SIGN_UP_NAME.test(it.label),
+      isBlockOutsideContent(it) &&
+      (it.holds & Holds.field) !== 0 &&
+      it.prose < CHARS.notice &&
+      SIGN_UP_NAME.test(it.label),
   ),
   // A manual's section on cookies has the word in its id too.
   drop(
     'cookie notice',
     (it) =>
-      isLooseBlock(it) &&
+      isBlockOutsideContent(it) &&
       it.linkChars > 0 &&
       CONSENT_NAME.test(it.label) &&
       it.chars < (it.name === 'section' ? CHARS.paragraph : CHARS.consent) &&
@@ -132,7 +135,7 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   ),
   // Whoever asks for links may well be after the navigation.
   keep('links were asked for', (it) => it.page.keepsLinks),
-  keep('price list', (it) => it.prices >= MIN_PRICES && !isFrame(it)),
+  keep('price list', (it) => it.prices >= MIN_PRICES && !isHeaderOrFooter(it)),
   keep(
     'bill of fare',
     (it) => it.label.includes('menu') && !isNavigation(it) && (it.prices > 0 || hasWord(it, MEAL_WORDS)),
@@ -155,13 +158,13 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   keep(
     'card or byline',
     (it) =>
-      it.ofItsKind >= MIN_LIST_ITEMS &&
+      it.sameClassCount >= MIN_LIST_ITEMS &&
       (it.inMain || !(it.page.hasMain || it.beforeTitle)) &&
       (ITEM_WORDS.has(it.name) || hasWord(it, ITEM_WORDS)),
   ),
   drop(
     'site header or footer',
-    (it) => isFrame(it) && !it.inContent && it.linkShare > LINKS.half && it.prose < CHARS.notice,
+    (it) => isHeaderOrFooter(it) && !it.inContent && it.linkShare > LINKS.half && it.prose < CHARS.notice,
   ),
   keep('index', (it) => it.linkChars > it.page.prose * INDEX_LINKS_PER_PROSE && it.linkChars > CHARS.index),
   keep('long prose', (it) => it.prose > CHARS.notice),
@@ -213,7 +216,7 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   drop(
     'named link block',
     (it) =>
-      isNamedFurniture(it) &&
+      isNamedAsClutter(it) &&
       (it.inContent ? it.linkShare > LINKS.bulk && it.blocks >= MIN_LIST_ITEMS : it.linkShare > LINKS.overHalf),
   ),
   drop(
@@ -223,9 +226,9 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
       (it.element.parent as Element).name === 'body' &&
       it.links > 0 &&
       it.prose < CHARS.line &&
-      isNamedFurniture(it),
+      isNamedAsClutter(it),
   ),
-  keep('named block with prose', isNamedFurniture),
+  keep('named block with prose', isNamedAsClutter),
   keep('links in the main text, or downloads', (it) => it.inMain || (it.holds & Holds.download) !== 0),
   drop(
     'links after the text',

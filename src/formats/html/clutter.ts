@@ -8,7 +8,7 @@ const CONTENT_CONTAINERS = wordSet('article blockquote figure table')
 /** A `<main>` with less of the page's prose than this is not where its content is. */
 const MIN_MAIN_SHARE = 0.25
 
-/** Tells a page's furniture from its content, during one walk in document order. */
+/** Tells a page's clutter from its content, during one walk in document order. */
 export class ClutterFilter {
   readonly #pageProse: number
   readonly #hasMain: boolean
@@ -88,7 +88,7 @@ export class ClutterFilter {
       inContent: this.#mainDepth + this.#contentDepth > 0,
       inTable: this.#tableDepth > 0,
       beforeTitle: this.#beforeTitle,
-      ofItsKind: isOneOfAKind ? 1 : (this.#kinds.get(kindOf(element)) ?? 0),
+      sameClassCount: isOneOfAKind ? 1 : (this.#kinds.get(kindOf(element)) ?? 0),
       page: {
         prose: this.#pageProse,
         proseAhead: this.#proseAhead,

@@ -1,4 +1,5 @@
 import { type Element, isTag } from 'domhandler'
+import type { Block } from '../../documents/blocks.ts'
 import { BLOCKS, UNSHOWN } from './tags.ts'
 import { walk } from './tree.ts'
 
@@ -14,8 +15,8 @@ export function startsCodeLine({ name, attribs, prev, parent }: Element): boolea
   )
 }
 
-/** The lines of a `<pre>`, exactly as indented, between fences. */
-export function fencedCode(pre: Element): string[] {
+/** A `<pre>` exactly as it is indented, or nothing for an empty one. */
+export function codeBlocks(pre: Element): Block[] {
   let code = ''
   let atLineStart = true
   const add = (text: string): void => {
@@ -39,6 +40,5 @@ export function fencedCode(pre: Element): string[] {
     leave: endLine,
   })
   const body = code.replace(/\r\n?/g, '\n').replace(/^\n+/, '').replaceAll('\u00a0', ' ').trimEnd()
-  const fence = body.includes('```') ? '````' : '```'
-  return body === '' ? [] : [fence, body, fence]
+  return body === '' ? [] : [{ kind: 'code', text: body }]
 }

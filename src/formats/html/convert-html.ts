@@ -1,61 +1,65 @@
-import { type CheerioAPI, load } from 'cheerio/slim'
-import type { Document } from '../../documents/document.ts'
+import { load } from 'cheerio/slim'
+import { type Block, flatten, type Inline, note, ours, plainText } from '../../documents/blocks.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { Draft, moved, movedTable } from '../draft.ts'
-import type { LinkOptions } from '../links.ts'
-import { headingSections } from '../sections.ts'
+import type { Contents } from '../../documents/render.ts'
+import { absoluteAddress, type LinkOptions } from '../../documents/spell.ts'
 import { ClutterFilter } from './clutter.ts'
-import { renderFragment } from './fragment.ts'
 import { frameAddresses, hiddenContentOf } from './hidden-page.ts'
+import { pageBlocks } from './page-blocks.ts'
 import { pageDataOf } from './page-data.ts'
 import { parseHtml } from './parse.ts'
-import { renderPage } from './render.ts'
 import { surveyPage } from './survey.ts'
 
 /** With less than this left, what looked like clutter was the page. */
 const MIN_FILTERED_CHARS = 40
 /** Less than this is a site's name and address, which even a shell with no content carries. */
 const MIN_DATA_CHARS = 150
+/** A page with more text than this, its header and footer included, is taken for what it shows. */
+const MIN_FULL_PAGE_CHARS = 3000
 
-export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Document {
+export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Contents {
   const root = parseHtml(html)
   const survey = surveyPage(root)
-  const $ = load(root)
-  const options = { links, baseUrl: links ? baseOf($, baseUrl) : baseUrl }
-  const filtered = renderPage(root, options, new ClutterFilter(survey, links))
-  const isStripped = filtered.text.length < MIN_FILTERED_CHARS && survey.whole.chars > MIN_FILTERED_CHARS * 2
-  const { text: body, headings, tables } = isStripped || filtered.text === '' ? renderPage(root, options) : filtered
-  const seems = hiddenContentOf($, body, survey.hasScripts)
-  const textOfHtml = (markup: string): string => renderFragment(markup, options)
-  const data = seems && seems !== 'bot-check' ? pageDataOf($, textOfHtml).join('\n') : ''
-  const hasData = data.length >= MIN_DATA_CHARS
-  if (body === '' && seems === 'shell' && !hasData) throw new DocumentFailure({ code: 'needs-scripts' })
+  const { title, baseHref } = survey
+  const filtered = pageBlocks(root, { namesFrames: links, filter: new ClutterFilter(survey, links) })
+  const isStripped = !hasChars(filtered, survey.whole.chars > MIN_FILTERED_CHARS * 2 ? MIN_FILTERED_CHARS : 1)
+  const body = isStripped ? pageBlocks(root, { namesFrames: links }) : filtered
+  const blocks: Block[] =
+    !title || opensWith(title, body) ? body : [{ kind: 'text', content: [ours('Title: '), title] }, ...body]
+  const page = { format: 'HTML', blocks, ...(baseHref && { baseHref }) }
 
-  const title = $('title:not(svg title):first').text().replace(/\s+/g, ' ').trim()
-  const opening = title === '' || body.startsWith(`# ${title}\n`) ? [] : [`Title: ${title}`]
-  const text = `${[...opening, body].filter(Boolean).join('\n\n')}\n`
-  const bodyStart = text.length - 1 - body.length
-  const titled = headings.filter(({ title }) => title !== '')
-  const draft = new Draft()
-  draft.write(
-    text,
-    tables.map((table) => movedTable(table, bodyStart)),
-  )
-  // Beside an article, a frame is an advertisement or a video, and `links` gives it.
-  for (const written of new Set(seems ? frameAddresses($) : [])) {
-    const address = URL.parse(written, baseOf($, baseUrl))?.href ?? written
-    if (!body.includes(address)) draft.write(`[frame](${address})`)
-  }
-  if (hasData) {
-    draft.mark('the data that the page carries for its scripts')
-    draft.write(data)
-  }
+  const $ = load(root)
+  const seems = hasChars(body, MIN_FULL_PAGE_CHARS) ? undefined : hiddenContentOf($, survey.hasScripts)
+  if (!seems) return page
+  const data = seems === 'bot-check' ? [] : pageDataOf($)
+  const hasData = hasChars(data, MIN_DATA_CHARS)
+  if (seems === 'shell' && !hasData && !hasChars(body, 1)) throw new DocumentFailure({ code: 'needs-scripts' })
+
+  // These frames may be the content, so their addresses are given even where links were not asked for.
+  const named = new Set(links ? flatten(body).map((each) => typeof each !== 'string' && each.href) : [])
+  const base = URL.parse(baseHref ?? '', baseUrl)?.href ?? baseUrl
+  const frames = [...new Set(frameAddresses($))]
+    .filter((href) => !named.has(href))
+    .flatMap((href): Block[] => [
+      { kind: 'link', href, text: '' },
+      line([ours('[frame]('), absoluteAddress(href, base) ?? href, ours(')')]),
+    ])
+  const carried = hasData ? [line(note('the data that the page carries for its scripts')), ...data] : []
   const hiddenContent = hasData ? 'data' : seems
-  return draft.finish('HTML', {
-    sections: headingSections(titled, body.length + 1).map((section) => moved(section, bodyStart)),
-    ...(hiddenContent && hiddenContent !== 'thin' && { hiddenContent }),
+  return { ...page, blocks: [...blocks, ...frames, ...carried], ...(hiddenContent !== 'thin' && { hiddenContent }) }
+}
+
+const line = (content: Inline[]): Block => ({ kind: 'text', content, isTight: true })
+
+function hasChars(blocks: Block[], wanted: number): boolean {
+  let chars = 0
+  return blocks.some((block) => {
+    chars += plainText(flatten([block])).length
+    return chars >= wanted
   })
 }
 
-const baseOf = ($: CheerioAPI, address: string | undefined): string | undefined =>
-  URL.parse($('base[href]').attr('href') ?? '', address)?.href ?? address
+function opensWith(title: string, blocks: Block[]): boolean {
+  const first = blocks.find(({ kind }) => kind !== 'link')
+  return first?.kind === 'heading' && first.level === 1 && plainText(first.content).trim() === title
+}

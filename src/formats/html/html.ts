@@ -14,7 +14,7 @@ export const html: Format = {
   async convert(input, { links }) {
     const { convertHtml } = await import('./convert-html.ts')
     const { text, ...encoding } = decodeSource(input, 'html')
-    return { document: { ...convertHtml(text, { links, baseUrl: input.baseUrl }), ...encoding } }
+    return { contents: { ...convertHtml(text, { links, baseUrl: input.baseUrl }), ...encoding } }
   },
 }
 

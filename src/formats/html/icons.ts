@@ -1,5 +1,6 @@
 import type { Element } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
+import { type Content, inlinesIn, note, plainText } from '../../documents/blocks.ts'
 import { classesOf, elementsIn } from './tree.ts'
 
 const TICKS = wordSet('check checkmark checked tick yes ok done included available supported true')
@@ -14,16 +15,16 @@ const MODIFIER =
   /^(?:solid|regular|light|thin|bold|fill|brands|fw|xs|sm|md|lg|xl|\d{1,2}x?|tabler|wrap|wrapper|small|large)$/
 
 /** What the icons in a cell with no text stand for. */
-export function iconsIn(cell: Element): string {
+export function iconsIn(cell: Element): Content {
   const inside = elementsIn(cell)
   const isLeaf = ({ name, children, parent }: Element): boolean =>
     name === 'svg' || (children.every(({ type }) => type !== 'tag') && !inSvg(parent as Element, cell))
   const labelled = [cell, ...inside].map(labelOf).filter(Boolean)
   if (labelled.length > 0) return labelled.join(' ')
-  const named = inside.filter(isLeaf).map(iconOf).filter(Boolean)
-  if (named.length > 0) return named.join(' ')
+  const named = inside.filter(isLeaf).flatMap((leaf) => [...inlinesIn(iconOf(leaf) ?? ''), ' '])
+  if (plainText(named).trim() !== '') return named
   const sign = [cell, ...inside].flatMap(classesOf).map(signOf).find(Boolean)
-  return sign ?? (inside.some(({ name }) => name === 'svg') ? '[icon]' : '')
+  return sign ?? (inside.some(({ name }) => name === 'svg') ? note('icon') : '')
 }
 
 const inSvg = (element: Element, cell: Element): boolean =>
@@ -32,7 +33,7 @@ const inSvg = (element: Element, cell: Element): boolean =>
 const labelOf = ({ name, attribs }: Element): string | undefined =>
   name === 'input' ? undefined : (attribs['aria-label'] ?? attribs.title)
 
-function iconOf(element: Element): string | undefined {
+function iconOf(element: Element): Content | undefined {
   const { name, attribs } = element
   if (name === 'img') return signOf(lastPart(attribs.src).split('.')[0] ?? '')
   const use = name === 'svg' ? elementsIn(element).find((each) => each.name === 'use')?.attribs : undefined
@@ -42,7 +43,7 @@ function iconOf(element: Element): string | undefined {
     attribs['data-testid']?.endsWith('Icon') ? attribs['data-testid'] : '',
     ...classesOf(element).map((each) => SET_PREFIX.exec(each)?.[1] ?? ''),
   ].filter((each) => each !== '' && !MODIFIER.test(each))
-  return [...names, ...classesOf(element)].map(signOf).find(Boolean) ?? (names[0] && `[icon: ${names[0]}]`)
+  return [...names, ...classesOf(element)].map(signOf).find(Boolean) ?? (names[0] && note('icon', names[0]))
 }
 
 const lastPart = (address = ''): string => address.split(/[/#:]/).at(-1) ?? ''

@@ -1,5 +1,6 @@
 import { type Element, isTag } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
+import { type Content, type Inline, note } from '../../documents/blocks.ts'
 import type { Look } from './looks.ts'
 import { contentsOf } from './survey.ts'
 import { BLOCKS } from './tags.ts'
@@ -13,12 +14,12 @@ const MAX_SCRIPT_NODES = 7
 const MAX_OTHER_OPTIONS = 40
 
 /** The text for an element that is written whole, without visiting its children. Undefined for any other. */
-export function replacementFor(element: Element, { script }: Look): string | undefined {
+export function replacementFor(element: Element, { script }: Look): Content | undefined {
   const { name, attribs } = element
   switch (name) {
     case 'img': {
       const alt = attribs.alt?.trim() ?? ''
-      return /[\p{L}\p{N}]/u.test(alt) ? ` [image: ${alt}] ` : alt
+      return /[\p{L}\p{N}]/u.test(alt) ? [' ', ...note('image', alt), ' '] : alt
     }
     case 'input': {
       const type = attribs.type?.toLowerCase() ?? 'text'
@@ -52,18 +53,18 @@ export function needsSpaceBefore(element: Element): boolean {
   return isNamed && contentsOf(prev).chars > 1 && contentsOf(element).chars > 1
 }
 
-/** 10<sup>6</sup> must not read as 106. Footnote marks, ordinals and signs such as ® need no caret. */
-function scriptOf(element: Element, script: Look['script']): string {
+/** Lowered digits are written with Unicode's own, as in H₂O. */
+function scriptOf(element: Element, script: Look['script']): Content {
   const raw = textOf(element)
   const text = raw.trim()
+  const before = /^\s/.test(raw) && !/^[-−–+]?[\p{L}\p{N}]/u.test(text) ? ' ' : ''
   const after = /\s$/.test(raw) ? ' ' : ''
-  if (!/^[-−–+]?[\p{L}\p{N}]/u.test(text) || /^(?:st|nd|rd|th|er|re|e|TM)$/.test(text)) return raw
-  if (script === 'sub' && /^\d+$/.test(text))
+  if (script === 'lowered' && /^\d+$/.test(text))
     return text.replace(/\d/g, (digit) => '₀₁₂₃₄₅₆₇₈₉'.charAt(Number(digit))) + after
-  return `${script === 'sup' ? '^' : '_'}${/^[-−+]?[\p{L}\p{N}.]+$/u.test(text) ? text : `(${text})`}${after}`
+  return [before, { text, script }, after]
 }
 
-function choiceOf(select: Element): string | undefined {
+function choiceOf(select: Element): Content | undefined {
   const inside = elementsIn(select)
   // One that was never closed holds the rest of the page.
   if (inside.some(({ name }) => name !== 'hr' && BLOCKS.has(name))) return undefined
@@ -74,9 +75,14 @@ function choiceOf(select: Element): string | undefined {
       .map((option) => textOf(option).trim() || (option.attribs.label ?? ''))
       .filter(Boolean)
   const [chosen, others] = [labels(true), labels(false)]
-  if (chosen.length === 0) return others.length === 0 ? '' : ` [options: ${others.join('; ')}] `
-  const rest = others.length > MAX_OTHER_OPTIONS ? `${others.length} other options` : `not chosen: ${others.join('; ')}`
-  return ` [chosen: ${chosen.join('; ')}]${others.length === 0 ? '' : ` [${rest}]`} `
+  const listed = (label: string, list: string[]): Inline[] =>
+    list.length > 0 ? [' ', ...note(label, list.join('; ')), ' '] : []
+  if (chosen.length === 0) return listed('options', others)
+  const isLong = others.length > MAX_OTHER_OPTIONS
+  return [
+    ...listed('chosen', chosen),
+    ...(isLong ? [...note(`${others.length} other options`), ' '] : listed('not chosen', others)),
+  ]
 }
 
 function iconName(svg: Element): string {

@@ -29,11 +29,11 @@ export class ListLabels {
 
   next({ attribs }: Element, style: string | undefined): string {
     const type = typeIn(style) ?? (this.#type && (attribs.type ?? this.#type))
-    if (type === undefined) return '- '
+    if (type === undefined) return '-'
     const number = integerIn(attribs.value) ?? this.#next
     this.#next = number + this.#step
     const label = written(number, type.toLowerCase())
-    return `${type === 'A' || type === 'I' ? label.toUpperCase() : label}. `
+    return `${type === 'A' || type === 'I' ? label.toUpperCase() : label}.`
   }
 }
 

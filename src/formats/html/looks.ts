@@ -1,12 +1,13 @@
 import type { Element } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
+import type { Run } from '../../documents/blocks.ts'
 import type { Declarations, StyleRules } from './style-rules.ts'
 import { BLOCKS } from './tags.ts'
 
 /** What an element's appearance says that its words do not. */
 export interface Look {
   isStruck: boolean
-  script: 'sup' | 'sub' | undefined
+  script: Run['script']
   /** Undefined where it is inherited. */
   keepsLines: boolean | undefined
   listStyle: string | undefined
@@ -38,7 +39,7 @@ export function lookOf(element: Element, rules: StyleRules): Look {
         (STRUCK_CLASS.test(classes) ||
           attribs['data-a-strike'] === 'true' ||
           (isInline && INLINE_STRUCK_CLASS.test(classes)))),
-    script: name === 'sup' || name === 'sub' ? name : isInline ? scriptOf(style, classes) : undefined,
+    script: name === 'sup' ? 'raised' : name === 'sub' ? 'lowered' : isInline ? scriptOf(style, classes) : undefined,
     keepsLines: whiteSpace
       ? /^(?:pre|break-spaces)/.test(whiteSpace)
       : name === 'textarea' || KEPT_LINES_CLASS.test(classes) || undefined,
@@ -48,13 +49,13 @@ export function lookOf(element: Element, rules: StyleRules): Look {
 
 function scriptOf(style: Declarations, classes: string): Look['script'] {
   const align = style['font-variant-position'] ?? style['vertical-align'] ?? ''
-  if (align === 'super' || RAISED_CLASS.test(classes)) return 'sup'
-  if (align === 'sub' || LOWERED_CLASS.test(classes)) return 'sub'
+  if (align === 'super' || RAISED_CLASS.test(classes)) return 'raised'
+  if (align === 'sub' || LOWERED_CLASS.test(classes)) return 'lowered'
   // Badges and buttons are nudged too, but only a script is also small.
   if (!isSmall(style['font-size'])) return undefined
   const lift = style.position === 'relative' ? -Number.parseFloat(style.top ?? '') : Number.parseFloat(align)
-  if (lift > 0 || align.endsWith('top')) return 'sup'
-  return lift < 0 ? 'sub' : undefined
+  if (lift > 0 || align.endsWith('top')) return 'raised'
+  return lift < 0 ? 'lowered' : undefined
 }
 
 function isSmall(size = ''): boolean {

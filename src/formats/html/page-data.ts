@@ -1,5 +1,7 @@
 import type { CheerioAPI } from 'cheerio/slim'
 import { wordSet } from '../../common/text.ts'
+import { type Block, type Content, inlinesIn } from '../../documents/blocks.ts'
+import { fragmentBlocks } from './fragment.ts'
 
 /** Scripts that are JSON throughout: JSON-LD, and the state of Next, Nuxt, SvelteKit, Angular and others. */
 const JSON_TYPE = /^application\/(?:ld\+)?json\b/i
@@ -21,7 +23,7 @@ const BUILD_VALUE = /^(?:data:\w|\/_(?:next|nuxt|app)\/|static\/chunks\/)/
 const BUILD_FILE = /^\S{1,300}\.(?:m?js|css|woff2?)$/
 
 /** The content that a page carries for its scripts to draw, as lines of `key: value`. */
-export function pageDataOf($: CheerioAPI, textOfHtml: (html: string) => string): string[] {
+export function pageDataOf($: CheerioAPI): Block[] {
   const values: unknown[] = []
   let flight = ''
   for (const script of $('script')) {
@@ -37,7 +39,7 @@ export function pageDataOf($: CheerioAPI, textOfHtml: (html: string) => string):
   }
   for (const element of $('[data-page]')) values.push(parsed(element.attribs['data-page'] ?? ''))
   values.push(...flightRows(flight))
-  return values.filter(isObject).flatMap((value) => [...linesOf(value, '', 0, textOfHtml)])
+  return values.filter(isObject).flatMap((value) => [...linesOf(value, '', 0)])
 }
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
@@ -125,23 +127,31 @@ function fromNuxtTable(table: unknown[]): unknown {
   return resolve(0, [])
 }
 
-function* linesOf(value: unknown, key: string, depth: number, textOfHtml: (html: string) => string): Generator<string> {
+const line = (content: Content): Block => ({ kind: 'text', content, isTight: true })
+
+/** The label shares a line with an opening paragraph, and stands above anything else. */
+function labelled(label: string, blocks: Block[]): Block[] {
+  const [first, ...rest] = blocks
+  if (first?.kind === 'text' && !first.label) return [line([label, ...inlinesIn(first.content)]), ...rest]
+  return first ? [line(label), { ...first, isTight: true }, ...rest] : []
+}
+
+function* linesOf(value: unknown, key: string, depth: number): Generator<Block> {
   const label = `${'  '.repeat(depth)}${key}`
   // SvelteKit and others keep a server's reply as JSON inside a string.
   const inner = typeof value === 'string' && /^[{[]/.test(value) ? (parsed(value) ?? value) : value
   if (!isObject(inner)) {
     const text = String(inner ?? '').trim()
     if (text === '' || BUILD_VALUE.test(text) || BUILD_FILE.test(text)) return
-    const shown = /<\/[a-z]{1,10}\d?>/i.test(text) ? textOfHtml(text) : text
-    yield `${label}${key === '-' ? ' ' : key && ': '}${shown}`
-  } else if (depth > MAX_DEPTH) yield `${label}: …`
+    const opening = `${label}${key === '-' ? ' ' : key && ': '}`
+    if (/<\/[a-z]{1,10}\d?>/i.test(text)) yield* labelled(opening, fragmentBlocks(text))
+    else yield line(opening + text)
+  } else if (depth > MAX_DEPTH) yield line(`${label}: …`)
   else {
     const lines = Object.entries(inner)
       .filter(([name]) => !name.startsWith('__') && !BUILD_KEYS.has(name.toLowerCase()))
-      .flatMap(([name, each]) => [
-        ...linesOf(each, Array.isArray(inner) ? '-' : name, key ? depth + 1 : depth, textOfHtml),
-      ])
-    if (key && lines.length > 0) yield key === '-' ? label : `${label}:`
+      .flatMap(([name, each]) => [...linesOf(each, Array.isArray(inner) ? '-' : name, key ? depth + 1 : depth)])
+    if (key && lines.length > 0) yield line(key === '-' ? label : `${label}:`)
     yield* lines
   }
 }

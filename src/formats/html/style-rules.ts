@@ -14,7 +14,7 @@ interface Rule {
 }
 
 /** Only a rule with one of these can change what text means. */
-const TELLING_PROPERTY = /text-decoration|vertical-align|white-space|list-style|font-variant-position|[;{\s]top ?:/i
+const MEANINGFUL_PROPERTY = /text-decoration|vertical-align|white-space|list-style|font-variant-position|[;{\s]top ?:/i
 const ALWAYS_APPLIES = /^@(?:layer|media (?:screen|all)$)/
 const SIMPLE_PARTS = new Set(['tag', 'attribute', 'descendant', 'child', 'adjacent'])
 const MAX_SELECTOR_PARTS = 12
@@ -29,7 +29,7 @@ export class StyleRules {
   #count = 0
 
   add(css: string): void {
-    if (TELLING_PROPERTY.test(css)) this.#addAll(statementsOf(css.replace(/<!--|-->/g, ' ')))
+    if (MEANINGFUL_PROPERTY.test(css)) this.#addAll(statementsOf(css.replace(/<!--|-->/g, ' ')))
   }
 
   /** Undefined for an element that nothing styles. */
@@ -42,7 +42,7 @@ export class StyleRules {
         for (const rule of this.#rules.get(name) ?? []) if (rule.matches(element)) matched.push(rule)
     }
     const layers = matched.sort((a, b) => a.rank - b.rank).map((rule) => rule.declarations)
-    if (style && TELLING_PROPERTY.test(` ${style}`)) layers.push(declarationsOf(statementsOf(`${style};`)))
+    if (style && MEANINGFUL_PROPERTY.test(` ${style}`)) layers.push(declarationsOf(statementsOf(`${style};`)))
     return layers.length === 0 ? undefined : layers.reduce((all, layer) => Object.assign(all, layer), {})
   }
 
@@ -50,7 +50,7 @@ export class StyleRules {
     for (const { type, value, props, children } of statements) {
       if (typeof children === 'string') continue
       if (ALWAYS_APPLIES.test(value)) this.#addAll(children)
-      if (type !== 'rule' || !children.some((child) => TELLING_PROPERTY.test(` ${child.value}`))) continue
+      if (type !== 'rule' || !children.some((child) => MEANINGFUL_PROPERTY.test(` ${child.value}`))) continue
       const declarations = declarationsOf(children)
       for (const selector of props) this.#addRule(selector, declarations)
     }

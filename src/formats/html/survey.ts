@@ -1,7 +1,8 @@
-import type { Element, ParentNode } from 'domhandler'
+import { type Element, isTag, type ParentNode } from 'domhandler'
 import { BLOCKS, PREFORMATTED, UNSHOWN } from './tags.ts'
-import { walk } from './tree.ts'
+import { textOf, walk } from './tree.ts'
 
+/** Flags for what an element has somewhere inside it. `title` is an `<h1>`, and `pager` a link to the next or previous page. */
 export const Holds = {
   title: 1,
   main: 2,
@@ -32,6 +33,8 @@ export interface Contents {
 export interface Survey {
   whole: Contents
   hasScripts: boolean
+  title?: string
+  baseHref?: string
   /** Text outside links in the page's `<main>`. */
   mainProse: number
   /** How many blocks there are of each kind, as `kindOf` names it. */
@@ -60,6 +63,7 @@ export const isMain = ({ name, attribs }: Element): boolean => name === 'main' |
 
 export const kindOf = ({ name, attribs }: Element): string => attribs.class ?? name
 
+/** Counts what each element contains, in one pass, for `contentsOf` to give. */
 export function surveyPage(root: ParentNode): Survey {
   const survey: Survey = { whole: emptyContents(), hasScripts: false, mainProse: 0, kinds: new Map() }
   const open = [survey.whole]
@@ -68,6 +72,8 @@ export function surveyPage(root: ParentNode): Survey {
     enter(element) {
       const { name } = element
       if (name === 'script') survey.hasScripts = true
+      if (name === 'base') survey.baseHref ??= element.attribs.href?.trim()
+      if (name === 'title' && !isInSvg(element)) survey.title ??= textOf(element).replace(/\s+/g, ' ').trim()
       if (UNSHOWN.has(name)) return false
       if (BLOCKS.has(name)) survey.kinds.set(kindOf(element), (survey.kinds.get(kindOf(element)) ?? 0) + 1)
       current = emptyContents()
@@ -106,6 +112,9 @@ export function surveyPage(root: ParentNode): Survey {
   })
   return survey
 }
+
+const isInSvg = ({ parent }: Element): boolean =>
+  parent !== null && isTag(parent) && (parent.name === 'svg' || isInSvg(parent))
 
 function flagOf(element: Element, contents: Contents): number {
   const { name } = element

@@ -1,8 +1,8 @@
 import type { Element } from 'domhandler'
-import type { Table } from '../../documents/document.ts'
-import { Grid, type GridCell } from '../grid.ts'
+import { type Block, type Cell, flatten, type Row } from '../../documents/blocks.ts'
+import { BlockWriter } from './block-writer.ts'
+import { iconsIn } from './icons.ts'
 import { contentsOf, Holds } from './survey.ts'
-import { Writer } from './writer.ts'
 
 /** In a table with no header cells, a row with this much text in paragraphs is a page's layout, or a forum's post. */
 const LAYOUT_ROW = { chars: 800, blocks: 6 }
@@ -10,29 +10,27 @@ const LAYOUT_ROW = { chars: 800, blocks: 6 }
 const MAX_ROW_SPAN = 65_534
 const MAX_COLUMN_SPAN = 1000
 
-/** One open `<table>`. Every method copes with tags that were never closed, whose rows and cells arrive nested. */
-export class TableWriter {
-  readonly #page: Writer
-  readonly #grid = new Grid()
+/**
+ * One open `<table>`. Rows of data become a table block, and rows that only lay out the page become its text. Every
+ * method copes with tags that were never closed, whose rows and cells arrive nested.
+ */
+export class TableReader {
+  /** Where text goes: into the open cell, or else to the page. */
+  writer: BlockWriter
+  readonly #page: BlockWriter
   readonly #hasHeader: boolean
   readonly #isLayout: boolean
-  #cells: (Omit<GridCell, 'text'> & { writer: Writer })[] | undefined
-  #inCell = false
+  #rows: (Row & { isHeader: boolean })[] = []
+  #cell: Cell | undefined
+  #inRow = false
   #inLayoutRow = false
+  #opensGroup = false
+  #hasWritten = false
 
-  constructor(table: Element, page: Writer) {
-    this.#page = page
+  constructor(table: Element, page: BlockWriter) {
+    this.writer = this.#page = page
     this.#hasHeader = (contentsOf(table).holds & Holds.headerCell) !== 0
     this.#isLayout = contentsOf(table).cells < 2
-  }
-
-  /** Where text goes now. */
-  get writer(): Writer {
-    return (this.#inCell && this.#cells?.at(-1)?.writer) || this.#page
-  }
-
-  get table(): Table | undefined {
-    return this.#grid.table
   }
 
   startRow(row: Element): void {
@@ -43,45 +41,71 @@ export class TableWriter {
       this.#isLayout || isLong || (holds & (Holds.table | Holds.title | (this.#hasHeader ? 0 : Holds.code))) !== 0
   }
 
-  startCell(cell: Element): void {
-    const { holds } = contentsOf(cell)
+  startCell(element: Element): void {
+    const { name, attribs, parent } = element
+    const { holds, chars } = contentsOf(element)
+    this.#closeCell()
     if (this.#inLayoutRow || holds & Holds.table) {
-      this.#flush()
+      this.writeRows()
       this.#page.breakLine(1)
       return
     }
-    const span = (written: string | undefined): number => Number.parseInt(written ?? '', 10)
-    const rowSpan = span(cell.attribs.rowspan)
-    this.#cells ??= []
-    this.#cells.push({
-      writer: new Writer(),
-      colSpan: Math.min(MAX_COLUMN_SPAN, Math.max(1, span(cell.attribs.colspan) || 1)),
-      // Zero means down to the end of the section.
-      rowSpan: rowSpan === 0 ? MAX_ROW_SPAN : rowSpan || 1,
-    })
-    this.#inCell = true
+    if (!this.#inRow) this.#rows.push({ cells: [], opensGroup: this.#opensGroup, isHeader: true })
+    this.#inRow = true
+    this.#opensGroup = false
+    // A row span of zero means down to the end of the group.
+    const rows = attribs.rowspan?.trim() === '0' ? MAX_ROW_SPAN : spanOf(attribs.rowspan, MAX_ROW_SPAN)
+    this.#cell = { content: '', rows, columns: spanOf(attribs.colspan, MAX_COLUMN_SPAN) }
+    const row = this.#rows.at(-1) as Row & { isHeader: boolean }
+    row.cells.push(this.#cell)
+    row.isHeader &&= name === 'th' || chars === 0 || (parent?.parent as Element | null)?.name === 'thead'
+    this.writer = new BlockWriter()
   }
 
-  endCell(): void {
-    if (!this.#inCell) this.#page.breakLine(1)
-    this.#inCell = false
+  endCell(element: Element): void {
+    if (!this.#cell) this.#page.breakLine(1)
+    else if (contentsOf(element).chars === 0 && this.writer.blocks.length === 0) this.writer.write(iconsIn(element))
+    this.#closeCell()
   }
 
   endRow(): void {
-    this.#flush()
-    this.#inLayoutRow = false
+    this.#closeCell()
+    this.#inRow = this.#inLayoutRow = false
   }
 
-  endSection(): void {
+  endGroup(): void {
     this.endRow()
-    this.#grid.endSection()
+    this.#opensGroup = true
   }
 
-  #flush(): void {
-    const cells = this.#cells?.map(({ writer, ...spans }) => ({ text: writer.text, ...spans }))
-    const written = cells && this.#page.writeLines(this.#grid.addRow(cells))
-    if (written) this.#grid.place(written)
-    this.#cells = undefined
-    this.#inCell = false
+  /** As in a browser, text that strayed between these rows comes before them. */
+  writeRows(): void {
+    this.#closeCell()
+    const rows = this.#rows
+    this.#rows = []
+    this.#inRow = false
+    if (rows.every(({ cells }) => cells.every((cell) => (cell as Cell).content === ''))) return
+    // Rows of one cell above the column names are titles, and one below them heads a group of rows.
+    const first = rows.findIndex(({ cells }) => cells.length > 1)
+    const end = rows.findIndex(({ cells, isHeader }, index) => index >= first && !(isHeader && cells.length > 1))
+    const headerRows = first >= 0 && end > first ? end : this.#hasWritten ? 0 : undefined
+    this.#page.add([{ kind: 'table', rows, headerRows }])
+    this.#hasWritten = true
   }
+
+  #closeCell(): void {
+    if (this.#cell) this.#cell.content = contentOf(this.writer.blocks)
+    this.#cell = undefined
+    this.writer = this.#page
+  }
+}
+
+const spanOf = (written: string | undefined, most: number): number =>
+  Math.min(most, Math.max(1, Number.parseInt(written ?? '1', 10) || 1))
+
+/** Most cells are one plain line, which stays a string. */
+function contentOf(blocks: Block[]): Cell['content'] {
+  const [first] = blocks
+  if (!first) return ''
+  return blocks.length === 1 && first.kind === 'text' && !first.label ? first.content : flatten(blocks)
 }

@@ -1,4 +1,5 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
+import { DomUtils } from 'htmlparser2'
 
 export interface Visitor {
   /** Returns false to pass over the element's children and its `leave`. */
@@ -26,17 +27,7 @@ export function walk(root: ParentNode, visitor: Visitor): void {
   }
 }
 
-export function textOf(element: Element): string {
-  let all = ''
-  walk(element, {
-    enter: () => true,
-    text(text) {
-      all += text
-    },
-    leave() {},
-  })
-  return all
-}
+export const textOf = DomUtils.textContent
 
 /** Every element below `root`, in document order. */
 export function elementsIn(root: ParentNode): Element[] {
