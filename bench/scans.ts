@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { drawPage } from '../src/formats/ocr/draw-page.ts'
 import { asPgm } from '../src/formats/ocr/grey.ts'
 import { startRecogniser } from '../src/formats/ocr/recognise.ts'
+import { textIn } from '../src/formats/pdf/layout.ts'
 import { assets } from '../test/support/assets.ts'
 import { readCases } from './filings.ts'
 import { note, reportRatio, reportShare } from './report.ts'
@@ -32,11 +33,11 @@ export async function run({ options: { scans } }) {
     const kind = file.endsWith('.pdf') ? 'PDF' : 'picture'
     const before = process.cpuUsage()
     recognise ??= await startRecogniser(assets)
-    const { lines } = await recognise({ kind, bytes, number: 1 })
+    const { blocks } = await recognise({ kind, bytes, number: 1 })
     const { user, system } = process.cpuUsage(before)
     cpu[0] += (user + system) / 1000
     cpu[1] += nativeCpuMs(kind === 'PDF' ? asPgm(await drawPage(bytes, 1, assets)) : bytes)
-    const read = lines.map((line) => line.text).join('')
+    const read = textIn(blocks).replaceAll('\n', '')
     pages.push({ wanted: text.normalize('NFKC'), read: read.normalize('NFKC').replace(/\s/g, '') })
   }
   for (const { name, pattern, target } of MEASURES) {

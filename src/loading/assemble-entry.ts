@@ -1,4 +1,5 @@
 import type { PackedDocument } from '../documents/document.ts'
+import { render } from '../documents/render.ts'
 import { assemble, emptinessOf } from '../formats/paged/assemble.ts'
 import { type Paged, unpackPages } from '../formats/paged/paged.ts'
 import type { Entry } from './unpack.ts'
@@ -17,6 +18,7 @@ export async function assembleEntry({ kind, count, packs, isNamed }: AssemblyReq
   const scanned = pages.filter(({ gap }) => gap === 'picture').map(({ number }) => number)
   const problem = emptinessOf(kind, pages)
   if (problem) return { outcome: { problem }, scanned }
-  const outcome = await withholdSecrets(assemble(kind, count, pages), isNamed)
+  const document = render(assemble(kind, count, pages), { links: pages.some(({ showsLinks }) => showsLinks) })
+  const outcome = await withholdSecrets(document, isNamed)
   return { outcome, scanned: 'document' in outcome ? scanned : [] }
 }

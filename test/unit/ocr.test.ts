@@ -3,10 +3,12 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { documentOf, packDocument } from '../../src/documents/document.ts'
+import { render } from '../../src/documents/render.ts'
 import { isLegible } from '../../src/formats/ocr/legibility.ts'
 import { phrasesOf } from '../../src/formats/ocr/phrases.ts'
 import { assemble } from '../../src/formats/paged/assemble.ts'
 import { packPages, unpackPages } from '../../src/formats/paged/paged.ts'
+import { layOut } from '../../src/formats/pdf/layout.ts'
 import { loadingJobs } from '../../src/loading/jobs.ts'
 import { ScanReader } from '../../src/loading/scan-reader.ts'
 import { assets } from '../support/assets.ts'
@@ -23,10 +25,21 @@ test('joins Chinese without spaces, and parts cells at a wide gap', () => {
   expect(phrasesOf([line]).map(({ text }) => text)).toEqual(['固定资产', 'net value'])
 })
 
-test('a figure that OCR doubted is no evidence', () => {
-  const page = { number: 1, lines: [{ text: 'Fare 1,250 and tax 31,250' }], notes: [], doubted: ['1,250]'] }
-  const { text, marks } = assemble('picture', 1, [page])
-  expect(marks.map(({ start, end }) => text.slice(start, end))).toEqual(['[page 1]', '1,250'])
+test('a figure that OCR doubted is no evidence, while the same figure read surely is', () => {
+  const words = ['Fare', '1,250', 'tax', '31,250', 'sum', '1,250'].map((text, at) => ({
+    text,
+    confidence: at < 2 ? 50 : 95,
+    bbox: { x0: at * 50, x1: at * 50 + 40 },
+  }))
+  const line = { baseline: { x0: 0, x1: 290, y0: 20, y1: 20 }, rowAttributes: { rowHeight: 20 }, words }
+  const page = { number: 1, blocks: layOut(phrasesOf([line])), notes: [], isRecognised: true }
+  const { text, marks, recognised } = render(assemble('picture', 1, [page]), { links: false })
+  expect(text).toBe('[page 1]\nFare 1,250 tax 31,250 sum 1,250\n')
+  expect(marks).toEqual([
+    { start: 0, end: 8 },
+    { start: 14, end: 19 },
+  ])
+  expect(recognised).toEqual([1])
 })
 
 /** One level line, from pairs of a word and its confidence. */
@@ -61,8 +74,8 @@ test('a process loads the engine once, and one page leaves no trace in the next'
 
   const first = await read('The harbour closes in winter.')
   await rm(english)
-  expect((await read('The ferry leaves at half past nine.', 180)).lines).toMatchObject([
-    { text: 'The ferry leaves at half past nine.' },
+  expect((await read('The ferry leaves at half past nine.', 180)).blocks).toMatchObject([
+    { content: 'The ferry leaves at half past nine.' },
   ])
   expect(await read('The harbour closes in winter.')).toEqual(first)
 })

@@ -52,6 +52,11 @@ test.each([
   expect(await read(content, { page })).toContain('Rent ~~900~~ 750 a month')
 })
 
+test('strikes a phrase as one, and part of a word alone', async () => {
+  expect(await read(`${RENT} 130 503 m 172 503 l S`)).toEqual(['Rent ~~900 750~~ a month'])
+  expect(await read(`${RENT} 130 503 m 142 503 l S`)).toEqual(['Rent ~~90~~0 750 a month'])
+})
+
 test.each([
   ['an underline', `${RENT} 100 498.5 m 220 498.5 l S`],
   ['a grid line behind it', `20 503 m 590 503 l S ${RENT}`],

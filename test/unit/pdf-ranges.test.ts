@@ -13,7 +13,7 @@ const bytes = await drawPdf((pdf) => {
   pdf.fileAnnotation(10, 10, 20, 20, { src: Buffer.from('Pinned'), name: 'pinned.txt' })
 })
 
-async function open(only, onProgress = () => {}) {
+async function open(only, onProgress = () => {}, links = false) {
   const [jobs, names] = [loadingJobs(assets), []]
   let last = Promise.resolve()
   // As in a worker process, one job runs at a time.
@@ -22,7 +22,7 @@ async function open(only, onProgress = () => {}) {
     last = last.then(() => jobs[name](input, known?.onStep))
     return last
   }
-  const request = { inputs: [{ bytes, name: 'a.pdf', isNamed: true, only }], links: false }
+  const request = { inputs: [{ bytes, name: 'a.pdf', isNamed: true, only }], links }
   const [entries] = await convertInRanges({ run }, request, new AbortController().signal, onProgress)
   return { names, texts: Object.fromEntries(entries.map(({ path, document }) => [path, unpackText(document.utf8)])) }
 }
@@ -31,6 +31,11 @@ test('a long PDF with a file pinned to a page is converted once, in ranges', asy
   const { names, texts } = await open()
   expect(texts).toEqual({ '': expect.stringContaining('Leaf 45'), 'note.txt': 'Listed', 'pinned.txt': 'Pinned' })
   expect(names.join()).toMatch(/^convert(,readRange)+,assemble$/)
+})
+
+test('a long PDF shows the addresses of its links only when asked', async () => {
+  expect((await open()).texts['']).not.toContain('example.com')
+  expect((await open(undefined, undefined, true)).texts['']).toContain('[Leaf 45](https://example.com/)')
 })
 
 test('counts each page of a long PDF once, as it is read', async () => {

@@ -1,6 +1,11 @@
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { rowsOf } from '../../src/documents/cells.ts'
+import { render } from '../../src/documents/render.ts'
 import { layOut } from '../../src/formats/pdf/layout.ts'
+import { LOST_CONTENT_WARNINGS } from '../../src/formats/pdf/open-pdf.ts'
 import { convert, problemOf, textOf } from '../support/convert.ts'
 import { addScannedPage, drawPdf, makePdf, makeRawPdf, pdfStream } from '../support/make-pdf.ts'
 
@@ -10,10 +15,7 @@ const draw = (place, page = {}) =>
     place((text, x, y) => pdf.text(text, x, y, { lineBreak: false }), pdf)
   })
 const linesOf = async (bytes, options) => (await textOf(await bytes, 'a.pdf', options)).trimEnd().split('\n').slice(1)
-const laidOut = (pieces) =>
-  layOut(pieces)
-    .map(({ text }) => text)
-    .join('\n')
+const laidOut = (pieces) => render({ format: 'PDF', blocks: layOut(pieces) }, { links: false }).text.trimEnd()
 const column = (name) => Array.from({ length: 8 }, (_, index) => `the ${name} column goes on with line ${index} and`)
 const TABLE = [
   ['Town', 'Boats', 'Cars', 'Buses'],
@@ -67,7 +69,120 @@ test('reads filled-in form values beside their labels, and link addresses when a
     document.link(72, 138, 40, 12, 'https://example.com/')
   })
   expect(await linesOf(pdf)).toEqual(['Name\tFerry Company', 'Our site'])
-  expect((await linesOf(pdf, { links: true }))[1]).toBe('Our site (https://example.com/)')
+  expect((await linesOf(pdf, { links: true }))[1]).toBe('[Our site](https://example.com/)')
+})
+
+test('links only the words in the area of a link, and keeps a link that lies on none', async () => {
+  const pdf = await draw((put, document) => {
+    put('See the fare list for more.', 72, 100)
+    document.link(
+      72 + document.widthOfString('See the '),
+      98,
+      document.widthOfString('fare list'),
+      12,
+      'https://a.test/',
+    )
+    document.link(72, 200, 20, 12, 'https://b.test/')
+  })
+  expect(await convert(pdf, 'a.pdf')).toMatchObject({
+    text: '[page 1]\nSee the fare list for more.\n',
+    links: [{ href: 'https://a.test/', text: 'fare list' }, { href: 'https://b.test/' }],
+  })
+  expect(await linesOf(pdf, { links: true })).toEqual([
+    'See the [fare list](https://a.test/) for more.',
+    '[link](https://b.test/)',
+  ])
+})
+
+test("our labels and notes are no evidence, while a stamp's and a note's own words are", async () => {
+  const pdf = await drawPdf((document) => {
+    document
+      .addPage()
+      .fontSize(10)
+      .text('The rent for the harbour office is due on the first day of each month.', 72, 120)
+    document.note(72, 300, 20, 20, 'Ask Ann')
+    document.fontSize(40).fillColor('#ccc').text('PAID', 90, 105)
+    addScannedPage(document)
+  })
+  const { text, marks } = await convert(pdf, 'a.pdf')
+  expect(text).toContain('[note: Ask Ann]\n[stamp: PAID]')
+  expect(marks.map(({ start, end }) => text.slice(start, end)).join('')).toBe(
+    '[page 1][note: ][stamp: ][page 2](This page is a picture with no text layer.)',
+  )
+})
+
+/** Each page is a list of lines, with a bar between cells. A cell's text after "~" stands 45 points further right. */
+async function tablesOn(...pages) {
+  const pdf = await drawPdf((document) => {
+    for (const lines of pages) {
+      document.addPage().fontSize(10)
+      for (const [y, line] of lines.entries())
+        for (const [x, cell] of line.split('|').entries())
+          for (const [at, text] of cell.split('~').entries())
+            document.text(text, 72 + x * 100 + at * 45, 80 + y * 14, { lineBreak: false })
+    }
+  })
+  const document = await convert(pdf, 'a.pdf')
+  return document.tables.map((table) => ({
+    header: document.text.slice(table.header.start, table.header.end),
+    rows: Array.from(rowsOf(document, table), ({ cells }) => cells.map(({ text }) => text).join('|')),
+    continues: table.continues ?? false,
+  }))
+}
+
+test.each([
+  [
+    'currency signs stand apart',
+    ['|~2024|~2023', 'Sales|$~1,200|$~900', 'Costs|~35|~(8)'],
+    ['|2024|2023', 'Sales|$1,200|$900', 'Costs|35|(8)'],
+  ],
+  [
+    'a sign stands nearer to the figure before',
+    ['|~2024|~2023', 'Sales|$~1,200 $|~900'],
+    ['|2024|2023', 'Sales|$1,200|$900'],
+  ],
+  ['signs follow their figures', ['Ware|Netto|Brutto', 'Tau|12,50 €|14,88 €'], undefined],
+  ['labels have no heading and no row is full', ['|Out|In|Left', 'Rent|4.00||5.00', 'Pay||7.00|12.00'], undefined],
+  [
+    'labels part the header from the rows',
+    ['|2024|2023', 'Assets', 'Current', 'Liquid', 'Cash|5|6', 'Gold||7'],
+    undefined,
+  ],
+  ['a total has no label', ['Item|Sum', 'Rope|4', '|4', 'Tar|5'], undefined],
+])('cells stand under the name of their column where %s', async (_, lines, rows = lines) => {
+  expect(await tablesOn(lines)).toMatchObject([{ rows, header: `${rows[0].replaceAll('|', '\t')}\n` }])
+})
+
+const [NAMES, ROPE, TAR] = ['Item|Net|Tax', 'Rope|18.00|3.60', 'Tar|5.00|1.00']
+const FOOT = ['', '', '', '', '', 'Ferry Company|||Page 1']
+
+test.each([
+  ['under no header', true, '', [TAR, ROPE]],
+  ['in one row', true, '', [TAR]],
+  ['under the same header', true, 'Item\tNet\tTax\n', [NAMES, TAR]],
+  ['under a title that says so', true, 'Costs (continued)\nItem\tNet\tTax\n', ['Costs (continued)', NAMES, TAR]],
+  ['under another title', false, 'Refunds\nItem\tNet\tTax\n', ['Refunds', NAMES, TAR]],
+  ['under another header', false, 'Item\tOut\tIn\n', ['Item|Out|In', TAR]],
+  ['after a sentence', false, '', ['Other matters follow.', TAR, ROPE]],
+  ['in other columns', false, '', ['Tar|||5.00|1.00', 'Oil|||2.00|0.40']],
+])('rows on the next page %s continue a table: %s', async (_, continues, header, lines) => {
+  expect(await tablesOn(['Costs', NAMES, ROPE, TAR, ...FOOT], lines)).toMatchObject([
+    { header: 'Costs\nItem\tNet\tTax\n', rows: [NAMES, ROPE, TAR], continues: false },
+    { header, continues },
+  ])
+})
+
+test('a row of words that opens two pages is their header', async () => {
+  const [names, header] = ['Name|Port|Role', 'Name\tPort\tRole\n']
+  expect(await tablesOn([names, 'Ann|Oban|Pilot'], [names, 'Bo|Uig|Cook'])).toMatchObject([
+    { header, continues: false },
+    { header, continues: true },
+  ])
+})
+
+test.each([...LOST_CONTENT_WARNINGS])('pdf.js still warns with the words %s', (words) => {
+  const worker = readFileSync(createRequire(import.meta.url).resolve('pdfjs-dist/legacy/build/pdf.worker.mjs'), 'utf8')
+  expect(worker.includes(`warn(\`${words}`)).toBe(true)
 })
 
 test('reads Chinese through a CMap that the file only names', async () => {
@@ -85,7 +200,7 @@ test('opens a file that has only an owner password, and converts only the pages 
       { first: 3, last: 99 },
     ],
   })
-  expect(text).toBe('[page 1]\nOne\n[page 3]\n[ page 9 ]\n[page 4]\nFour\n')
+  expect(text).toBe('[page 1]\nOne\n[page 3]\n(page 9)\n[page 4]\nFour\n')
   expect(paging).toEqual({ unit: 'page', count: 4 })
   expect(sections).toMatchObject([{ number: 1, start: 0 }, { number: 3, start: 13 }, { number: 4 }])
 })
@@ -123,6 +238,7 @@ test('never passes a truncated file off as whole', async () => {
 
 const piece = (text, left, baseline, order, size = 10, width = text.length * size * 0.5) => ({
   text,
+  content: text,
   left,
   right: left + width,
   baseline,

@@ -22,7 +22,7 @@ const LETTER = /\p{L}/gu
 const HAN = /\p{sc=Han}/gu
 
 const wordsOf = (lines: SeenLine[]): Word[] => lines.flatMap(({ words }) => words)
-const isDoubted = ({ confidence }: Word): boolean => confidence < SURE_CONFIDENCE
+export const isDoubted = ({ confidence }: Word): boolean => confidence < SURE_CONFIDENCE
 
 /** The confidence of each character of a kind, which is that of its word. */
 const confidencesOf = (words: Word[], kind: RegExp): number[] =>
@@ -53,10 +53,4 @@ function hasForeignHan(words: Word[]): boolean {
   if (length < MIN_JUDGED_HAN_SHARE * confidencesOf(words, LETTER).length) return false
   const doubted = confidencesOf(words.filter(isDoubted), HAN).length
   return doubted > Math.max(MAX_DOUBTED_HAN.count, MAX_DOUBTED_HAN.share * length)
-}
-
-/** The words with figures that are no evidence. */
-export function doubtedFiguresIn(lines: SeenLine[]): string[] {
-  const doubted = wordsOf(lines).filter((word) => isDoubted(word) && /\d/.test(word.text))
-  return [...new Set(doubted.map(({ text }) => text.trim()))]
 }

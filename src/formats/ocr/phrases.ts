@@ -1,4 +1,6 @@
+import { joinContent } from '../pdf/join-content.ts'
 import { type Piece, UNSPACED_SCRIPT } from '../pdf/rows.ts'
+import { isDoubted } from './legibility.ts'
 import type { SeenLine } from './tesseract.ts'
 
 /** In points. The layout's thresholds are made for text of about this size. */
@@ -30,12 +32,15 @@ export function phrasesOf(lines: SeenLine[]): Piece[] {
       // A table's upright rules are read as bars.
       if (text === '' || text === '|') continue
       const [left, right] = [(word.bbox.x0 + slope * y) * scale, (word.bbox.x1 + slope * y) * scale]
+      const content = isDoubted(word) && /\d/.test(text) ? [{ text, isDoubted: true }] : text
       const isUnspaced = UNSPACED_SCRIPT.test(`${phrase?.text.at(-1)}${text[0]}`)
       if (phrase && left - phrase.right < (isUnspaced ? MAX_UNSPACED_GAP : MAX_WORD_GAP) * size) {
-        phrase.text += isUnspaced ? text : ` ${text}`
+        const space = isUnspaced ? '' : ' '
+        phrase.text += space + text
+        phrase.content = joinContent(phrase.content, space, content)
         phrase.right = Math.max(phrase.right, right)
       } else {
-        phrase = { text, left, right, baseline: (y - slope * x) * scale, size, order: pieces.length }
+        phrase = { text, content, left, right, baseline: (y - slope * x) * scale, size, order: pieces.length }
         pieces.push(phrase)
       }
     }

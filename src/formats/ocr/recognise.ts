@@ -2,7 +2,7 @@ import type { Assets } from '../format.ts'
 import { type PagedKind, type PageText, unreadPage } from '../paged/paged.ts'
 import { layOut } from '../pdf/layout.ts'
 import { decodePicture, type Grey } from './grey.ts'
-import { doubtedFiguresIn, isLegible } from './legibility.ts'
+import { isLegible } from './legibility.ts'
 import { phrasesOf } from './phrases.ts'
 import { withoutShading } from './shading.ts'
 import { withoutRules } from './table-rules.ts'
@@ -27,6 +27,6 @@ export async function startRecogniser(assets: Assets): Promise<Recogniser> {
     if (!picture) return unreadPage(number, 'damaged')
     const seen = linesIn(withoutRules(withoutShading(picture)))
     if (!isLegible(seen)) return unreadPage(number, 'illegible')
-    return { number, lines: layOut(phrasesOf(seen)), notes: [], doubted: doubtedFiguresIn(seen) }
+    return { number, blocks: layOut(phrasesOf(seen)), notes: [], isRecognised: true }
   }
 }

@@ -1,18 +1,24 @@
+import type { Content } from '../../documents/blocks.ts'
 import { type Gap, packText, unpackText } from '../../documents/document.ts'
-import type { Line } from '../pdf/layout.ts'
+import type { PageBlock } from '../pdf/layout.ts'
 
 export type PagedKind = 'PDF' | 'picture'
 
 export interface PageText {
   number: number
-  lines: Line[]
-  notes: string[]
+  blocks: PageBlock[]
+  /** What we say under the page, such as that it bears a stamp. */
+  notes: Content[]
   gap?: Gap['why']
-  /** Set on a page that OCR read: the figures that it was unsure of. */
-  doubted?: string[]
+  /** OCR read it. */
+  isRecognised?: boolean
+  /** It was read for a call that wants addresses in the text. */
+  showsLinks?: boolean
+  /** The addresses of links that lie on no text, and that `blocks` leave out. */
+  textlessLinks?: string[]
 }
 
-export const unreadPage = (number: number, gap: Gap['why']): PageText => ({ number, lines: [], notes: [], gap })
+export const unreadPage = (number: number, gap: Gap['why']): PageText => ({ number, blocks: [], notes: [], gap })
 
 /** A document whose pages are left to further jobs, because there are many or they need OCR. */
 export interface Paged {
@@ -26,11 +32,7 @@ export interface Paged {
   unread: number[]
 }
 
-export const packPages = (pages: PageText[]): Uint8Array =>
-  packText(JSON.stringify(pages, (_key, value) => (typeof value === 'number' ? finite(value) : value)))
-
-/** JSON has no infinity, which is the edge of an open column. */
-const finite = (value: number): number => Math.max(-Number.MAX_VALUE, Math.min(Number.MAX_VALUE, value))
+export const packPages = (pages: PageText[]): Uint8Array => packText(JSON.stringify(pages))
 
 export function unpackPages(packs: Uint8Array[]): PageText[] {
   const pages = new Map<number, PageText>()

@@ -8,13 +8,14 @@ import { COVER, isFaint, MAX_STRIKE_HEIGHT, STAMP, STRIKE } from './thresholds.t
 
 export interface Appearance {
   corrections: Corrections
+  /** The indexes of the glyphs that are struck out. */
+  struck: Set<number>
   /** Watermarks and stamps, taken out of the text that they lie across. */
   stamps: string[]
   hasUnseenText: boolean
 }
 
 const MEANINGLESS = /[\p{Co}\ufffd]/u
-const STRUCK = '~~'
 /** In ems. */
 const MAX_DOUBLE_SHIFT = 0.15
 const WORD_GAP = 0.15
@@ -47,9 +48,9 @@ export function appearanceOf({ letters, actualTexts, painter }: Drawing, strikeO
   const corrections: Corrections = new Map()
   for (const { index } of [...unseen, ...doubles, ...stamps.flat()]) corrections.set(index, null)
   replaceByActual(actualTexts, letters, corrections)
-  if (struck.size > 0) markStruck(seen, struck, corrections)
   return {
     corrections,
+    struck: new Set(struck.size > 0 ? struckWords(seen, struck) : []),
     stamps: [...new Set(stamps.map(textOf))],
     hasUnseenText: unseen.size > 0,
   }
@@ -91,20 +92,18 @@ function struckBy({ isWhite, after }: Shape, [left, bottom, right, top]: Box, li
   return fits || (crossed.length >= MIN_STRUCK_ROW && last.index < after) ? crossed : []
 }
 
-function markStruck(seen: Letter[], struck: Set<Letter>, corrections: Corrections): void {
+/** A rule through nothing but dots or dashes strikes nothing out. */
+function struckWords(seen: Letter[], struck: Set<Letter>): number[] {
   const stretches = splitWhere(
-    seen.filter(({ index }) => corrections.get(index) !== null),
+    seen,
     (a, b) =>
       struck.has(a) !== struck.has(b) ||
       Math.abs(a.baseline - b.baseline) > a.size / 2 ||
       Math.abs(b.left - a.right) > CELL_GAP * a.size * 0.6,
   )
-  for (const stretch of stretches) {
-    const [first, last] = [stretch[0] as Letter, stretch.at(-1) as Letter]
-    if (!struck.has(first) || !stretch.some(({ text }) => /[\p{L}\p{N}\p{Sc}]/u.test(text))) continue
-    corrections.set(first.index, STRUCK + (corrections.get(first.index) ?? first.text))
-    corrections.set(last.index, (corrections.get(last.index) ?? last.text) + STRUCK)
-  }
+  return stretches
+    .filter((stretch) => stretch.some((letter) => struck.has(letter) && /[\p{L}\p{N}\p{Sc}]/u.test(letter.text)))
+    .flatMap((stretch) => stretch.map(({ index }) => index))
 }
 
 /** Bold and shadows are faked by drawing text again, a hair aside. */

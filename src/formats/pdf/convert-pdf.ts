@@ -31,7 +31,7 @@ export const convertPdf = (
     }
     const emptiness = emptinessOf('PDF', pages)
     if (emptiness && members.length === 0) throw new DocumentFailure(emptiness)
-    return { document: assemble('PDF', count, pages), members }
+    return { contents: assemble('PDF', count, pages), members }
   })
 
 export const readRange = (

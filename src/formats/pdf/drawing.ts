@@ -1,6 +1,16 @@
 import { OPS } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { legible } from './characters.ts'
-import { type Dictionary, dictionaryOf, type Glyph, type Helpers, nameOf, readAs, type Watcher } from './engine.ts'
+import {
+  type Dictionary,
+  dictionaryOf,
+  type Glyph,
+  type Helpers,
+  type Look,
+  nameOf,
+  readAs,
+  type Watcher,
+} from './engine.ts'
+import type { LinkAreas } from './link-areas.ts'
 import { type Paint, type PaintedState, Painter, paintOf } from './painter.ts'
 
 /** A glyph in the frame where it stands upright, with y growing upwards. */
@@ -31,7 +41,7 @@ export interface ActualText {
 export type Corrections = Map<number, string | null>
 
 /** What a pass over the page does: note whole stretches as if each were a letter, note each letter, or correct them. */
-export type Pass = 'stretches' | 'letters' | Corrections
+export type Pass = 'stretches' | 'letters' | { corrections: Corrections; struck: Set<number> }
 
 interface Marked {
   start: number
@@ -79,6 +89,7 @@ function penOf(state: PaintedState): Pen {
 /** Notes what a page draws during the text pass, and applies what an earlier pass over the page has found. */
 export class Drawing implements Watcher {
   count = 0
+  look: Look | undefined
   readonly letters: Letter[] = []
   readonly actualTexts: ActualText[] = []
   readonly painter = new Painter()
@@ -93,11 +104,15 @@ export class Drawing implements Watcher {
   private readonly helpers: Helpers
   private readonly isVisible: (layer: unknown) => boolean
   private readonly corrections: Corrections | undefined
+  private readonly struck: Set<number> | undefined
+  private readonly links: LinkAreas
 
-  constructor(helpers: Helpers, isVisible: (layer: unknown) => boolean, pass: Pass) {
+  constructor(helpers: Helpers, isVisible: (layer: unknown) => boolean, links: LinkAreas, pass: Pass) {
     this.helpers = helpers
     this.isVisible = isVisible
-    this.corrections = typeof pass === 'string' ? undefined : pass
+    this.links = links
+    this.corrections = typeof pass === 'string' ? undefined : pass.corrections
+    this.struck = typeof pass === 'string' ? undefined : pass.struck
     this.joinsLetters = pass === 'stretches'
   }
 
@@ -132,6 +147,11 @@ export class Drawing implements Watcher {
     if (open?.actual !== undefined) open.drawn = (open.drawn ?? '') + glyph.unicode
     const { isWhitespace, isInvisibleFormatMark } = glyph.category
     if (!this.corrections && !isWhitespace && !isInvisibleFormatMark) this.note(index, glyph, state)
+    if (!isWhitespace) {
+      const [isStruck, href] = [this.struck?.has(index) || undefined, this.links.addressAt(glyph, state)]
+      if (isStruck !== this.look?.isStruck || href !== this.look?.href)
+        this.look = isStruck || href ? { isStruck, href } : undefined
+    }
     const text = this.corrections?.get(index)
     if (text === undefined) return glyph
     return text === null ? { ...readAs(glyph, ''), isLeftOut: true } : readAs(glyph, text)

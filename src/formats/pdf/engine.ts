@@ -1,5 +1,6 @@
 // What engine-patches.json lets us see of pdf.js while it extracts text. An operator list would cost a second pass.
 import './load-engine.ts'
+import type { Run } from '../../documents/blocks.ts'
 
 export type Matrix = [number, number, number, number, number, number]
 export type Box = [left: number, bottom: number, right: number, top: number]
@@ -44,7 +45,11 @@ export interface Helpers {
   codeOf(name: string): number
 }
 
+export type Look = Pick<Run, 'isStruck' | 'href'>
+
 export interface Watcher {
+  /** Of the last glyph. Where it becomes another object, pdf.js starts a new item, which carries it. */
+  look: Look | undefined
   /** Of the glyphs seen so far. */
   count: number
   /** Where pdf.js puts the page's text. */

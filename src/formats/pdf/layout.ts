@@ -1,32 +1,48 @@
-import { type Column, cellsOf, columnsOf, widened } from './cells.ts'
+import { type Block, type Content, plainText, type TableBlock } from '../../documents/blocks.ts'
+import { type Column, cellsOf, columnsOf, fitsColumns, widened } from './cells.ts'
 import { splitColumns } from './columns.ts'
+import { joinContent, mapText } from './join-content.ts'
 import { groupRows, isRightToLeft, joinCells, joinDrawnTogether, type Piece, type Row } from './rows.ts'
+import { joinSigns } from './signs.ts'
+import { type FoundTable, tablesIn } from './tables.ts'
 import { joinWrappedCells } from './wrapped-cells.ts'
 
-export interface Line {
-  text: string
-  isHeading: boolean
-  /** Those of the table in which it is a row. */
-  columns?: Column[]
+/** `columns` say where it stands on its page, by which its rest is known on the next. */
+export interface PageTable extends TableBlock {
+  rows: { cells: { content: Content }[] }[]
+  headerRows: number
+  columns: Column[]
 }
 
-export const HEADING_SIGNS = '## '
+/** A line or a table. It is plain data, so it can pass between processes. */
+export type PageBlock = Extract<Block, { kind: 'text' | 'heading' }> | PageTable
+
+/** A heading is this many times as large as the page's body text, and as small print. */
 const HEADING_SIZE = 1.17
+const SMALL_PRINT_POINTS = 9
 const MAX_HEADING_CHARS = 120
+/** So few lines between two rows of cells are labels, however large. */
+const MAX_LARGE_LABELS = 2
 const DOT_LEADER = /\.(?: {0,2}\.){4,}/g
 /** pdf.js turns this ligature's letters round. After the article's own alef, the result is no Arabic at all. */
 const REVERSED_LAM_ALEF = /ا([اأإآ])ل/g
 
-/** Text in reading order, with a table's row on one line and tabs between its cells. A table may go on in the `carried` columns of the page before. */
-export function layOut(pieces: Piece[], carried: Column[] = []): Line[] {
+export const isTable = (block: PageBlock): block is PageTable => block.kind === 'table'
+
+/** The words alone, a line for each line or cell. */
+export const textIn = (blocks: PageBlock[]): string =>
+  blocks
+    .flatMap((block): { content: Content }[] => (isTable(block) ? block.rows.flatMap(({ cells }) => cells) : [block]))
+    .map(({ content }) => plainText(content))
+    .join('\n')
+
+/** Lines and tables in reading order. A table under no header may go on in the `carried` columns of the page before. */
+export function layOut(pieces: Piece[], carried: Column[] = []): PageBlock[] {
   const bodySize = commonSize(pieces)
-  const blocks = splitColumns(joinDrawnTogether(pieces))
-  return blocks
-    .flatMap((block) => {
-      const cells = groupRows(block).flatMap(joinCells)
-      return writeRows(groupRows(joinWrappedCells(cells)), bodySize, carried)
-    })
-    .map((line) => ({ ...line, text: line.text.replace(DOT_LEADER, '...').replace(REVERSED_LAM_ALEF, 'ال$1') }))
+  return splitColumns(joinDrawnTogether(pieces)).flatMap((area) => {
+    const rows = groupRows(joinWrappedCells(groupRows(area).flatMap(joinCells))).map(joinSigns)
+    return blocksOf(rows, headingsIn(rows, bodySize), carried)
+  })
 }
 
 function commonSize(pieces: Piece[]): number {
@@ -36,45 +52,75 @@ function commonSize(pieces: Piece[]): number {
   return [...charsBySize].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0
 }
 
-function writeRows(rows: Row[], bodySize: number, carried: Column[]): Line[] {
-  let open = carried
-  const lines: Line[] = []
-  const isHeading = (row: Row | undefined): boolean => {
-    const { size = 0, text = '' } = row?.at(-1) ?? {}
-    const isNumbered = row?.length === 2 && /^[\p{Nd}\p{Lu}][\p{Nd}.]*$/u.test(row[0]?.text ?? '')
+/** Of several large lines in a row, the first is the heading. */
+function headingsIn(rows: Row[], bodySize: number): Set<Row> {
+  const isLarge = (row: Row = []): boolean => {
+    const { size = 0, text = '' } = row.at(-1) ?? {}
+    const isNumbered = row.length === 2 && /^[\p{Nd}\p{Lu}][\p{Nd}.]*$/u.test(row[0]?.text ?? '')
     return (
-      (row?.length === 1 || isNumbered) &&
-      size > Math.max(bodySize, 9) * HEADING_SIZE &&
+      (row.length === 1 || isNumbered) &&
+      size > Math.max(bodySize, SMALL_PRINT_POINTS) * HEADING_SIZE &&
       text.length < MAX_HEADING_CHARS &&
       /\p{L}{2}/u.test(text)
     )
   }
-  for (let start = 0; start < rows.length; ) {
-    const row = rows[start] as Row
-    let end = row.length > 1 ? tableEnd(rows, start) : start + 1
-    if (isHeading(row) && !isHeading(rows[start - 1])) {
-      lines.push({ text: HEADING_SIGNS + row.map(({ text }) => text).join(' '), isHeading: true })
-      end = start + 1
-    } else {
-      const table = rows.slice(start, end)
-      const columns = columnsOf(table, open)
-      const known = columns.length > 0 && { columns: widened(columns, table) }
-      for (const row of table) lines.push({ text: writeRow(row, columns), isHeading: false, ...known })
-      if (known && columns !== open) open = []
-    }
-    start = end
+  const headings = new Set<Row>()
+  let lastWithCells = -Infinity
+  for (const [index, row] of rows.entries()) {
+    const isAmongCells = rows.slice(index, Math.max(0, lastWithCells + MAX_LARGE_LABELS + 2)).some(hasCells)
+    if (!isAmongCells && isLarge(row) && !isLarge(rows[index - 1])) headings.add(row)
+    else if (hasCells(row)) lastWithCells = index
   }
-  return lines
+  return headings
 }
 
-/** A table goes on past a line or two that hold only a label. */
-function tableEnd(rows: Row[], start: number): number {
-  let end = start + 1
-  for (let next = end; next < rows.length && next < end + 3; next++) if ((rows[next] as Row).length > 1) end = next + 1
-  return end
+const hasCells = (row: Row): boolean => row.length > 1
+
+function blocksOf(rows: Row[], headings: Set<Row>, carried: Column[]): PageBlock[] {
+  const blocks: PageBlock[] = []
+  let columnsAbove = carried
+  let next = 0
+  const addLinesUpTo = (end: number): void => {
+    for (const row of rows.slice(next, end)) blocks.push(lineOf(row, headings.has(row)))
+  }
+  for (const found of tablesIn(rows, headings)) {
+    const own = rows.slice(found.first, found.last + 1)
+    // One row is no table, unless it is the last of a longer one.
+    if (own.length === 1 && !fitsColumns(own, columnsAbove)) continue
+    addLinesUpTo(found.first)
+    const table = tableOf(own, found, found.headerRows === 0 ? columnsAbove : [])
+    blocks.push(table)
+    columnsAbove = table.columns
+    next = found.last + 1
+  }
+  addLinesUpTo(rows.length)
+  return blocks
 }
 
-function writeRow(row: Row, columns: Column[]): string {
-  const cells = cellsOf(row, columns)
-  return (isRightToLeft(row) ? cells.reverse() : cells).join('\t').trimEnd()
+const tidy = (content: Content): Content =>
+  mapText(content, (text) => text.replace(DOT_LEADER, '...').replace(REVERSED_LAM_ALEF, 'ال$1'))
+
+function lineOf(row: Row, isHeading: boolean): PageBlock {
+  const content = (row.length > 1 && isRightToLeft(row) ? row.toReversed() : row)
+    .map((piece) => tidy(piece.content))
+    .reduce((line, part) => joinContent(line, isHeading ? ' ' : '\t', part))
+  return isHeading ? { kind: 'heading', level: 2, content, isTight: true } : { kind: 'text', content, isTight: true }
+}
+
+function tableOf(rows: Row[], { headerRows, titleLines }: FoundTable, carried: Column[]): PageTable {
+  const columns = columnsOf(rows, carried)
+  // The whole table decides, since a row of figures alone has no direction.
+  const isReversed = isRightToLeft(rows.flat())
+  return {
+    kind: 'table',
+    rows: rows.map((row) => {
+      const cells = cellsOf(row, columns).map((cell) => ({ content: tidy(cell?.content ?? '') }))
+      return { cells: isReversed ? cells.reverse() : cells }
+    }),
+    headerRows,
+    titleBlocks: titleLines,
+    columns: widened(columns, rows),
+    isLaidOut: true,
+    isTight: true,
+  }
 }

@@ -16,7 +16,15 @@ export interface OpenPdf {
 }
 
 /** How pdf.js says that it gave up on a page's content. It says so only in its log. */
-const LOST_CONTENT = /ignoring errors during|ignoring sub-stream|Invalid stream|Empty \S+ stream|ignoring XObject/i
+export const LOST_CONTENT_WARNINGS = [
+  'getTextContent - ignoring errors during',
+  'getTextContent - ignoring XObject',
+  'getOperatorList - ignoring errors during',
+  'getOperatorList - ignoring XObject',
+  'getContentStream - ignoring sub-stream',
+  'Invalid stream: ',
+  'Empty "',
+]
 const END_MARK_BYTES = 4096
 
 export async function withPdf<Result>(
@@ -49,7 +57,8 @@ export async function withPdf<Result>(
       // pdf.js refuses the whole file if it is asked for a form that it cannot lay out.
       pdf: (await isUnreadForm(plain)) ? await open(true).catch(() => plain) : plain,
       isCutShort: !Buffer.from(bytes.subarray(-END_MARK_BYTES)).includes('%%EOF'),
-      lostContent: () => warnings.splice(0).some((warning) => LOST_CONTENT.test(warning)),
+      lostContent: () =>
+        warnings.splice(0).some((warning) => LOST_CONTENT_WARNINGS.some((words) => warning.includes(words))),
     })
   } finally {
     for (const task of tasks) await task.destroy()

@@ -57,12 +57,15 @@ function change(state: PaintedState, changes: Partial<Paint>): void {
   state.paint = { ...paintOf(state), ...changes }
 }
 
-const at = (m: Matrix, x: number, y: number): Point => [m[0] * x + m[2] * y + m[4], m[1] * x + m[3] * y + m[5]]
+export const pointAt = (m: Matrix, x: number, y: number): Point => [
+  m[0] * x + m[2] * y + m[4],
+  m[1] * x + m[3] * y + m[5],
+]
 const cornersOf = (m: Matrix, [left, bottom, right, top]: Box): Point[] => [
-  at(m, left, bottom),
-  at(m, right, bottom),
-  at(m, right, top),
-  at(m, left, top),
+  pointAt(m, left, bottom),
+  pointAt(m, right, bottom),
+  pointAt(m, right, top),
+  pointAt(m, left, top),
 ]
 const overlapOf = (a: Box, b: Box): Box => [
   Math.max(a[0], b[0]),
@@ -112,16 +115,16 @@ export class Painter {
         break
       }
       case OPS.moveTo:
-        this.path.push([at(state.ctm, numbers[0], numbers[1])])
+        this.path.push([pointAt(state.ctm, numbers[0], numbers[1])])
         break
       case OPS.lineTo:
-        this.path.at(-1)?.push(at(state.ctm, numbers[0], numbers[1]))
+        this.path.at(-1)?.push(pointAt(state.ctm, numbers[0], numbers[1]))
         break
       case OPS.curveTo:
       case OPS.curveTo2:
       case OPS.curveTo3:
         this.isCurved = true
-        this.path.at(-1)?.push(at(state.ctm, ...(args.slice(-2) as Point)))
+        this.path.at(-1)?.push(pointAt(state.ctm, ...(args.slice(-2) as Point)))
         break
       case OPS.clip:
       case OPS.eoClip:

@@ -1,4 +1,6 @@
-import type { Box, Matrix } from './engine.ts'
+import { type Content, note, ours, plainText } from '../../documents/blocks.ts'
+import type { Box, Look, Matrix } from './engine.ts'
+import { boxOf } from './painter.ts'
 import type { Piece } from './rows.ts'
 
 export interface Drawn {
@@ -7,6 +9,9 @@ export interface Drawn {
   transform: Matrix
   width: number
   height: number
+  look?: Look
+  /** Set where it is more than `str` in one look. */
+  content?: Content
 }
 
 export interface Annotation {
@@ -30,12 +35,22 @@ export interface Annotation {
 
 const ANGLE_STEP = Math.PI / 36
 const FIELD_TEXT_SIZE = 10
+const QUAD_NUMBERS = 8
+
+/** An annotation that runs over several lines has a box for each. */
+export function areasOf({ rect, quadPoints }: Annotation): Box[] {
+  if (!quadPoints) return [rect]
+  return Array.from({ length: quadPoints.length / QUAD_NUMBERS }, (_, quad) => {
+    const corner = (at: number) => [...quadPoints.subarray(at, at + 2)] as [number, number]
+    return boxOf([0, 2, 4, 6].map((offset) => corner(quad * QUAD_NUMBERS + offset)))
+  })
+}
 
 /** A page's text, grouped by the direction in which it runs, the commonest first. Each group is turned upright. */
-export function piecesOf(items: Drawn[], annotations: Annotation[], links: boolean): Piece[][] {
-  const drawn = [...items, ...annotations.flatMap((annotation) => drawnFor(annotation, links))]
+export function piecesOf(items: Drawn[], annotations: Annotation[]): Piece[][] {
+  const drawn = [...items, ...annotations.flatMap(drawnFor)]
   const byAngle = new Map<number, Piece[]>()
-  for (const [order, { str, dir, transform, width, height }] of drawn.entries()) {
+  for (const [order, { str, dir, transform, width, height, look, content }] of drawn.entries()) {
     const text = str.trim()
     if (text === '') continue
     const [a, b, c, d, x, y] = transform
@@ -45,6 +60,7 @@ export function piecesOf(items: Drawn[], annotations: Annotation[], links: boole
     const left = x * cos + y * sin
     const piece = {
       text,
+      content: content ?? (look ? [{ text, ...look }] : text),
       left,
       right: left + Math.abs(isVertical ? height : width),
       baseline: x * sin - y * cos,
@@ -57,9 +73,10 @@ export function piecesOf(items: Drawn[], annotations: Annotation[], links: boole
 }
 
 /** What someone typed into a form or wrote in a note is not in the page's own text. */
-function drawnFor(annotation: Annotation, links: boolean): Drawn[] {
-  const str = annotation.hidden ? '' : textOf(annotation, links).replace(/\s+/g, ' ')
-  if (str.trim() === '') return []
+function drawnFor(annotation: Annotation): Drawn[] {
+  const content = annotation.hidden ? '' : contentOf(annotation)
+  const str = plainText(content)
+  if (str === '') return []
   const [left, bottom, right, top] = annotation.rect
   const size = FIELD_TEXT_SIZE
   const baseline = Math.max(top - size * 1.5, (top + bottom) / 2 - size * 0.35)
@@ -67,6 +84,7 @@ function drawnFor(annotation: Annotation, links: boolean): Drawn[] {
   return [
     {
       str,
+      content,
       dir: 'ltr',
       transform: [size, 0, 0, size, annotation.url ? right + 2 : left + 2, baseline],
       width: annotation.url ? 0 : width,
@@ -75,11 +93,14 @@ function drawnFor(annotation: Annotation, links: boolean): Drawn[] {
   ]
 }
 
-function textOf(annotation: Annotation, links: boolean): string {
+const oneLine = (text = ''): string => text.replace(/\s+/g, ' ').trim()
+
+function contentOf(annotation: Annotation): Content {
   const { subtype, fieldValue, contentsObj, url } = annotation
-  if (subtype === 'Link') return links && url ? `(${url})` : ''
-  if (subtype === 'FreeText') return contentsObj?.str ?? ''
-  if (subtype !== 'Widget') return subtype !== 'Popup' && contentsObj?.str ? `[note: ${contentsObj.str}]` : ''
+  if (subtype === 'Link') return url ? [{ ...ours('link'), href: url }] : ''
+  const written = oneLine(contentsObj?.str)
+  if (subtype === 'FreeText') return written
+  if (subtype !== 'Widget') return subtype !== 'Popup' && written ? note('note', written) : ''
   if (annotation.pushButton || annotation.password) return ''
   if (annotation.checkBox || annotation.radioButton) {
     return fieldValue && fieldValue !== 'Off' && fieldValue === (annotation.exportValue ?? annotation.buttonValue)
@@ -88,5 +109,5 @@ function textOf(annotation: Annotation, links: boolean): string {
   }
   const shown = (value: string): string =>
     annotation.options?.find(({ exportValue }) => exportValue === value)?.displayValue ?? value
-  return [fieldValue ?? []].flat().map(shown).join(', ')
+  return oneLine([fieldValue ?? []].flat().map(shown).join(', '))
 }

@@ -1,12 +1,14 @@
 import type { PDFDocumentProxy } from 'pdfjs-dist'
+import { note, ours } from '../../documents/blocks.ts'
 import type { PageText } from '../paged/paged.ts'
 import type { Column } from './cells.ts'
-import { type Line, layOut } from './layout.ts'
+import { isTable, layOut, textIn } from './layout.ts'
+import { LinkAreas } from './link-areas.ts'
 import type { OpenPdf } from './open-pdf.ts'
 import { type Annotation, piecesOf } from './pieces.ts'
 import { isScanned } from './scans.ts'
 import { type TextReader, textReaderFor } from './seen-text.ts'
-import { formLines, isUnreadForm } from './xfa.ts'
+import { formBlocks, isUnreadForm } from './xfa.ts'
 
 /** What comes out of a font that does not say which letters it draws. Only OCR can read such a page. */
 const UNMAPPED = /(?![\t\n])[\p{Cc}\p{Co}\ufffd]/gu
@@ -24,17 +26,17 @@ export async function readPages(
 ): Promise<PageText[]> {
   const pages: PageText[] = []
   const readText = await textReaderFor(pdf)
-  const formNotes = (await isUnreadForm(pdf)) ? [NOTES.form] : []
+  const formNotes = (await isUnreadForm(pdf)) ? [[ours(NOTES.form)]] : []
   let carried: Column[] = []
   for (const number of numbers) {
     lostContent()
     const page = await readPage(pdf, number, { links, readText, carried }).catch(() => undefined)
-    const { lines = [], notes = [] } = page ?? {}
-    carried = lines.findLast(({ columns }) => columns)?.columns ?? []
-    const mayBeCut = isCutShort && (lines.length === 0 || number === pdf.numPages)
+    const { blocks = [], notes = [], textlessLinks } = page ?? {}
+    carried = blocks.findLast(isTable)?.columns ?? []
+    const mayBeCut = isCutShort && (blocks.length === 0 || number === pdf.numPages)
     const isDamaged = !page || lostContent() || (mayBeCut && !page.scanned)
     const gap = isDamaged ? 'damaged' : page.scanned ? 'picture' : undefined
-    pages.push({ number, lines, notes: [...notes, ...formNotes.splice(0)], gap })
+    pages.push({ number, blocks, notes: [...notes, ...formNotes.splice(0)], gap, textlessLinks, showsLinks: links })
     onRead?.(number)
   }
   return pages
@@ -44,18 +46,22 @@ async function readPage(
   pdf: PDFDocumentProxy,
   number: number,
   { links, readText, carried }: { links: boolean; readText: TextReader; carried: Column[] },
-): Promise<{ lines: Line[]; notes?: string[]; scanned: boolean }> {
+): Promise<Partial<PageText> & { scanned: boolean }> {
   const page = await pdf.getPage(number)
   try {
-    if (pdf.isPureXfa) return { lines: await formLines(page), scanned: false }
+    if (pdf.isPureXfa) return { blocks: await formBlocks(page), scanned: false }
     const annotations: Annotation[] = await page.getAnnotations()
-    const { items, stamps, hasUnseenText } = await readText(page, annotations)
-    const lines = piecesOf(items, annotations, links).flatMap((pieces) => layOut(pieces, carried))
+    const linkAreas = new LinkAreas(annotations)
+    const { items, stamps, hasUnseenText } = await readText(page, annotations, linkAreas)
+    // A link that lies on no text needs a word of ours to show its address.
+    const shown = annotations.filter((each) => each.subtype !== 'Link' || (links && linkAreas.textless.has(each)))
+    const textlessLinks = links ? [] : [...linkAreas.textless].flatMap(({ url }) => url ?? [])
+    const blocks = piecesOf(items, shown).flatMap((pieces) => layOut(pieces, carried))
 
-    const content = lines.map(({ text }) => text).join('\n')
-    if ((content.match(UNMAPPED)?.length ?? 0) > content.length / 2) return { lines: [], scanned: true }
-    const notes = [...stamps.map((stamp) => `[stamp: ${stamp}]`), ...(hasUnseenText ? [NOTES.unseen] : [])]
-    return { lines, notes, scanned: await isScanned(page, content) }
+    const text = textIn(blocks)
+    if ((text.match(UNMAPPED)?.length ?? 0) > text.length / 2) return { scanned: true }
+    const notes = [...stamps.map((stamp) => note('stamp', stamp)), ...(hasUnseenText ? [[ours(NOTES.unseen)]] : [])]
+    return { blocks, notes, textlessLinks, scanned: await isScanned(page, text) }
   } finally {
     page.cleanup()
   }

@@ -1,5 +1,10 @@
-/** A run of text in a frame where it reads from left to right, and y grows downwards. */
+import type { Content } from '../../documents/blocks.ts'
+import { joinContent, raised } from './join-content.ts'
+
+/** A stretch of text in a frame where it reads from left to right, and y grows downwards. */
 export interface Piece {
+  content: Content
+  /** What the layout's rules go by: the content's words, without its raised figures. */
   text: string
   left: number
   right: number
@@ -76,11 +81,17 @@ const isClose = (a: Piece, b: Piece): boolean =>
 function joinPieces(pieces: Piece[]): Piece {
   const [first] = pieces as [Piece]
   if (pieces.length === 1) return first
-  const joined = { ...first, text: '' }
+  const joined = { ...first }
   let longest = first
   let previous: Piece | undefined
   for (const piece of inReadingOrder(pieces)) {
-    joined.text += (previous ? between(previous, piece) : '') + piece.text
+    if (!previous) Object.assign(joined, { text: piece.text, content: piece.content })
+    else if (isRaisedFigure(previous, piece)) joined.content = joinContent(joined.content, '', raised(piece.content))
+    else {
+      const space = spaceBetween(previous, piece)
+      joined.text += space + piece.text
+      joined.content = joinContent(joined.content, space, piece.content)
+    }
     joined.right = Math.max(joined.right, piece.right)
     joined.order = Math.min(joined.order, piece.order)
     if (piece.right - piece.left > longest.right - longest.left) longest = piece
@@ -89,13 +100,20 @@ function joinPieces(pieces: Piece[]): Piece {
   return { ...joined, baseline: longest.baseline, size: longest.size }
 }
 
-function between(previous: Piece, next: Piece): string {
-  const gap = Math.max(next.left - previous.right, previous.left - next.right)
-  const overlap = Math.min(previous.right, next.right) - Math.max(previous.left, next.left)
+const gapBetween = (a: Piece, b: Piece): number => Math.max(b.left - a.right, a.left - b.right)
+
+/** 10 with a raised 6 must not read as 106. */
+const isRaisedFigure = (base: Piece, next: Piece): boolean =>
+  next.size < base.size * 0.9 &&
+  base.baseline - next.baseline > base.size * 0.2 &&
+  gapBetween(base, next) <= WORD_GAP * next.size &&
+  /^[-−]?\d/.test(next.text)
+
+function spaceBetween(previous: Piece, next: Piece): string {
+  const gap = gapBetween(previous, next)
   if (gap > WORD_GAP * next.size) return gap < next.size / 2 && isUnspaced(previous.text, next.text) ? '' : ' '
-  // 10 with a raised 6 must not read as 106, nor two overlapping cells as one number.
-  const isRaised = next.size < previous.size * 0.9 && previous.baseline - next.baseline > previous.size * 0.2
-  if (isRaised && /^[-−]?\d/.test(next.text)) return '^'
+  // Two cells that overlap must not read as one number.
+  const overlap = Math.min(previous.right, next.right) - Math.max(previous.left, next.left)
   return overlap > next.size * 0.7 && !RIGHT_TO_LEFT.test(next.text) ? ' ' : ''
 }
 

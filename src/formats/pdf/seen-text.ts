@@ -1,15 +1,14 @@
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist'
 import { type Appearance, appearanceOf } from './appearance.ts'
 import { Drawing, type Pass } from './drawing.ts'
-import { type Box, type Helpers, watching } from './engine.ts'
-import { boxOf } from './painter.ts'
-import type { Annotation, Drawn } from './pieces.ts'
+import { type Helpers, watching } from './engine.ts'
+import type { LinkAreas } from './link-areas.ts'
+import { type Annotation, areasOf, type Drawn } from './pieces.ts'
 import { isPlainPage } from './plain-page.ts'
 
-type SeenText = Omit<Appearance, 'corrections'> & { items: Drawn[] }
-export type TextReader = (page: PDFPageProxy, annotations: Annotation[]) => Promise<SeenText>
+type SeenText = Omit<Appearance, 'corrections' | 'struck'> & { items: Drawn[] }
+export type TextReader = (page: PDFPageProxy, annotations: Annotation[], links: LinkAreas) => Promise<SeenText>
 
-const QUAD_NUMBERS = 8
 /** After this many pages in a row that needed a close look, the rest get one without a quick look first. */
 const MAX_WASTED_LOOKS = 3
 
@@ -18,10 +17,10 @@ export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> 
   const layers = await pdf.getOptionalContentConfig().catch(() => undefined)
   const isVisible = (layer: unknown): boolean => layers?.isVisible(layer) ?? true
 
-  async function extract(page: PDFPageProxy, pass: Pass): Promise<[Drawn[], Drawing]> {
+  async function extract(page: PDFPageProxy, links: LinkAreas, pass: Pass): Promise<[Drawn[], Drawing]> {
     let drawing: Drawing | undefined
     const start = (helpers: Helpers): Drawing => {
-      drawing = new Drawing(helpers, isVisible, pass)
+      drawing = new Drawing(helpers, isVisible, links, pass)
       return drawing
     }
     await watching(pdf.loadingTask.docId, start, () => page.getTextContent())
@@ -30,24 +29,16 @@ export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> 
   }
 
   let wastedLooks = 0
-  return async (page, annotations) => {
-    const strikeOuts = annotations.flatMap(struckAreas)
+  return async (page, annotations, links) => {
+    const strikeOuts = annotations.filter(({ subtype, hidden }) => subtype === 'StrikeOut' && !hidden).flatMap(areasOf)
     if (wastedLooks < MAX_WASTED_LOOKS) {
-      const [items, outline] = await extract(page, 'stretches')
+      const [items, outline] = await extract(page, links, 'stretches')
       wastedLooks = strikeOuts.length === 0 && isPlainPage(outline) ? 0 : wastedLooks + 1
       if (wastedLooks === 0) return { items, stamps: [], hasUnseenText: false }
     }
-    const [items, drawing] = await extract(page, 'letters')
-    const { corrections, ...appearance } = appearanceOf(drawing, strikeOuts)
-    return { ...appearance, items: corrections.size > 0 ? (await extract(page, corrections))[0] : items }
+    const [items, drawing] = await extract(page, links, 'letters')
+    const { corrections, struck, ...appearance } = appearanceOf(drawing, strikeOuts)
+    if (corrections.size + struck.size === 0) return { ...appearance, items }
+    return { ...appearance, items: (await extract(page, links, { corrections, struck }))[0] }
   }
-}
-
-function struckAreas({ subtype, hidden, rect, quadPoints }: Annotation): Box[] {
-  if (subtype !== 'StrikeOut' || hidden) return []
-  if (!quadPoints) return [rect]
-  return Array.from({ length: quadPoints.length / QUAD_NUMBERS }, (_, quad) => {
-    const corner = (at: number) => [...quadPoints.subarray(at, at + 2)] as [number, number]
-    return boxOf([0, 2, 4, 6].map((offset) => corner(quad * QUAD_NUMBERS + offset)))
-  })
 }

@@ -1,14 +1,30 @@
-import type { Span, Table } from '../../documents/document.ts'
-import { MAX_HEADER_CHARS } from '../grid.ts'
-import type { Line } from './layout.ts'
+import { isRightToLeft, type Piece, type Row } from './rows.ts'
 
-type PlacedLine = Line & Span
-
-/** Rows that follow one another, all with figures or all without. Both ends are indexes of lines. */
-interface Run {
+/** Both ends are indexes of lines, and both are included. */
+interface Lines {
   first: number
   last: number
+}
+
+export interface FoundTable extends Lines {
+  /** 0 where no header can be told, since a wrong one misleads. */
+  headerRows: number
+  /** How many of the lines above it are its title and units. */
+  titleLines: number
+}
+
+/** Rows that follow one another, all with figures or all without. */
+interface Band extends Lines {
   hasFigures: boolean
+}
+
+interface Line {
+  /** In reading order. */
+  cells: Row
+  /** Of its last cell. */
+  text: string
+  isHeading: boolean
+  isRow: boolean
 }
 
 const MAX_HEADER_ROWS = 8
@@ -18,58 +34,82 @@ const MAX_LABEL_LINES = 6
 const MAX_LABEL_CHARS = 90
 const MAX_COLUMN_NAME_CHARS = 30
 const MIN_WORD_TABLE = { rows: 3, columns: 3 }
+/** After a bullet or an item's number, a cell this long is running text. */
+const MIN_ITEM_CHARS = 20
+const MAX_MARGIN_CELLS = 3
+/** In ems. */
+const MAX_LABEL_INDENT = 5
+const MIN_MARGIN_GAP = 3.5
 /** A year, a range of years or a date, with any footnote mark. It names a column although it has no letter. */
-const PERIOD = /^(?:\d{1,2}[./-]){0,2}(?:19|20)\d\d(?: ?[./–-] ?\d{1,4}){0,2} ?(?:\^?\(\d\)|\^\d|\*)?$/
-const BULLET = /^(?:[^\p{L}\d]|\(?[\p{L}\d]{1,2}[.)])\t[^\t]{20,}$/u
+const PERIOD = /^(?:\d{1,2}[./-]){0,2}(?:19|20)\d\d(?: ?[./–-] ?\d{1,4}){0,2} ?(?:\(\d\)|\*)?$/
+const HOLDS_YEAR = /^.{0,30}(?:19|20)\d\d/
+const BULLET = /^(?:[^\p{L}\d]|\(?[\p{L}\d]{1,2}[.)])$/u
 const ENDS_SENTENCE = /[.。]$/
 const INTRODUCES = /[:：]$/
 
-const isFigure = (cell: string): boolean => !/\p{L}/u.test(cell) && /[\d—–-]/.test(cell) && !PERIOD.test(cell)
-const figuresIn = ({ text }: Line): number => text.split('\t').slice(1).filter(isFigure).length
-const isRow = ({ text }: Line): boolean => text.includes('\t') && !BULLET.test(text)
+const isFigure = ({ text }: Piece): boolean => !/\p{L}/u.test(text) && /[\d—–-]/.test(text) && !PERIOD.test(text)
+const figuresIn = ({ cells }: Line): number => cells.slice(1).filter(isFigure).length
+const isLabel = ({ text, isHeading }: Line): boolean =>
+  !isHeading && text.length <= MAX_LABEL_CHARS && !ENDS_SENTENCE.test(text)
 
-/** The tables of one page whose header can be told. Rows under no header are left out, since a wrong one misleads. */
-export function tablesIn(lines: PlacedLine[]): Table[] {
-  const at = (index: number): PlacedLine => lines[index] as PlacedLine
-  const runs = runsIn(lines)
-  const tables: Table[] = []
-  let open: Table | undefined
-  for (const [index, run] of runs.entries()) {
-    const [before, after] = [runs[index - 1], runs[index + 1]]
-    const goesOn = open && before && continues(lines, before, run)
-    if (!run.hasFigures && !(goesOn && isAmongRows(lines, before, run))) {
-      const isHeader = after?.hasFigures && run.last - run.first < MAX_HEADER_ROWS && continues(lines, run, after)
-      const last = isHeader ? run.last : opensWordTable(lines, run) ? run.first : undefined
-      const header = last === undefined ? undefined : headerOf(lines, run.first, last)
-      open = header && { start: header.start, end: at(run.last).end, header, delimiter: '\t' }
-      if (open) tables.push(open)
-    } else if (open && goesOn) open.end = at(run.last).end
-    else open = undefined
+/** Which rows make up each table, and which of them name its columns. */
+export function tablesIn(rows: Row[], headings: Set<Row>): FoundTable[] {
+  const lines = rows.map((row, index): Line => {
+    const cells = row.length > 1 && isRightToLeft(row) ? row.toReversed() : row
+    const { text } = cells.at(-1) as Piece
+    const isItem = row.length === 2 && BULLET.test((cells[0] as Piece).text) && text.length >= MIN_ITEM_CHARS
+    const isHeading = headings.has(row)
+    return { cells, text, isHeading, isRow: row.length > 1 && !isItem && !isHeading && !isInMargin(rows, index) }
+  })
+  const bands = bandsIn(lines)
+  const tables: FoundTable[] = []
+  for (const [index, band] of bands.entries()) {
+    const [before, after, open] = [bands[index - 1], bands[index + 1], tables.at(-1)]
+    const follows = before && isOneTable(lines, before, band)
+    const isBody = band.hasFigures || (follows && isAmongRows(lines, before, band))
+    const headerRows = isBody ? 0 : headerRowsOf(lines, band, after)
+    // Words under figures, or under a paragraph, are something else.
+    const goesOn =
+      isBody || (headerRows === 0 && !before?.hasFigures && band.first - (before?.last ?? 0) <= MAX_TITLE_LINES)
+    if (open && follows && goesOn) open.last = band.last
+    else {
+      const above = lines.slice(Math.max((open?.last ?? -1) + 1, band.first - MAX_TITLE_LINES), band.first)
+      tables.push({ first: band.first, last: band.last, headerRows, titleLines: headerRows && titleLinesIn(above) })
+    }
   }
   return tables
 }
 
-function runsIn(lines: Line[]): Run[] {
-  const runs: Run[] = []
-  for (const [index, line] of lines.entries()) {
-    if (!isRow(line)) continue
-    const cells = line.text.split('\t').slice(1).filter(Boolean)
-    // A header may hold a footnote's number or a range among its years.
-    const hasFigures = figuresIn(line) > cells.filter((cell) => PERIOD.test(cell)).length / 2
-    const run = runs.at(-1)
-    // A column's name may wrap onto a line of its own.
-    const wraps = run?.last === index - 2 && !hasFigures && isLabel(lines[index - 1] as Line)
-    if (run?.hasFigures === hasFigures && (run.last === index - 1 || wraps)) run.last = index
-    else runs.push({ first: index, last: index, hasFigures })
-  }
-  return runs
+/** A page's running head or foot, such as a name on the left and a number on the right. */
+function isInMargin(rows: Row[], index: number): boolean {
+  const step = index === 0 ? 1 : -1
+  if (index > 0 && index < rows.length - 1) return false
+  const [row, neighbour, next] = [rows[index] as Row, rows[index + step], rows[index + step * 2]]
+  if (!neighbour || row.length > MAX_MARGIN_CELLS || row.length === neighbour.length) return false
+  if (row.filter(isFigure).length > 1) return false
+  const { baseline, size } = neighbour[0] as Piece
+  const gapTo = (other: Row = neighbour): number => Math.abs((other[0] as Piece).baseline - baseline)
+  // A loosely set table has such gaps between all of its rows.
+  return gapTo(row) > Math.max(MIN_MARGIN_GAP * size, gapTo(next) * 2)
 }
 
-const isLabel = ({ text, isHeading }: Line): boolean =>
-  !isHeading && text.length <= MAX_LABEL_CHARS && !ENDS_SENTENCE.test(text)
+function bandsIn(lines: Line[]): Band[] {
+  const bands: Band[] = []
+  for (const [index, line] of lines.entries()) {
+    if (!line.isRow) continue
+    // A header may hold a footnote's number or a range among its years.
+    const hasFigures = figuresIn(line) > line.cells.slice(1).filter(({ text }) => PERIOD.test(text)).length / 2
+    const band = bands.at(-1)
+    // A column's name may wrap onto a line of its own.
+    const wraps = band?.last === index - 2 && !hasFigures && isLabel(lines[index - 1] as Line)
+    if (band?.hasFigures === hasFigures && (band.last === index - 1 || wraps)) band.last = index
+    else bands.push({ first: index, last: index, hasFigures })
+  }
+  return bands
+}
 
-/** Whether only labels part the two runs. A long label is told from a paragraph by the like rows around it. */
-function continues(lines: Line[], above: Run, below: Run): boolean {
+/** Whether only labels part the two bands. A long label is told from a paragraph by the like rows around it. */
+function isOneTable(lines: Line[], above: Band, below: Band): boolean {
   const between = lines.slice(above.last + 1, below.first)
   if (between.length > MAX_LABEL_LINES || between.some(({ text, isHeading }) => isHeading || ENDS_SENTENCE.test(text)))
     return false
@@ -79,32 +119,43 @@ function continues(lines: Line[], above: Run, below: Run): boolean {
 }
 
 /** A labelled row of words such as "n/a", straight under figures, is one more row and no new header. */
-function isAmongRows(lines: Line[], above: Run, run: Run): boolean {
-  const rows = lines.slice(run.first, run.last + 1)
-  return run.first === above.last + 1 && rows.every(({ text }) => !/^\t|\t[^\t]{0,30}(?:19|20)\d\d/.test(text))
-}
-
-/** Without figures nothing sets a header apart, so the table must be seen to begin here. */
-function opensWordTable(lines: Line[], { first, last }: Run): boolean {
-  const above = lines[first - 1]
-  const names = (lines[first] as Line).text.split('\t')
+function isAmongRows(lines: Line[], above: Band, band: Band): boolean {
+  const labels = lines.slice(above.first, above.last + 1).map(({ cells }) => cells[0] as Piece)
+  const isLabelled = ([label, next]: Row): boolean => {
+    const { left, right, size } = label as Piece
+    const indent = (other: Piece): number => (next && next.left < left ? other.right - right : left - other.left)
+    return labels.every((other) => indent(other) < MAX_LABEL_INDENT * size)
+  }
   return (
-    above !== undefined &&
-    (above.isHeading || INTRODUCES.test(above.text) || ENDS_SENTENCE.test(above.text)) &&
-    last - first + 1 >= MIN_WORD_TABLE.rows &&
-    names.length >= MIN_WORD_TABLE.columns &&
-    names.every((name) => name.length <= MAX_COLUMN_NAME_CHARS && !/\d/.test(name))
+    band.first === above.last + 1 &&
+    lines
+      .slice(band.first, band.last + 1)
+      .every(({ cells }) => isLabelled(cells) && !cells.slice(1).some(({ text }) => HOLDS_YEAR.test(text)))
   )
 }
 
-/** The rows that name the columns, with the title and unit lines above them. */
-function headerOf(lines: PlacedLine[], first: number, last: number): Span | undefined {
-  const header = { start: (lines[first] as Span).start, end: (lines[last] as Span).end }
-  for (const line of lines.slice(Math.max(0, first - MAX_TITLE_LINES), first).reverse()) {
-    const isTopmost = line.isHeading || INTRODUCES.test(line.text)
-    if (line.text.includes('\t') || !(isTopmost || isLabel(line)) || header.end - line.start > MAX_HEADER_CHARS) break
-    header.start = line.start
-    if (isTopmost) break
+/** Words above figures are a header. Without figures nothing sets one apart, so the table must be seen to begin here. */
+function headerRowsOf(lines: Line[], band: Band, after: Band | undefined): number {
+  const count = band.last - band.first + 1
+  if (after?.hasFigures && count <= MAX_HEADER_ROWS && isOneTable(lines, band, after)) return count
+  const above = lines[band.first - 1]
+  const names = (lines[band.first] as Line).cells
+  const opens =
+    above !== undefined &&
+    (above.isHeading || INTRODUCES.test(above.text) || ENDS_SENTENCE.test(above.text)) &&
+    count >= MIN_WORD_TABLE.rows &&
+    names.length >= MIN_WORD_TABLE.columns &&
+    names.every(({ text }) => text.length <= MAX_COLUMN_NAME_CHARS && !/\d/.test(text))
+  return opens ? 1 : 0
+}
+
+/** A title reaches up to a heading or a line that introduces the table, and never into a paragraph. */
+function titleLinesIn(above: Line[]): number {
+  let count = 0
+  for (const line of above.toReversed()) {
+    if (line.isHeading || (line.cells.length === 1 && INTRODUCES.test(line.text))) return count + 1
+    if (line.cells.length > 1 || !isLabel(line)) break
+    count++
   }
-  return header.end - header.start <= MAX_HEADER_CHARS ? header : undefined
+  return count
 }

@@ -1,3 +1,4 @@
+import { joinContent } from './join-content.ts'
 import { isUnspaced, type Piece } from './rows.ts'
 
 /** The lines of one cell, from the top. */
@@ -74,7 +75,12 @@ function isDrawnByColumn(cells: Stack[]): boolean {
 }
 
 function joinLines(stack: Stack): Piece {
-  const texts = stack.map(({ text }) => text)
-  const text = texts.reduce((joined, line) => joined + (isUnspaced(joined, line) ? '' : ' ') + line)
-  return { ...(stack[0] as Piece), text, left: Math.min(...stack.map(({ left }) => left)), right: rightOf(stack) }
+  let { text, content } = stack[0] as Piece
+  for (const line of stack.slice(1)) {
+    const space = isUnspaced(text, line.text) ? '' : ' '
+    text += space + line.text
+    content = joinContent(content, space, line.content)
+  }
+  const left = Math.min(...stack.map((line) => line.left))
+  return { ...(stack[0] as Piece), text, content, left, right: rightOf(stack) }
 }
