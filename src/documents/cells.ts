@@ -10,6 +10,8 @@ export interface PlacedCell extends Span {
   /** As the source holds it. A place that a merged cell covers has that cell's text and value. */
   text: string
   value?: CellValue
+  /** Its key, in a JSON table, which has no header and whose rows need not have the same keys. */
+  name?: string
   isRepeat?: true
 }
 

@@ -1,5 +1,6 @@
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
+import { DocumentView } from '../../src/documents/view.ts'
 import { convert, entriesOf, textOf } from '../support/convert.ts'
 
 const HEAD = 'From: ann@example.org\nTo: bo@example.org\nSubject: Fees\nMIME-Version: 1.0\n'
@@ -16,7 +17,7 @@ test('decodes GBK in encoded words, raw headers and the body, under any name and
     'Content-Transfer-Encoding: base64\n',
   )
   const header = `${'Received: by relay\n'.repeat(600)}From: 张三 <z@example.org>\nSubject: =?GBK?B?${gbk('通知').toString('base64')}?=\n`
-  expect(await textOf(gbk(header + body), 'x.txt')).toBe('From: 张三 <z@example.org>\nSubject: 通知\n\n租金三千\n\n')
+  expect(await textOf(gbk(header + body), 'x.txt')).toBe('From: 张三 <z@example.org>\nSubject: 通知\n\n租金三千\n')
 })
 
 test.each([
@@ -82,4 +83,26 @@ test('says that the encoding is a guess for a saved page of several parts', asyn
   const parts = multi('related', part('text/html', '<p>今天的渡轮因为大雾停航'), part('text/html', '<p>Two'))
   const [{ document }] = await entriesOf(gbk(`MIME-Version: 1.0\n${parts}`), 'a.mht')
   expect(document.guessedEncoding).toBe('gb18030')
+})
+
+test('each part of a saved page has its own base for links', async () => {
+  const page = (site) =>
+    part(
+      'text/html',
+      '<p><a href="b">Fares</a><table><tr><th>a<th>b<tr><td><a href="c">1</a><td>2</table>',
+      `Content-Location: https://${site}.test/a\n`,
+    )
+  const { links } = await convert(`MIME-Version: 1.0\n${multi('related', page('one'), page('two'))}`, 'a.mht')
+  expect(links.map(({ href }) => href.slice(8))).toEqual(['one.test/b', 'one.test/c', 'two.test/b', 'two.test/c'])
+})
+
+test('our notes are no words of the message, and its tables are known', async () => {
+  const forms = multi('alternative', part('text/plain', 'Pay by May'), part('text/html', '<p>Hello'))
+  const table = part('text/plain', '| a | b |\n|---|---|\n| 1 | 2 |')
+  const forwarded = part('message/rfc822', `Subject: Inner\n${table}`)
+  const document = await convert(HEAD + multi('mixed', forms, forwarded, file('a.txt', 'one')), 'a.eml')
+  expect(new DocumentView(document).ownText).not.toMatch(/forwarded|attachment|plain form/)
+  expect(document.tables.map(({ start, end }) => document.text.slice(start, end))).toEqual([
+    '| a | b |\n|---|---|\n| 1 | 2 |\n',
+  ])
 })

@@ -21,8 +21,8 @@ test.each([
   ['a.txt', 'Error handling is hard.', undefined],
   ['a.txt', '00:01:02 Ada: hello', undefined],
 ])('whether %s of %j is a log: %s', async (name, line, isLog) => {
-  const { document } = await textFormat.convert({ name, bytes: Buffer.from(`${line}\n`.repeat(9)) }, {})
-  expect(document.isLog).toBe(isLog)
+  const { contents } = await textFormat.convert({ name, bytes: Buffer.from(`${line}\n`.repeat(9)) }, {})
+  expect(contents.isLog).toBe(isLog)
 })
 
 test('records cover any span exactly', async () => {

@@ -1,11 +1,10 @@
 import { posix } from 'node:path'
 import { oneLine } from '../../common/text.ts'
-import type { Section } from '../../documents/document.ts'
-import { Draft } from '../draft.ts'
-import type { Converted, Member, Options } from '../format.ts'
-import { renderFragment } from '../html/fragment.ts'
-import { headingSections } from '../sections.ts'
-import { markdownStructure } from '../text/markdown.ts'
+import { type Block, flatten, note, plainText } from '../../documents/blocks.ts'
+import type { Converted, Member } from '../format.ts'
+import { fragmentBlocks } from '../html/fragment.ts'
+import { blocksWithTables } from '../text/markdown.ts'
+import { heading, spaced } from '../text/verbatim.ts'
 import { bytesOf, decodePart, fileNameOf, headerOf, isCutOff, leavesOf, type Part, parseMime, typeOf } from './parts.ts'
 import { convertSavedPage, isSavedPage } from './saved-page.ts'
 
@@ -17,22 +16,19 @@ const MAX_NAME_CHARS = 120
 const WORD = /\p{Script=Han}|\p{N}+|\p{L}+/gu
 const ADDRESS = /(?:https?|mailto|cid):[^\s>)\]]*/g
 
-export async function convertMail(bytes: Buffer, { links }: Options): Promise<Converted> {
+export async function convertMail(bytes: Buffer, links: boolean): Promise<Converted> {
   const messages = splitMailbox(bytes)
-  const writer = new MailWriter(links)
-  const headings: Pick<Section, 'start' | 'title'>[] = []
+  const reader = new MailReader()
   for (const [index, message] of messages.entries()) {
     const root = await parseMime(message)
-    if (messages.length > 1) {
-      headings.push({ start: writer.draft.text.length, title: headerOf(root, 'Subject') })
-      writer.draft.mark(`message ${index + 1}`)
-    } else if (isSavedPage(root)) return convertSavedPage(root, links, isCutOff(root, message))
-    await writer.message(root, 0)
-    if (isCutOff(root, message)) writer.draft.mark('the message is cut off here')
+    if (messages.length > 1)
+      reader.note(`message ${index + 1}`, { isTight: false, ...heading(headerOf(root, 'Subject')) })
+    else if (isSavedPage(root)) return convertSavedPage(root, links, isCutOff(root, message))
+    await reader.message(root, 0)
+    if (isCutOff(root, message)) reader.note('the message is cut off here')
   }
-  const { draft, members, encoding } = writer
-  const sections = headingSections(headings, draft.text.length)
-  return { document: draft.finish('mail', { sections, ...encoding }), members }
+  const { blocks, members, encoding } = reader
+  return { contents: { format: 'mail', blocks, ...encoding }, members }
 }
 
 function splitMailbox(bytes: Buffer): Buffer[] {
@@ -50,79 +46,88 @@ const isBody = (part: Part): boolean =>
 
 const wordsOf = (text: string): string[] => text.replace(ADDRESS, ' ').toLowerCase().match(WORD) ?? []
 
-function linesMissingFrom(kept: string, other: string): string[] {
-  const known = new Set(wordsOf(kept))
-  return other.split('\n').filter((line) => wordsOf(line).some((word) => !known.has(word)))
+/** Our notes are left out, since they are no words of the message. */
+const sourceText = (blocks: Block[]): string =>
+  plainText(flatten(blocks).map((each) => (typeof each !== 'string' && each.isOurs ? ' ' : each)))
+
+function linesMissingFrom(kept: Block[], other: Block[]): string[] {
+  const known = new Set(wordsOf(sourceText(kept)))
+  return sourceText(other)
+    .split('\n')
+    .filter((line) => wordsOf(line).some((word) => !known.has(word)))
 }
 
-class MailWriter {
-  readonly draft = new Draft()
+class MailReader {
+  readonly blocks: Block[] = []
   readonly members: Member[] = []
   readonly encoding: { guessedEncoding?: string } = {}
   readonly #names = new Set<string>()
-  readonly #links: boolean
+  /** What follows a note of ours stands directly under it. */
+  #followsNote = false
 
-  constructor(links: boolean) {
-    this.#links = links
+  note(label: string, placing?: Pick<Block, 'isTight' | 'opens'>): void {
+    this.blocks.push({ kind: 'text', content: note(label), isTight: this.#followsNote, ...placing })
+    this.#followsNote = true
   }
 
   async message(root: Part, depth: number): Promise<void> {
-    for (const name of SHOWN_HEADERS) {
+    const lines = SHOWN_HEADERS.flatMap((name) => {
       const value = oneLine(headerOf(root, name), Infinity)
-      if (value) this.draft.write(`${name}: ${value}`)
-    }
-    this.draft.write('')
+      return value ? `${name}: ${value}` : []
+    })
+    this.#add([{ kind: 'text', content: lines.join('\n') }])
     await this.#part(root, depth)
   }
 
   async #part(part: Part, depth: number): Promise<void> {
     if (part.contentType.multipart === 'alternative' && part.childNodes.length > 0) {
-      this.#alternatives(part.childNodes)
+      await this.#alternatives(part.childNodes)
       for (const leaf of leavesOf(part)) if (!isBody(leaf)) await this.#part(leaf, depth)
     } else if (part.childNodes.length > 0) {
       for (const child of part.childNodes) await this.#part(child, depth)
     } else if (typeOf(part) === 'message/rfc822' && depth < MAX_FORWARDINGS) {
-      this.draft.mark('forwarded message')
+      this.note('forwarded message')
       await this.message(await parseMime(bytesOf(part)), depth + 1)
-      this.draft.mark('end of forwarded message')
-    } else if (isBody(part)) this.#write(this.#textOf(part))
+      this.note('end of forwarded message')
+    } else if (isBody(part)) this.#add(await this.#blocksOf(part))
     else this.#attach(part)
   }
 
   /** The forms should say the same, but one is often a stub. What only the other says is kept as well. */
-  #alternatives(forms: Part[]): void {
-    const texts = forms.map((form) =>
-      leavesOf(form)
+  async #alternatives(parts: Part[]): Promise<void> {
+    const bodiesOf = (part: Part): Promise<Block[]>[] =>
+      leavesOf(part)
         .filter(isBody)
-        .map((leaf) => this.#textOf(leaf))
-        .join('\n\n'),
-    )
+        .map((leaf) => this.#blocksOf(leaf))
+    const forms = await Promise.all(parts.map(async (part) => (await Promise.all(bodiesOf(part))).flat()))
     // The richest form comes last.
-    let kept = texts.pop() ?? ''
+    let kept = forms.pop() ?? []
     const extra: string[] = []
-    for (const other of texts) {
+    for (const other of forms) {
       const missing = linesMissingFrom(kept, other)
       if (missing.length > 0 && linesMissingFrom(other, kept).length === 0) kept = other
       else if (missing.length > 0) extra.push(missing.join('\n'))
     }
-    this.#write(kept)
-    if (extra.length > 0) this.draft.mark('only in the plain form of this message')
-    this.#write(extra.join('\n'))
+    this.#add(kept)
+    if (extra.length === 0) return
+    this.note('only in the plain form of this message')
+    this.#add(await blocksWithTables(extra.join('\n')))
   }
 
-  #textOf(part: Part): string {
+  async #blocksOf(part: Part): Promise<Block[]> {
     const { text, ...encoding } = decodePart(part)
     Object.assign(this.encoding, encoding)
-    return typeOf(part) === 'text/html' ? renderFragment(text, { links: this.#links }) : text
+    return spaced(typeOf(part) === 'text/html' ? fragmentBlocks(text) : await blocksWithTables(text.trimEnd()), false)
   }
 
-  #write(text: string): void {
-    if (text.trim()) this.draft.write(`${text.trimEnd()}\n\n`, markdownStructure(text).tables)
+  #add(blocks: Block[]): void {
+    for (const block of spaced(blocks, this.#followsNote)) this.blocks.push(block)
+    this.#followsNote = false
   }
 
   #attach(part: Part): void {
     const name = this.#freeName(part)
-    this.draft.mark(`attachment: ${name}`)
+    this.note(`attachment: ${name}`)
     // Without a charset the type adds nothing to the name and bytes, and mailers often get it wrong.
     const { charset } = part.contentType.parsed.params
     const contentType = charset && !/ascii/i.test(charset) ? part.contentType.value : undefined

@@ -12,10 +12,10 @@ const MAX_HEADER_BYTES = 256 * 1024
 /** Mail, mailboxes and MHTML, which all are MIME. */
 export const mail: Format = {
   accepts: (input) => /^(?:From |[!-9;-~]{1,100}:)/.test(input.head.replace(/^[\xef\xbb\xbf\xfe\xff\s]{1,20}|\0/g, '')),
-  async convert(input, options) {
+  async convert(input, { links }) {
     const bytes = withLineFeeds(withoutLead(input))
     if (!isMime(bytes.toString('latin1', 0, MAX_HEADER_BYTES), input)) return undefined
-    return (await import('./convert-mail.ts')).convertMail(bytes, options)
+    return (await import('./convert-mail.ts')).convertMail(bytes, links)
   },
 }
 

@@ -1,10 +1,10 @@
 import { oneLine } from '../../common/text.ts'
+import { type Block, type Content, inlinesIn, note } from '../../documents/blocks.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { Draft } from '../draft.ts'
+import { absoluteAddress } from '../../documents/spell.ts'
 import type { Converted } from '../format.ts'
 import { convertHtml } from '../html/convert-html.ts'
-import type { LinkOptions } from '../links.ts'
-import { markdownStructure } from '../text/markdown.ts'
+import { spaced } from '../text/verbatim.ts'
 import { bytesOf, decodePart, headerOf, leavesOf, type Part, typeOf } from './parts.ts'
 
 const isHtml = (part: Part): boolean => ['text/html', 'application/xhtml+xml'].includes(typeOf(part))
@@ -24,19 +24,18 @@ export function convertSavedPage(root: Part, links: boolean, isCutOff: boolean):
     return { wrapped: { name: 'page.html', contentType, baseUrl: addressOf(only), read: () => bytesOf(only) } }
   }
   // Frames and a workbook's sheets are parts of their own.
-  const draft = new Draft()
+  const parts: Block[][] = []
   const encoding: { guessedEncoding?: string } = {}
   for (const [index, page] of pages.entries()) {
     const { text: html, ...guess } = decodePart(page)
     Object.assign(encoding, guess)
-    const text = textOf(html, { links, baseUrl: addressOf(page) })
-    if (!text.trim()) continue
+    const blocks = pageBlocks(html, links, addressOf(page))
+    if (blocks.every(({ kind }) => kind === 'link')) continue
     const name = oneLine(headerOf(page, 'Content-Location').split('/').at(-1) ?? '', 80)
-    draft.mark(`part ${index + 1}${name && `: ${name}`}`)
-    draft.write(`${text}\n`)
+    parts.push([{ kind: 'text', content: note(`part ${index + 1}${name && `: ${name}`}`) }], spaced(blocks, true))
   }
-  if (isCutOff) draft.mark('the file is cut off here')
-  return { document: draft.finish('HTML', { ...markdownStructure(draft.text), ...encoding }) }
+  if (isCutOff) parts.push([{ kind: 'text', content: note('the file is cut off here') }])
+  return { contents: { format: 'HTML', blocks: parts.flat(), ...encoding } }
 }
 
 function addressOf(page: Part): string | undefined {
@@ -44,11 +43,27 @@ function addressOf(page: Part): string | undefined {
   return address?.protocol.startsWith('http') ? address.href : undefined
 }
 
-function textOf(html: string, options: LinkOptions): string {
+function pageBlocks(html: string, links: boolean, baseUrl: string | undefined): Block[] {
   try {
-    return convertHtml(html, options).text
+    const { blocks, baseHref = '' } = convertHtml(html, { links, baseUrl })
+    const base = URL.parse(baseHref, baseUrl)?.href
+    return Array.from(blocks, (block) => withAbsoluteLinks(block, base))
   } catch (error) {
-    if (error instanceof DocumentFailure && error.problem.code === 'needs-scripts') return ''
+    if (error instanceof DocumentFailure && error.problem.code === 'needs-scripts') return []
     throw error
   }
+}
+
+/** Each part has an address of its own, and a document has only one base for its links. */
+function withAbsoluteLinks(block: Block, base: string | undefined): Block {
+  const resolve = (href: string): string => absoluteAddress(href, base) ?? href
+  const resolved = (content: Content): Content =>
+    inlinesIn(content).map((run) => (typeof run !== 'string' && run.href ? { ...run, href: resolve(run.href) } : run))
+  if (block.kind === 'link') return { ...block, href: resolve(block.href) }
+  if (block.kind !== 'table') return 'content' in block ? { ...block, content: resolved(block.content) } : block
+  const rows = Array.from(block.rows, (row) => ({
+    ...row,
+    cells: row.cells.map((cell) => (typeof cell === 'string' ? cell : { ...cell, content: resolved(cell.content) })),
+  }))
+  return { ...block, rows }
 }

@@ -1,11 +1,13 @@
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import { oneLine } from '../../common/text.ts'
+import { type Block, type Inline, note } from '../../documents/blocks.ts'
+import { parseJson } from '../../documents/json.ts'
 import { decodeSource } from '../decode.ts'
-import { Draft } from '../draft.ts'
-import type { Converted, Input, Options } from '../format.ts'
-import { renderFragment } from '../html/fragment.ts'
-import { markdownStructure } from '../text/markdown.ts'
+import type { Converted, Input } from '../format.ts'
+import { fragmentBlocks } from '../html/fragment.ts'
+import { blocksWithTables } from '../text/markdown.ts'
+import { noteLine, spaced } from '../text/verbatim.ts'
 
 const Text = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(''))])
 const Output = z.union([
@@ -28,55 +30,44 @@ const PLACEHOLDER = /^<[^\n]*>$/
 const MAX_TITLE_CHARS = 80
 
 /** What is not a whole notebook of format 4, such as one with a merge conflict, is left to be read as text. */
-export function convertNotebook(input: Input, { links }: Options): Converted | undefined {
+export async function convertNotebook(input: Input): Promise<Converted | undefined> {
   const { text, ...encoding } = decodeSource(input, 'text')
   const cells = Notebook.safeParse(parseJson(text)).data?.cells
   if (!cells) return undefined
-  const draft = new Draft()
+  const parts: Block[][] = []
   for (const [index, { cell_type, source, execution_count, outputs }] of cells.entries()) {
-    const start = draft.text.length
-    draft.mark(`cell ${index + 1}: ${cell_type}${execution_count ? `, In ${execution_count}` : ''}`)
-    writeText(draft, source)
-    for (const output of outputs) writeOutput(draft, output, links)
-    draft.write('')
+    const number = index + 1
     const title = oneLine(source.trimStart().split(/\n|data:/, 1)[0] ?? '', MAX_TITLE_CHARS)
-    draft.structure.sections.push({ unit: 'cell', number: index + 1, title, start, end: draft.text.length })
+    const content = note(`cell ${number}: ${cell_type}${execution_count ? `, In ${execution_count}` : ''}`)
+    parts.push([{ kind: 'text', content, opens: { unit: 'cell', number, title } }], await textBlocks(source))
+    for (const output of outputs) parts.push(await outputBlocks(output))
   }
-  return { document: draft.finish('notebook', encoding) }
+  return { contents: { format: 'notebook', blocks: parts.flat(), ...encoding } }
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
+const labelled = async (label: string, text: string): Promise<Block[]> => [noteLine(label), ...(await textBlocks(text))]
+
+async function outputBlocks(output: z.infer<typeof Output>): Promise<Block[]> {
+  if (output.output_type === 'stream')
+    return labelled(output.name === 'stderr' ? 'stderr' : 'output', asShown(output.text))
+  if (output.output_type !== 'error') return richBlocks(output.data)
+  const traceback = asShown(output.traceback.join('\n'))
+  const summary = asShown(`${output.ename}: ${output.evalue}`)
+  return labelled('error', traceback.includes(summary) ? traceback : `${summary}\n${traceback}`)
 }
 
-function writeOutput(draft: Draft, output: z.infer<typeof Output>, links: boolean): void {
-  if (output.output_type === 'stream') {
-    draft.mark(output.name === 'stderr' ? 'stderr' : 'output')
-    writeText(draft, asShown(output.text))
-  } else if (output.output_type === 'error') {
-    const traceback = asShown(output.traceback.join('\n'))
-    const summary = asShown(`${output.ename}: ${output.evalue}`)
-    draft.mark('error')
-    writeText(draft, traceback.includes(summary) ? traceback : `${summary}\n${traceback}`)
-  } else {
-    const types = Object.keys(output.data)
-    const isPicture = types.some((type) => type.startsWith('image/'))
-    const text = richText(output.data, links)
-    draft.mark(isPicture ? 'output: picture' : text ? 'output' : 'output that has no text')
-    if (!isPicture || !PLACEHOLDER.test(text)) writeText(draft, text)
-  }
-}
-
-function richText(data: Record<string, unknown>, links: boolean): string {
+/** An output comes in several forms, of which the plainest that says anything is given. */
+async function richBlocks(data: Record<string, unknown>): Promise<Block[]> {
   const form = (type: string): string => Text.safeParse(data[type]).data?.trimEnd() ?? ''
+  const isPicture = Object.keys(data).some((type) => type.startsWith('image/'))
+  const label = isPicture ? 'output: picture' : 'output'
   const plain = asShown(form('text/plain'))
-  if (plain && !PLACEHOLDER.test(plain)) return plain
-  const json = data['application/json'] === undefined ? '' : JSON.stringify(data['application/json'])
-  return form('text/markdown') || renderFragment(form('text/html'), { links }) || form('text/latex') || json || plain
+  const preferred = (PLACEHOLDER.test(plain) ? '' : plain) || form('text/markdown')
+  if (preferred) return labelled(label, preferred)
+  const html = fragmentBlocks(form('text/html').replace(EMBEDDED_DATA, 'data:'))
+  if (html.some(({ kind }) => kind !== 'link')) return [noteLine(label), ...spaced(html, true)]
+  const text = form('text/latex') || JSON.stringify(data['application/json']) || (isPicture ? '' : plain)
+  return labelled(text || isPicture ? label : 'output that has no text', text)
 }
 
 /** Without colours, and with only the last state of a line that a progress bar drew over and over. */
@@ -86,13 +77,16 @@ const asShown = (text: string): string =>
     .map((line) => line.split('\r').findLast(Boolean) ?? '')
     .join('\n')
 
-function writeText(draft: Draft, text: string): void {
+/** The text as it is, with a note in place of each embedded file. */
+async function textBlocks(text: string): Promise<Block[]> {
+  const content: Inline[] = []
   let from = 0
   for (const { 0: data, 1: kind = 'image', index } of text.matchAll(EMBEDDED_DATA)) {
-    draft.text += text.slice(from, index)
-    draft.mark(kind === 'image' ? 'picture' : 'embedded data', '')
+    content.push(text.slice(from, index), ...note(kind === 'image' ? 'picture' : 'embedded data'))
     from = index + data.length
   }
-  const rest = text.slice(from)
-  if (text) draft.write(rest, markdownStructure(rest).tables)
+  if (from === 0) return blocksWithTables(text)
+  const lineEnd = text.indexOf('\n', from) + 1 || text.length
+  content.push(text.slice(from, lineEnd))
+  return [{ kind: 'text', content, isTight: true }, ...(await blocksWithTables(text.slice(lineEnd)))]
 }

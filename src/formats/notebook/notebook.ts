@@ -6,5 +6,5 @@ export const notebook: Format = {
     /\.ipynb$/i.test(name) ||
     (/^(?:\xef\xbb\xbf)?\s*\{/.test(head) &&
       ['"nbformat"', '"cell_type"'].every((key) => asBuffer(bytes).includes(key))),
-  convert: async (input, options) => (await import('./convert-notebook.ts')).convertNotebook(input, options),
+  convert: async (input) => (await import('./convert-notebook.ts')).convertNotebook(input),
 }

@@ -1,5 +1,5 @@
+import { type Block, type Inline, note } from '../../documents/blocks.ts'
 import { decodeSource } from '../decode.ts'
-import { Draft } from '../draft.ts'
 import type { Format } from '../format.ts'
 import { type Cue, parseCues, parseEvents } from './cues.ts'
 
@@ -20,7 +20,7 @@ export const subtitles: Format = {
     if (!cues?.length) return undefined
     const { decodeHTMLStrict } = await import('entities')
     const said = cues.map((cue) => ({ ...cue, lines: cue.lines.filter(Boolean).map((line) => decodeHTMLStrict(line)) }))
-    return { document: runningText(withoutRolling(said)).finish('subtitles', encoding) }
+    return { contents: { format: 'subtitles', blocks: runningText(withoutRolling(said)), ...encoding } }
   },
 }
 
@@ -40,22 +40,20 @@ function overlap(before: string[] = [], lines: string[]): number {
   return count
 }
 
-function runningText(cues: Cue[]): Draft {
-  const draft = new Draft()
+/** A line for each speaker's turn, and a new one with the time every so often. */
+function runningText(cues: Cue[]): Block[] {
+  const turns: Inline[][] = []
   let marked = -Infinity
   for (const { seconds, lines } of cues) {
     for (const line of lines) {
       if (Math.abs(seconds - marked) >= SECONDS_BETWEEN_TIMES) {
-        if (draft.text) draft.write('')
-        draft.mark(clockTime(seconds), ' ')
+        turns.push([...note(clockTime(seconds)), ` ${line}`])
         marked = seconds
-      } else if (NEW_SPEAKER.test(line)) draft.write('')
-      else draft.text += ' '
-      draft.text += line
+      } else if (NEW_SPEAKER.test(line)) turns.push([line])
+      else turns.at(-1)?.push(` ${line}`)
     }
   }
-  draft.write('')
-  return draft
+  return turns.map((content) => ({ kind: 'text', content, isTight: true }))
 }
 
 const clockTime = (seconds: number): string =>

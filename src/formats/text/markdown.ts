@@ -1,35 +1,27 @@
-import type { Section, Structure, Table } from '../../documents/document.ts'
-import { MAX_HEADER_CHARS } from '../grid.ts'
-import { headingSections } from '../sections.ts'
+import type { Block } from '../../documents/blocks.ts'
+import type { LinkOptions } from '../../documents/spell.ts'
+import { verbatim } from './verbatim.ts'
 
-/** A fence, a heading, a heading's underline, or the rule under a table's header. */
-const TELLING_LINE = /^(?:[ \t]{0,8}(```)|#{1,6} +(\S.*)|([=~-]{3,})[ \t]*$|(\|[ :|]*-[-: |]*)$)/gm
-const UNDERLINED_TITLE = /^[\p{L}\p{N}][^:]*$/u
-const MAX_TITLE_CHARS = 200
-
-/** The headings and tables of Markdown, and of plain text that is written like it. */
-export function markdownStructure(text: string): Pick<Structure, 'sections' | 'tables'> {
-  const headings: Pick<Section, 'start' | 'title'>[] = []
-  const tables: Table[] = []
-  let inCode = false
-  for (const { 1: fence, 2: title, 3: underline, 4: rule, index } of text.matchAll(TELLING_LINE)) {
-    if (fence) inCode = !inCode
-    if (inCode || fence || index < (tables.at(-1)?.end ?? 0)) continue
-    if (title) headings.push({ start: index, title })
-    if (title || index < 2) continue
-    const start = text.lastIndexOf('\n', index - 2) + 1
-    const above = index - start <= MAX_HEADER_CHARS ? text.slice(start, index).trimEnd() : ''
-    if (underline && above.length <= MAX_TITLE_CHARS && UNDERLINED_TITLE.test(above))
-      headings.push({ start, title: above })
-    if (rule && above.startsWith('|')) tables.push(tableAt(text, start, index))
-  }
-  return { sections: headingSections(headings, text.length), tables }
+export interface MarkdownOptions {
+  /** Unset, it is plain text that may be written like Markdown. */
+  isMarkdown?: boolean
+  /** Set for Markdown sent in place of a page, whose links are listed, and shown or left out as a page's are. */
+  page?: LinkOptions
 }
 
-function tableAt(text: string, start: number, ruleStart: number): Table {
-  const pastLine = (offset: number): number => text.indexOf('\n', offset) + 1 || text.length
-  const header = { start, end: pastLine(ruleStart) }
-  let end = header.end
-  while (text[end] === '|') end = pastLine(end)
-  return { start, end, header, delimiter: '|' }
+/** A heading, a heading's underline, or the rule under a table's header. */
+const SIGN_OF_MARKDOWN = /^[ \t>]{0,12}(?:#{1,6}[ \t]|[-=|:~][-=|:~ \t]{0,2000}$|\|[ :]{0,2}-{3})/m
+const SIGN_OF_TABLE = /\|[ \t:]{0,8}-|-[ \t:]{0,8}\|/
+
+/** The text, cut at its headings and tables. The parser is loaded only for a text that may have some. */
+export async function markdownBlocks(text: string, options: MarkdownOptions): Promise<Iterable<Block>> {
+  if (!options.page && !SIGN_OF_MARKDOWN.test(text)) return [verbatim(text)]
+  return (await import('./parse-markdown.ts')).parseMarkdown(text, options)
+}
+
+/** For a text inside a document that has sections of its own, such as a notebook's cell. It ends its last line. */
+export async function blocksWithTables(text: string): Promise<Block[]> {
+  const ended = text === '' || text.endsWith('\n') ? text : `${text}\n`
+  if (!SIGN_OF_TABLE.test(text)) return [verbatim(ended)]
+  return Array.from(await markdownBlocks(ended, {}), (block) => ({ ...block, opens: undefined }))
 }

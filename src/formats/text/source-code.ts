@@ -1,6 +1,6 @@
-import type { Section, Structure } from '../../documents/document.ts'
+import type { Block } from '../../documents/blocks.ts'
 import { LineIndex } from '../../documents/lines.ts'
-import { headingSections } from '../sections.ts'
+import { heading, verbatim } from './verbatim.ts'
 
 const CODE_NAME =
   /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|rb|go|rs|java|kts?|scala|swift|cs|[ch](?:pp|xx)?|cc|hh|php|lua|dart|exs?|pl|r|sql|(?:ba|z)?sh|ps1|proto|zig)$/i
@@ -18,21 +18,26 @@ const DEFINITIONS: [name: RegExp, lines: RegExp[]][] = [
   [/\.(?:[ch](?:pp|xx)?|cc|hh|(?:ba|z)?sh)$/i, [DEFINITION, BARE_FUNCTION]],
   [CODE_NAME, [DEFINITION]],
   [/\.(?:ya?ml|toml|ini|cfg|conf)$/i, [KEY_OR_SECTION]],
-  [/\.json$/i, [/^(?: {2}|\t)"[^"]*":/]],
 ]
 
 export const isNamedAsCode = (name: string): boolean => CODE_NAME.test(name)
 
 /** Top-level definitions serve as the headings of code and configuration. Undefined for any other text. */
-export function structureOfCode(text: string, name: string): Pick<Structure, 'sections'> | undefined {
+export function codeBlocks(text: string, name: string): Iterable<Block> | undefined {
   const [, patterns] = DEFINITIONS.find(([names]) => names.test(name)) ?? []
-  if (!patterns) return undefined
+  return patterns && cutAtDefinitions(text, patterns)
+}
+
+function* cutAtDefinitions(text: string, patterns: RegExp[]): Generator<Block> {
   const lines = new LineIndex(text)
-  const definitions: Pick<Section, 'start' | 'title'>[] = []
+  let written = 0
   for (let line = 1; line <= lines.count; line++) {
     const start = lines.startOf(line)
     const title = text.slice(start, Math.min(lines.endOf(line), start + MAX_LINE_CHARS))
-    if (patterns.some((pattern) => pattern.test(title))) definitions.push({ start, title })
+    if (!patterns.some((pattern) => pattern.test(title))) continue
+    yield verbatim(text.slice(written, start))
+    written = lines.endOf(line)
+    yield verbatim(text.slice(start, written), heading(title))
   }
-  return { sections: headingSections(definitions, text.length) }
+  yield verbatim(text.slice(written))
 }
