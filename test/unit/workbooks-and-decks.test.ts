@@ -2,6 +2,8 @@ import CFB from 'cfb'
 import { strFromU8, unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { rowsOf } from '../../src/documents/cells.ts'
+import { select } from '../../src/documents/selection.ts'
+import { DocumentView } from '../../src/documents/view.ts'
 import { writeCompoundFile } from '../../src/formats/office/compound-file.ts'
 import { convert, problemOf, textOf } from '../support/convert.ts'
 import { makeOds, makeXlsx, makeZip, relationships } from '../support/make-office.ts'
@@ -294,4 +296,10 @@ test('numbers and nests the lists on a slide', async () => {
 test('calls a workbook or a deck with nothing in it empty', async () => {
   expect(await problemOf(convert(book('<c t="str"><v> </v></c>'), 'a'))).toEqual({ code: 'empty' })
   expect(await problemOf(convert(makePptx(['', ' ']), 'a'))).toEqual({ code: 'empty' })
+})
+
+test('joins the lines of a cell, and finds the phrase whole', async () => {
+  const document = await sheet(`<sheetData>${row(1, 'Net_x000D_\nsales', 'Q1')}</sheetData>`)
+  expect(rowsIn(document)[0].cells[0].text).toBe('Net sales')
+  expect(select(new DocumentView(document), { find: 'net sales' }, 0).foundLines).toBe(1)
 })

@@ -58,8 +58,8 @@ export function styled(rich: RichText, cell: Look = {}): Content {
   return cell.isStruck ? [{ text: rich, isStruck: true }] : rich
 }
 
-/** Excel spells a control character as `_x000D_`. */
+/** Excel spells a control character as `_x000D_`. A line break becomes a space: it only fits a phrase to its column. */
 export const unescapeText = (text: string): string =>
   text
     .replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)))
-    .replace(/\r\n?/g, '\n')
+    .replace(/\r\n?|\n/g, ' ')
