@@ -12,8 +12,11 @@ export interface Area {
   last: Place
 }
 
-/** The cells that show something, by row and then by column. One with nothing but text is a string, to save memory. */
-export type Cells = Map<number, Map<number, Cell | string>>
+/** To save memory, a cell with nothing but text is kept as a string, and one that shows just its value as a number. */
+type Kept = Cell | string | number
+
+/** The cells that show something, by row and then by column. */
+export type Cells = Map<number, Map<number, Kept>>
 
 const LETTERS = 26
 const BEFORE_A = 64
@@ -32,13 +35,17 @@ export function areaOf(reference = ''): Area | undefined {
   return first && last && last.row >= first.row && last.column >= first.column ? { first, last } : undefined
 }
 
-export const cellAt = (cells: Cells, { row, column }: Place): Cell => {
-  const cell = cells.get(row)?.get(column) ?? ''
-  return typeof cell === 'string' ? { content: cell } : cell
+export function cellAt(cells: Cells, { row, column }: Place): Cell {
+  const kept = cells.get(row)?.get(column) ?? ''
+  if (typeof kept === 'object') return kept
+  return { content: String(kept), value: typeof kept === 'number' ? kept : undefined }
 }
 
 export function setCell(cells: Cells, { row, column }: Place, cell: Cell): void {
-  if (isBlank(cell.content)) return
-  const kept = cell.value === undefined && typeof cell.content === 'string' ? cell.content : cell
-  cells.set(row, (cells.get(row) ?? new Map()).set(column, kept))
+  if (!isBlank(cell.content)) cells.set(row, (cells.get(row) ?? new Map()).set(column, compact(cell)))
+}
+
+function compact({ content, value }: Cell): Kept {
+  if (value === undefined && typeof content === 'string') return content
+  return typeof value === 'number' && content === String(value) ? value : { content, value }
 }

@@ -1,5 +1,5 @@
 /** What lies over a sheet's cells: text boxes, charts, tick boxes and comments. */
-import { type Block, contentOf, plainText } from '../../../documents/blocks.ts'
+import { type Block, plainText } from '../../../documents/blocks.ts'
 import { commentLine } from '../comments.ts'
 import { joined, onOneLine } from '../inlines.ts'
 import {
@@ -34,8 +34,10 @@ export function commentBlocks(
 ): Block[] {
   const about = (reference = ''): string => {
     const place = placeOf(reference)
-    const quoted = place ? [cells.get(place.row)?.values().next().value ?? '', cellAt(cells, place)] : []
-    const texts = new Set(quoted.map((cell) => plainText(onOneLine(contentOf(cell)))))
+    if (!place) return reference
+    const [first = place.column] = cells.get(place.row)?.keys() ?? []
+    const quoted = [cellAt(cells, { ...place, column: first }), cellAt(cells, place)]
+    const texts = new Set(quoted.map(({ content }) => plainText(onOneLine(content))))
     const labels = [...texts].filter((text) => text && text.length <= MAX_LABEL_CHARS)
     return labels.length > 0 ? `${reference} "${labels.join(' … ')}"` : reference
   }

@@ -44,15 +44,14 @@ function* takeRows(cells: Cells, rows: number[], columns: number[]): Generator<R
   // For each column, the index of the first row that no merged cell covers.
   const freeFrom = columns.map(() => 0)
   for (const [index, number] of rows.entries()) {
-    const filled = cells.get(number)
-    cells.delete(number)
     const row: Row = { number, cells: [] }
     for (const [at, column] of columns.entries()) {
       if ((freeFrom[at] as number) > index) continue
-      const cell = filled?.get(column) ?? ''
+      const cell = cellAt(cells, { row: number, column })
       row.cells.push(cell)
-      if (typeof cell !== 'string' && cell.rows) freeFrom.fill(index + cell.rows, at, at + (cell.columns ?? 1))
+      if (cell.rows) freeFrom.fill(index + cell.rows, at, at + (cell.columns ?? 1))
     }
+    cells.delete(number)
     yield row
   }
 }
