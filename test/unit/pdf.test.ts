@@ -163,6 +163,7 @@ test.each([
   ['under a title that says so', true, 'Costs (continued)\nItem\tNet\tTax\n', ['Costs (continued)', NAMES, TAR]],
   ['under another title', false, 'Refunds\nItem\tNet\tTax\n', ['Refunds', NAMES, TAR]],
   ['under another header', false, 'Item\tOut\tIn\n', ['Item|Out|In', TAR]],
+  ['with words where figures were', false, '', ['Part B|Summer|Fares', 'Final|Buses|Oban']],
   ['after a sentence', false, '', ['Other matters follow.', TAR, ROPE]],
   ['in other columns', false, '', ['Tar|||5.00|1.00', 'Oil|||2.00|0.40']],
 ])('rows on the next page %s continue a table: %s', async (_, continues, header, lines) => {
@@ -170,6 +171,14 @@ test.each([
     { header: 'Costs\nItem\tNet\tTax\n', rows: [NAMES, ROPE, TAR], continues: false },
     { header, continues },
   ])
+})
+
+test("a page's running foot does not go on in the next page's head", async () => {
+  const tables = await tablesOn(
+    ['Form 7|Manual|Part A', 'Draft|Ferries|Oban'],
+    ['Fares|Summer|Part B', 'Final|Buses|Uig'],
+  )
+  expect(tables.map(({ continues }) => continues)).toEqual([false, false])
 })
 
 test('a row of words that opens two pages is their header', async () => {

@@ -1,3 +1,4 @@
+import { sum } from '../../common/text.ts'
 import { type Content, note, ours, plainText } from '../../documents/blocks.ts'
 import type { Box, Look, Matrix } from './engine.ts'
 import { boxOf } from './painter.ts'
@@ -69,7 +70,8 @@ export function piecesOf(items: Drawn[], annotations: Annotation[]): Piece[][] {
     }
     if (!byAngle.get(step)?.push(piece)) byAngle.set(step, [piece])
   }
-  return [...byAngle.values()].sort((first, second) => second.length - first.length)
+  const charsIn = (pieces: Piece[]): number => sum(pieces.map(({ text }) => text.length))
+  return [...byAngle.values()].sort((first, second) => charsIn(second) - charsIn(first))
 }
 
 /** What someone typed into a form or wrote in a note is not in the page's own text. */
