@@ -6,6 +6,7 @@ import type { Span } from './document.ts'
 const MAX_PIECE_CHARS = 16 * 1024
 const REST_OF_LINE = /[^\r\n]*(?:\r\n?|\n)?/y
 const LONE_RETURN = /\r(?!\n)/g
+const QUOTED_CELL = /(?<=^|[,;|\t\n])( {0,40})"([^"]*(?:""[^"]*)*)("?)/g
 
 /** Just past the next line end, of whichever kind. */
 export function pastLine(text: string, offset: number): number {
@@ -20,7 +21,7 @@ export function* csvRows(text: string, delimiter: string, { start, end }: Span):
   for (let at = start, size = 0; at < end; ) {
     const pieceStart = at
     const pieceEnd = Math.min(end, pastLine(text, at + size))
-    const piece = text.slice(at, pieceEnd).replace(LONE_RETURN, '\n')
+    const piece = forParser(text.slice(at, pieceEnd), delimiter)
     const { data, errors } = parse(piece, false)
     const rowsWith = (code: string): Set<unknown> => new Set(errors.map((error) => error.code === code && error.row))
     const [unclosed, malformed] = [rowsWith('MissingQuotes'), rowsWith('InvalidQuotes')]
@@ -37,7 +38,8 @@ export function* csvRows(text: string, delimiter: string, { start, end }: Span):
       }
       // A stray quotation mark would swallow the rows below it, so its line is read as if it had no quoting.
       const line = isStray && piece.slice(at - pieceStart, pastLine(text, at) - pieceStart)
-      const row = placeRow(text, at, delimiter, line ? (parse(line, true).data[0] as string[]) : values, !isStray)
+      const cells = line ? (parse(line, true).data[0] as string[]) : values
+      const row = placeRow(piece, pieceStart, at, delimiter, cells, !isStray)
       at = row.end
       if (row.cells.some((cell) => cell.text !== '')) yield row
       if (isStray) {
@@ -48,10 +50,27 @@ export function* csvRows(text: string, delimiter: string, { start, end }: Span):
   }
 }
 
-/** The parser gives no offsets, so they are counted along its values. */
-function placeRow(text: string, start: number, delimiter: string, values: string[], hasQuoting: boolean): PlacedRow {
+/** The parser knows one kind of line end, and no space before a quoted cell. The length stays, and so do the offsets. */
+function forParser(written: string, delimiter: string): string {
+  const piece = written.replace(LONE_RETURN, '\n')
+  if (!piece.includes(`${delimiter} `) || !piece.includes(' "')) return piece
+  return piece.replace(QUOTED_CELL, (whole, spaces: string, inner: string, closing: string, at: number) => {
+    const isCell = piece[at - 1] === delimiter && `${delimiter}\r\n`.includes(piece.charAt(at + whole.length))
+    return isCell ? `"${spaces}${inner}${closing}` : whole
+  })
+}
+
+/** The parser gives no offsets, so they are counted along its values. `shift` is where `text` lies in the document. */
+function placeRow(
+  text: string,
+  shift: number,
+  start: number,
+  delimiter: string,
+  values: string[],
+  hasQuoting: boolean,
+): PlacedRow {
   const cells: PlacedCell[] = []
-  let at = start
+  let at = start - shift
   for (const value of values) {
     if (cells.length > 0) at = text.indexOf(delimiter, at) + 1
     const isQuoted = hasQuoting && text[at] === '"'
@@ -61,9 +80,9 @@ function placeRow(text: string, start: number, delimiter: string, values: string
     for (let quote = isQuoted ? value.indexOf('"') : -1; quote >= 0; quote = value.indexOf('"', quote + 1))
       if (text[at + quote + doubled + 1] === '"') doubled++
     const trimmed = value.trim()
-    const cellStart = trimmed.length === value.length ? at : at + value.indexOf(trimmed)
+    const cellStart = shift + at + (trimmed.length === value.length ? 0 : value.indexOf(trimmed))
     cells.push({ start: cellStart, end: cellStart + trimmed.length + doubled, text: trimmed })
     at += value.length + doubled
   }
-  return { start, end: pastLine(text, at), cells }
+  return { start, end: shift + pastLine(text, at), cells }
 }

@@ -76,6 +76,7 @@ test.each([
   ['one column', '姓名\n张三\n"Li, Si"\n', '姓名/张三/Li, Si'],
   ['one column under a title', 'Report\nsum\n1,5\n2,25\n3,5\n', 'sum/1,5/2,25/3,5'],
   ['one column with decimal commas', 'sum\n1,5\n2,25\n', 'sum/1,5/2,25'],
+  ['spaces before quotes', 'a, b, c\n"x, ""y"" z", "p, q", 1\nw, "r\ns", 2', 'a|b|c/x, "y" z|p, q|1/w|r\ns|2'],
   ['a stated delimiter', 'sep=;\r\na,b;c\r\n1,2,3;4\r\n', 'a,b|c/1,2,3|4'],
   ['a stray quotation mark', 'a,b\n"Big" Al,1\n"open,2\nx,"3"\n', 'a|b/"Big" Al|1/"open|2/x|3'],
 ])('reads CSV with %s', async (_name, text, expected) => {
