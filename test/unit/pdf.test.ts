@@ -181,6 +181,13 @@ test("a page's running foot does not go on in the next page's head", async () =>
   expect(tables.map(({ continues }) => continues)).toEqual([false, false])
 })
 
+test("a line with the page's number is no row of the table under it", async () => {
+  expect(await tablesOn([NAMES, ROPE, TAR], ['page 2|2.3|7', TAR, ROPE])).toMatchObject([
+    {},
+    { rows: [TAR, ROPE], continues: true },
+  ])
+})
+
 test('a row of words that opens two pages is their header', async () => {
   const [names, header] = ['Name|Port|Role', 'Name\tPort\tRole\n']
   expect(await tablesOn([names, 'Ann|Oban|Pilot'], [names, 'Bo|Uig|Cook'])).toMatchObject([

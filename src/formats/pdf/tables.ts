@@ -44,6 +44,7 @@ const MIN_MARGIN_GAP = 3.5
 const PERIOD = /^(?:\d{1,2}[./-]){0,2}(?:19|20)\d\d(?: ?[./–-] ?\d{1,4}){0,2} ?(?:\(\d\)|\*)?$/
 const HOLDS_YEAR = /^.{0,30}(?:19|20)\d\d/
 const BULLET = /^(?:[^\p{L}\d]|\(?[\p{L}\d]{1,2}[.)])$/u
+const PAGE_NUMBER = /^(?:page|seite|p[áa]gina|стр\.) ?\d{1,5}(?: ?\S{1,3} ?\d{1,5})?$|^第 ?\d{1,5} ?[页頁]/i
 const ENDS_SENTENCE = /[.。]$/
 const INTRODUCES = /[:：]$/
 
@@ -85,6 +86,7 @@ function isInMargin(rows: Row[], index: number): boolean {
   const step = index === 0 ? 1 : -1
   if (index > 0 && index < rows.length - 1) return false
   const [row, neighbour, next] = [rows[index] as Row, rows[index + step], rows[index + step * 2]]
+  if (row.some(({ text }) => PAGE_NUMBER.test(text))) return true
   if (!neighbour || row.length > MAX_MARGIN_CELLS || row.length === neighbour.length) return false
   if (row.filter(isFigure).length > 1) return false
   const { baseline, size } = neighbour[0] as Piece
