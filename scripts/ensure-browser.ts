@@ -20,7 +20,10 @@ function installWithApt(): void {
   console.error('Installing Chromium with apt ...')
   const options = ['-qq', '-o', `DPkg::Lock::Timeout=${APT_LOCK_WAIT_SECONDS}`]
   run('apt-get', [...options, 'update'])
-  run('apt-get', [...options, 'install', '-y', '--no-install-recommends', 'chromium'])
+  // Not every release has the shell, which is the smaller and faster of the two.
+  for (const name of ['chromium-headless-shell', 'chromium']) {
+    if (!findBrowser()) run('apt-get', [...options, 'install', '-y', '--no-install-recommends', name])
+  }
 }
 
 function installWithPlaywright(): void {

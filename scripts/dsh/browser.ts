@@ -5,6 +5,16 @@ const QUIET = ['gpu', 'quic', 'background-networking', 'component-update', 'sync
   (feature) => `--disable-${feature}`,
 )
 
+/** Chrome heeds only the last list of features, so this one repeats those of Playwright's that bear on our pages. */
+const DISABLED_FEATURES = [
+  // Even without a screen, each window would load the address bar's pop-ups, at over a second of CPU time.
+  ...['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup'],
+  // These would go to the network.
+  ...['AimEnabled', 'MediaRouter', 'NetworkTimeServiceQuerying', 'OptimizationHints', 'PreconnectToSearch'],
+  // These would change how a page loads or closes.
+  ...['AvoidUnnecessaryBeforeUnloadCheckSync', 'DestroyProfileOnBrowserClose', 'HttpsUpgrades', 'PaintHolding'],
+]
+
 const DSH_WORDS = {
   en: {
     go: 'Continue',
@@ -31,7 +41,10 @@ const DSH_WORDS = {
 export function launchBrowser(): Promise<Browser> {
   const executablePath = findBrowser()
   if (!executablePath) throw new Error('No Chrome, Edge or Chromium found. `npm test` installs one.')
-  return chromium.launch({ executablePath, args: [...QUIET, '--no-first-run'] })
+  return chromium.launch({
+    executablePath,
+    args: [...QUIET, '--no-first-run', `--disable-features=${DISABLED_FEATURES.join(',')}`],
+  })
 }
 
 /** DSH 0.1's web app, driven as a user would. */

@@ -9,7 +9,15 @@ interface Machine {
   isUsable(path: string): boolean
 }
 
-const UNIX_NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'microsoft-edge']
+/** The shell comes first: it has no windows to draw, so a page opens in a fraction of the time. */
+const UNIX_NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+  'microsoft-edge',
+]
 const WINDOWS_NAMES = ['chrome.exe', 'msedge.exe']
 const MAC_APPS = ['Google Chrome', 'Microsoft Edge', 'Chromium']
 const WINDOWS_APPS = [

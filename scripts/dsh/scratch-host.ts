@@ -33,7 +33,8 @@ const OFFLINE_ROWS = ['llm-deepseek', 'web-search-deepseek', 'tool-web', 'sessio
   id,
   disabled: true,
 }))
-const WINDOWS_VARIABLES = /^(?:systemroot|windir|comspec|pathext)$/i
+/** What Windows needs to start a program, and where the tests keep compiled code between boots. */
+const INHERITED_VARIABLES = /^(?:systemroot|windir|comspec|pathext|node_compile_cache)$/i
 
 /** The real DSH, with a home, a workspace and a temporary folder of its own. */
 export class ScratchHost {
@@ -51,7 +52,7 @@ export class ScratchHost {
     this.#launcher = launcher
     const temporary = join(home, '.tmp')
     this.environment = {
-      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => WINDOWS_VARIABLES.test(name))),
+      ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED_VARIABLES.test(name))),
       PATH: [dirname(process.execPath), join(ROOT, 'node_modules', '.bin'), process.env.PATH].join(delimiter),
       ...{ HOME: home, USERPROFILE: home, TMPDIR: temporary, TEMP: temporary, TMP: temporary },
       ...{

@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs'
+import { cp, mkdtemp, rename } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import { inject, onTestFinished, vi } from 'vitest'
 import { loadPlugin } from './plugin-host.ts'
 import { startDsh } from './real-host.ts'
@@ -34,11 +37,28 @@ export const errorOf = (kind, pattern = '') => new RegExp(`^squeeze ${kind}: (?=
 
 export const never = () => new Promise(() => {})
 
+/** Has DSH install the packed tarball once in a run for each profile. Later hosts get a copy of what that wrote. */
+export async function installPacked(host, profile) {
+  const { tarball } = inject('packed')
+  const installed = join(host.dshHome, 'profiles', profile)
+  const kept = join(dirname(tarball), `profile-${profile}`)
+  const copy = (from, to) => cp(from, to, { recursive: true, verbatimSymlinks: true })
+  if (existsSync(kept)) return copy(kept, installed)
+
+  await host.install(profile, tarball)
+  // Test files run side by side, so the copy gets its name only when it is whole. The first one stays.
+  const draft = await mkdtemp(`${kept}-`)
+  await copy(installed, draft)
+  await rename(draft, kept).catch((error) => {
+    if (!existsSync(kept)) throw error
+  })
+}
+
 /** The real DSH with the packed tarball installed. */
 export async function startInstalled(settings, { profile = 'headless', ...options } = {}) {
   const dsh = await startDsh(options)
   onTestFinished(() => dsh.close())
-  await dsh.host.install(profile, inject('packed').tarball)
+  await installPacked(dsh.host, profile)
   await dsh.configure(settings)
   return dsh
 }

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { check } from 'recheck'
-import { expect, test } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 import { literalPattern } from '../../src/common/literal-pattern.ts'
 
 const lister = fileURLToPath(new URL('../support/source-patterns.ts', import.meta.url))
@@ -15,6 +15,14 @@ const OPTIONS = { randomSeed: 1, timeout: null, seedingTimeout: null, incubation
 
 // Checking them all takes minutes, so a pattern that was found safe is remembered until the next install.
 const SAFE_FOLDER = fileURLToPath(new URL('../../node_modules/.cache/safe-patterns', import.meta.url))
+
+// recheck prefers Java where it finds it, which takes several times the CPU of its own program for these systems.
+const HAS_NATIVE_CHECKER = ['linux x64', 'darwin x64', 'darwin arm64', 'win32 x64'].includes(
+  `${process.platform} ${process.arch}`,
+)
+beforeEach(() => {
+  if (HAS_NATIVE_CHECKER) vi.stubEnv('RECHECK_BACKEND', 'native')
+})
 
 async function verdictOn({ pattern, flags }) {
   const { status, complexity, error } = await check(pattern, flags, OPTIONS)
