@@ -1,8 +1,9 @@
-import { type Block, type Content, type Inline, inlinesIn, type Run } from '../../documents/blocks.ts'
+import type { Block, Content, Inline, Run } from '../../documents/blocks.ts'
 
 type Line = Extract<Block, { kind: 'text' | 'heading' }>
 
-const WHITE_SPACE = /[ \t\r\n\f\u00a0]+/g
+/** A single space is not matched, so that most text needs no replacing. */
+const WHITE_SPACE = /[ \t\r\n\f\u00a0]{2,}|[\t\r\n\f\u00a0]/g
 const INVISIBLE = /[\u00ad\u200b\ufeff]/g
 
 /**
@@ -29,13 +30,10 @@ export class BlockWriter {
 
   /** Text whose white space collapses, as a browser shows it. */
   write(content: Content): void {
-    for (const inline of inlinesIn(content)) {
-      const look = typeof inline === 'string' ? undefined : inline
-      const text = (look?.text ?? (inline as string)).replace(INVISIBLE, '').replace(WHITE_SPACE, ' ')
-      const shown = this.#breaks > 0 ? text.trimStart() : this.#endsInSpace && text[0] === ' ' ? text.slice(1) : text
-      if (shown.trim() !== '') this.#writeWords(shown, look)
-      else if (shown !== '') this.#append(shown)
-    }
+    if (typeof content === 'string') this.#writeCollapsed(content)
+    else
+      for (const each of content)
+        typeof each === 'string' ? this.#writeCollapsed(each) : this.#writeCollapsed(each.text, each)
   }
 
   /** Text whose line breaks and indentation a browser keeps. */
@@ -102,6 +100,14 @@ export class BlockWriter {
     }
   }
 
+  #writeCollapsed(raw: string, look?: Run): void {
+    if (this.#breaks > 0 && raw.trim() === '') return
+    const text = raw.replace(INVISIBLE, '').replace(WHITE_SPACE, ' ')
+    const shown = this.#breaks > 0 ? text.trimStart() : this.#endsInSpace && text[0] === ' ' ? text.slice(1) : text
+    if (shown.trim() !== '') this.#writeWords(shown, look)
+    else if (shown !== '') this.#append(shown)
+  }
+
   #writeWords(text: string, look?: Run): void {
     if (this.#breaks > 0) this.#startLine()
     const before = this.#keptSpace + (this.#opening && text[0] === ' ' ? ' ' : '') + this.#opening
@@ -112,8 +118,13 @@ export class BlockWriter {
   }
 
   #startLine(): void {
-    const placed = { content: '', within: this.within, label: this.#label, isTight: this.#breaks < 2 }
-    this.#line = this.level > 0 ? { kind: 'heading', level: this.level, ...placed } : { kind: 'text', ...placed }
+    const { within, level } = this
+    const [label, isTight] = [this.#label, this.#breaks < 2]
+    const content = ''
+    this.#line =
+      level > 0
+        ? { kind: 'heading', level, content, within, label, isTight }
+        : { kind: 'text', content, within, label, isTight }
     this.blocks.push(this.#line)
     this.#label = undefined
     this.level = this.#breaks = 0
@@ -121,7 +132,10 @@ export class BlockWriter {
 
   #append(text: string, look?: Run): void {
     const line = this.#line as Line
-    const run = look || this.isStruck || this.#linked ? { ...look, text, isStruck: this.isStruck } : undefined
+    const run =
+      look || this.isStruck || this.#linked
+        ? { text, href: look?.href, isStruck: this.isStruck, script: look?.script, isOurs: look?.isOurs }
+        : undefined
     if (run) this.#linked?.push({ line, run })
     const inline: Inline = run ?? text
     if (typeof line.content !== 'string') line.content.push(inline)

@@ -1,5 +1,14 @@
 import { load } from 'cheerio/slim'
-import { type Block, flatten, type Inline, note, ours, plainText } from '../../documents/blocks.ts'
+import {
+  type Block,
+  type Content,
+  contentOf,
+  flatten,
+  type Inline,
+  note,
+  ours,
+  plainText,
+} from '../../documents/blocks.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import type { Contents } from '../../documents/render.ts'
 import { absoluteAddress, type LinkOptions } from '../../documents/spell.ts'
@@ -53,10 +62,16 @@ const line = (content: Inline[]): Block => ({ kind: 'text', content, isTight: tr
 
 function hasChars(blocks: Block[], wanted: number): boolean {
   let chars = 0
-  return blocks.some((block) => {
-    chars += plainText(flatten([block])).length
+  const isEnough = (content: Content): boolean => {
+    chars += plainText(content).length
     return chars >= wanted
-  })
+  }
+  // A table is counted cell by cell, so that a long one is not read to its end.
+  return blocks.some((block) =>
+    block.kind === 'table'
+      ? [...block.rows].some(({ cells }) => cells.map(contentOf).some(isEnough))
+      : isEnough(flatten([block])),
+  )
 }
 
 function opensWith(title: string, blocks: Block[]): boolean {

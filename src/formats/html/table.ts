@@ -22,6 +22,7 @@ export class TableReader {
   readonly #isLayout: boolean
   #rows: (Row & { isHeader: boolean })[] = []
   #cell: Cell | undefined
+  #isHeaderCell = false
   #inRow = false
   #inLayoutRow = false
   #opensGroup = false
@@ -43,7 +44,7 @@ export class TableReader {
 
   startCell(element: Element): void {
     const { name, attribs, parent } = element
-    const { holds, chars } = contentsOf(element)
+    const { holds } = contentsOf(element)
     this.#closeCell()
     if (this.#inLayoutRow || holds & Holds.table) {
       this.writeRows()
@@ -56,9 +57,8 @@ export class TableReader {
     // A row span of zero means down to the end of the group.
     const rows = attribs.rowspan?.trim() === '0' ? MAX_ROW_SPAN : spanOf(attribs.rowspan, MAX_ROW_SPAN)
     this.#cell = { content: '', rows, columns: spanOf(attribs.colspan, MAX_COLUMN_SPAN) }
-    const row = this.#rows.at(-1) as Row & { isHeader: boolean }
-    row.cells.push(this.#cell)
-    row.isHeader &&= name === 'th' || chars === 0 || (parent?.parent as Element | null)?.name === 'thead'
+    this.#rows.at(-1)?.cells.push(this.#cell)
+    this.#isHeaderCell = name === 'th' || (parent?.parent as Element | null)?.name === 'thead'
     this.writer = new BlockWriter()
   }
 
@@ -94,7 +94,10 @@ export class TableReader {
   }
 
   #closeCell(): void {
-    if (this.#cell) this.#cell.content = contentOf(this.writer.blocks)
+    const row = this.#rows.at(-1)
+    if (!this.#cell || !row) return
+    this.#cell.content = contentOf(this.writer.blocks)
+    row.isHeader &&= this.#isHeaderCell || this.#cell.content === ''
     this.#cell = undefined
     this.writer = this.#page
   }
