@@ -1,4 +1,5 @@
 import { wordSet } from '../common/text.ts'
+import { characterPairs, withoutEndings } from '../common/words.ts'
 
 const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+|\p{Lu}?[\p{Ll}\p{M}]{2,}|\p{Lu}{2,}|[\p{Lo}\p{M}]{3,}/gu
@@ -6,7 +7,6 @@ const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u
 const EMPTY_WORDS =
   wordSet(`the and for was were are has had have its this that these those with from which there their about than
   been will would not but also into what how why where when who does did can they them per all any some yes`)
-const STEM_CHARS = 5
 /** How common a word is shows well enough in this much text. */
 const SAMPLE = { slices: 20, chars: 50_000 }
 const LINE_CHARS = 80
@@ -15,15 +15,12 @@ const MIN_WORD_CHARS = 3
 const LATIN_MAJORITY = 3
 const SCRIPT_SAMPLE_CHARS = 5000
 
-/** Words by their first letters, so that an ending makes no difference, and pairs of characters where there are no words. */
+/** Words without their endings, and pairs of characters where there are no words. */
 export function stemsOf(text: string): string[] {
   const stems = (text.match(WORD) ?? []).flatMap((word) => {
-    if (UNSPACED.test(word))
-      return Array.from({ length: Math.max(1, word.length - 1) }, (_, at) => word.slice(at, at + 2))
+    if (UNSPACED.test(word)) return characterPairs(word)
     const lower = word.toLowerCase()
-    return lower.length < MIN_WORD_CHARS || EMPTY_WORDS.has(lower)
-      ? []
-      : lower.replace(/(?<=...)s$/, '').slice(0, STEM_CHARS)
+    return lower.length < MIN_WORD_CHARS || EMPTY_WORDS.has(lower) ? [] : withoutEndings(`${lower} `).trim()
   })
   return [...new Set(stems)]
 }

@@ -1,4 +1,5 @@
 import { wordSet } from '../../common/text.ts'
+import { characterPairs, UNSPACED, withoutEndings } from '../../common/words.ts'
 
 /** What the material is searched for. */
 export interface Wanted {
@@ -13,12 +14,10 @@ export interface Term {
   isFromSearch: boolean
 }
 
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}ー`
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu')
 const SPACE_BY_UNSPACED = new RegExp(`(?<=[${UNSPACED}]) (?=[${UNSPACED}])`, 'gu')
 const SCRIPT_CHANGE = new RegExp(`(?<=[${UNSPACED}])(?=[a-z\\d])|(?<=[a-z\\d])(?=[${UNSPACED}])`, 'gu')
 const IDENTIFIER = /[\p{L}\p{M}\p{N}]+(?:[_.:/-][\p{L}\p{M}\p{N}]+)*/gu
-const ENDING = /(?<=[a-z]{3})(?:ies|ing|ed|es|s|y|e) |(?<=[а-я]{5})[а-я]{1,2} /g
 const SUMMARY =
   /summar\p{L}{1,9}|overview|\bgist\b|main (?:points|ideas|themes)|key (?:points|takeaways)|tl;?dr|总结|總結|概括|概述|摘要|归纳|主要内容|要約|요약|zusammenfass\p{L}{0,5}|r[ée]sum[eé]\p{L}{0,3}|перескаж\p{L}{0,3}/giu
 /** They ask, or name the material as a whole, and say nothing of where in it to look. */
@@ -39,9 +38,9 @@ export function comparable(text: string): string {
     .normalize('NFKC')
     .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
     .toLowerCase()} `.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ')
-  return (
-    /[\u0e00-\ud7ff]/.test(spaced) ? spaced.replace(SPACE_BY_UNSPACED, '').replace(SCRIPT_CHANGE, ' ') : spaced
-  ).replace(ENDING, ' ')
+  return withoutEndings(
+    /[\u0e00-\ud7ff]/.test(spaced) ? spaced.replace(SPACE_BY_UNSPACED, '').replace(SCRIPT_CHANGE, ' ') : spaced,
+  )
 }
 
 export function termsOf({ question, search = [] }: Wanted): Term[] {
@@ -67,9 +66,6 @@ function wordsOf(text: string): string[] {
     identifier,
     ...identifier.split(/[_.:/-]|(?<=\p{Ll})(?=\p{Lu})/u),
   ])
-  const pairs = (normal.match(UNSPACED_RUN) ?? []).flatMap((run) => {
-    const characters = [...run]
-    return Array.from({ length: Math.max(1, characters.length - 1) }, (_, at) => characters.slice(at, at + 2).join(''))
-  })
+  const pairs = (normal.match(UNSPACED_RUN) ?? []).flatMap(characterPairs)
   return [...words, ...pairs].filter((word) => !EMPTY_WORDS.has(word.toLowerCase()))
 }
