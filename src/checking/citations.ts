@@ -1,5 +1,11 @@
+import type { Range, Span } from '../documents/document.ts'
 import { parseRanges } from '../documents/ranges.ts'
-import type { Citation } from './claims.ts'
+
+export interface Citation extends Span {
+  unit: 'page' | 'slide' | 'line'
+  ranges: Range[]
+  text: string
+}
 
 const NUMBERS = String.raw`\d{1,9}(?:\.\d{1,3})?(?![\d%]|,\d)`
 const RANGE = `${NUMBERS}(?: ?(?:[-–—~至到]|to) ?${NUMBERS})?`

@@ -1,5 +1,5 @@
-import type { Range, Span } from '../documents/document.ts'
-import { takeCitations } from './citations.ts'
+import type { Span } from '../documents/document.ts'
+import { type Citation, takeCitations } from './citations.ts'
 import { type DateOrTime, datesIn, readDate } from './dates.ts'
 import { type Figure, figureOf } from './figures.ts'
 import { type Literal, PRE_RELEASE, takeLiterals } from './literals.ts'
@@ -15,12 +15,6 @@ export type FigureClaim = Stated & { kind: 'figure'; figure: Figure }
 export type DateClaim = Stated & { kind: 'moment'; readings: DateOrTime[] }
 export type LiteralClaim = Stated & Pick<Literal, 'kind' | 'isExample'>
 export type Claim = FigureClaim | DateClaim | LiteralClaim
-
-export interface Citation extends Span {
-  unit: 'page' | 'slide' | 'line'
-  ranges: Range[]
-  text: string
-}
 
 interface ReadAnswer {
   /** The answer without its markup, and with one character in place of each quote. All spans lie in it. */

@@ -66,6 +66,6 @@ function columnOf({ view, offset }: Origin): string | undefined {
   if (!table) return undefined
   const [row] = rowsOf(view.document, table, { start: offset, end: offset + 1 })
   const column = row?.cells.findLastIndex(({ start }) => start <= offset) ?? -1
-  const name = [...rowsOf(view.document, table, table.header)].at(-1)?.cells[column]?.text
+  const name = row?.cells[column]?.name ?? [...rowsOf(view.document, table, table.header)].at(-1)?.cells[column]?.text
   return name ? oneLine(name, HEADING_CHARS) : undefined
 }

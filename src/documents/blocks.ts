@@ -1,5 +1,6 @@
 /** What a format makes of a file. Only `render.ts` turns it into text. */
 import type { Link, PageUnit, Section, TableSyntax } from './document.ts'
+import type { CellValue } from './grid.ts'
 
 /** A stretch of text that looks alike throughout. */
 export interface Run {
@@ -18,9 +19,6 @@ export type Inline = string | Run
 
 /** White space stays as it is given, and "\n" breaks the line. */
 export type Content = string | Inline[]
-
-/** A date counts in UTC, whatever zone its author meant. */
-export type CellValue = number | boolean | Date
 
 export interface Cell {
   content: Content
@@ -80,7 +78,7 @@ export type Block =
   | (Paragraph & { kind: 'text' })
   | (Paragraph & { kind: 'heading'; level: number })
   | (Placed & { kind: 'code'; text: string; language?: string })
-  | (Placed & { kind: 'page'; unit: PageUnit; number: number; title?: string })
+  | (Placed & { kind: 'page'; unit: PageUnit; number: number; title?: string; isHidden?: boolean })
   /** A link that the text leaves out, such as one in a page's navigation. It writes nothing. */
   | (Placed & Omit<Link, 'offset'> & { kind: 'link' })
   | TableBlock

@@ -1,26 +1,8 @@
-import type { CellValue } from './blocks.ts'
-import type { Document, Span, Table, TableSyntax } from './document.ts'
+import type { Document, PlacedCell, PlacedRow, Span, Table, TableSyntax } from './document.ts'
 import { unescaped } from './escapes.ts'
 import { type Grid, storedValue } from './grid.ts'
 import { countUpTo } from './lines.ts'
 import { parsedRows } from './parsed-rows.ts'
-
-/** Its span is where the document shows it, without padding or quotation marks. */
-export interface PlacedCell extends Span {
-  /** As the source holds it. A place that a merged cell covers has that cell's text and value. */
-  text: string
-  value?: CellValue
-  /** Its key, in a JSON table, which has no header and whose rows need not have the same keys. */
-  name?: string
-  isRepeat?: true
-}
-
-export interface PlacedRow extends Span {
-  /** The number that a spreadsheet shows beside it. */
-  number?: number
-  /** By column. A row may end early. */
-  cells: PlacedCell[]
-}
 
 /** The table's rows, titles and header included, or only those that `within` touches. */
 export function rowsOf(document: Document, table: Table, within: Span = table): Iterable<PlacedRow> {

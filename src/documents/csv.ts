@@ -1,6 +1,5 @@
 import Papa from 'papaparse'
-import type { PlacedCell, PlacedRow } from './cells.ts'
-import type { Span } from './document.ts'
+import type { PlacedCell, PlacedRow, Span } from './document.ts'
 
 /** The text is parsed a piece at a time. Pieces start as one line and double up to this, so a few rows cost little. */
 const MAX_PIECE_CHARS = 16 * 1024

@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8'
 import { estimateTokens } from '../models/tokens.ts'
-import type { Grid } from './grid.ts'
+import type { CellValue, Grid } from './grid.ts'
 
 /** Counted from 1, both ends included. `last` is Infinity for "to the end". Of lines, `first` -200 is the last 200. */
 export interface Range {
@@ -41,6 +41,23 @@ export interface Table extends Span {
   syntax: TableSyntax
   /** It is the rest of the table before it, on a new page. */
   continues?: boolean
+}
+
+/** Its span is where the document shows it, without padding or quotation marks. */
+export interface PlacedCell extends Span {
+  /** As the source holds it. A place that a merged cell covers has that cell's text and value. */
+  text: string
+  value?: CellValue
+  /** Its key, in a JSON table, which has no header and whose rows need not have the same keys. */
+  name?: string
+  isRepeat?: true
+}
+
+export interface PlacedRow extends Span {
+  /** The number that a spreadsheet shows beside it. */
+  number?: number
+  /** By column. A row may end early. */
+  cells: PlacedCell[]
 }
 
 export interface Link {

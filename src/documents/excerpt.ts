@@ -75,9 +75,17 @@ export function takeExcerpt(request: ExcerptRequest): Excerpt {
 
 function openingLinesIn({ lines, document }: DocumentView, selected: Span[]): Span[] {
   let index = 0
-  const openingLines = new Set(document.sections.map(({ start }) => lines.lineAt(start)))
-  return [...openingLines]
-    .map((line) => ({ start: lines.startOf(line), end: lines.endOf(line) }))
+  const starts = [...new Set(document.sections.map(({ start }) => start))]
+  // Minified JSON has all its sections on one line.
+  return starts
+    .map((start, at) => {
+      const line = lines.lineAt(start)
+      const isFirst = (starts[at - 1] ?? -1) < lines.startOf(line)
+      return {
+        start: isFirst ? lines.startOf(line) : start,
+        end: Math.min(lines.endOf(line), starts[at + 1] ?? Infinity),
+      }
+    })
     .filter(({ start }) => {
       while ((selected[index]?.end ?? Infinity) <= start) index++
       return (selected[index]?.start ?? Infinity) <= start

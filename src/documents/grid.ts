@@ -1,4 +1,5 @@
-import type { CellValue } from './blocks.ts'
+/** A date counts in UTC, whatever zone its author meant. */
+export type CellValue = number | boolean | Date
 
 /** The rows and cells of all of a document's rendered tables. Plain lists, since a workbook has millions of cells. */
 export interface Grid {

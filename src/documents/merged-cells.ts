@@ -1,5 +1,6 @@
 import { clip } from '../common/text.ts'
-import { type CellValue, contentOf, type Row } from './blocks.ts'
+import { contentOf, type Row } from './blocks.ts'
+import type { CellValue } from './grid.ts'
 import { DocumentFailure } from './problems.ts'
 import { type LinkOptions, type Spelled, spell } from './spell.ts'
 

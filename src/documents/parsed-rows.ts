@@ -1,6 +1,5 @@
-import type { PlacedCell, PlacedRow } from './cells.ts'
 import { csvRows, pastLine } from './csv.ts'
-import type { Document, Span, Table } from './document.ts'
+import type { Document, PlacedCell, PlacedRow, Span, Table } from './document.ts'
 import { type JsonEntry, jsonEntries, jsonEntriesAround, jsonText, nextToken } from './json.ts'
 import { countUpTo } from './lines.ts'
 

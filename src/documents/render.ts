@@ -2,7 +2,7 @@ import { oneLine } from '../common/text.ts'
 import type { Block } from './blocks.ts'
 import type { Document, Facts, Section } from './document.ts'
 import { TableRenderer } from './render-table.ts'
-import { type LinkOptions, leadsAnywhere, type Spelled, spell } from './spell.ts'
+import { type LinkOptions, leadsAnywhere, spell } from './spell.ts'
 import { linesIn, TextBuilder } from './text-builder.ts'
 
 /** What a format gives for one document. */
@@ -66,7 +66,22 @@ class Renderer {
       section.end = nextStarts.get(section.unit) ?? length
       nextStarts.set(section.unit, section.start)
     }
-    return { text: String(this.#out), sections: this.#sections, tables, marks, links, escapes, grid: grid.finish() }
+    return {
+      text: this.#withoutForgedMarks(String(this.#out)),
+      sections: this.#sections,
+      tables,
+      marks,
+      links,
+      escapes,
+      grid: grid.finish(),
+    }
+  }
+
+  /** A line of the source must not pass for one of our page marks. Its length stays, and so does every offset. */
+  #withoutForgedMarks(text: string): string {
+    if (!this.#paging || this.#paging.unit === 'sheet') return text
+    const ownStarts = new Set(this.#out.marks.map(({ start }) => start))
+    return text.replace(PAGE_MARK, (mark, words: string, start: number) => (ownStarts.has(start) ? mark : `(${words})`))
   }
 
   /** Sets a block off from the one before it, once it is known to show something. */
@@ -90,16 +105,22 @@ class Renderer {
   }
 
   #writePage(block: Of<'page'>): void {
-    const { unit, number, title } = block
+    const { unit, number } = block
+    const hidden = block.isHidden ? ' (hidden)' : ''
+    const title = block.title && block.title + hidden
     this.#open(unit === 'page' ? { ...block, isTight: true } : block, { unit, number, ...(title && { title }) })
-    if (this.#hasHeading(block)) this.#out.write(`## ${oneLine(title ?? '', Infinity)}\n`)
+    if (this.#hasHeading(block)) {
+      this.#out.write(`## ${oneLine(block.title ?? '', Infinity)}`)
+      if (hidden) this.#out.writeOurs(hidden)
+      this.#out.write('\n')
+    }
     if (unit === 'sheet') return
     this.#out.writeOurs(`[${unit} ${number}]`)
     this.#out.write('\n')
   }
 
   #writeParagraph(block: Of<'text' | 'heading'>): void {
-    const spelled = this.#withoutPageMarks(spell(block.content, this.#options))
+    const spelled = spell(block.content, this.#options)
     const text = spelled.text.trimEnd()
     if (text === '' && !block.label) return
     const level = block.kind === 'heading' && text !== '' ? Math.min(block.level, 6) : 0
@@ -120,11 +141,6 @@ class Renderer {
         write(start, end)
       }
     out.write('\n')
-  }
-
-  /** A line of the source must not pass for one of our page marks. Its length stays, and so do the offsets of notes. */
-  #withoutPageMarks(spelled: Spelled): Spelled {
-    return this.#paging ? { ...spelled, text: spelled.text.replace(PAGE_MARK, '($1)') } : spelled
   }
 
   #writeCode(block: Of<'code'>): void {

@@ -1,6 +1,6 @@
+import type { SourceBytes } from '../common/input.ts'
 import type { Document, Range, Traits } from '../documents/document.ts'
 import type { Contents } from '../documents/render.ts'
-import type { SourceBytes } from '../sources/source.ts'
 import type { Paged } from './paged/paged.ts'
 
 export type Input = SourceBytes

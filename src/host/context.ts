@@ -1,31 +1,7 @@
 /** The parts of DSH that the plugin uses, as structural types: nothing is imported from the host at run time. */
+import type { ToolDefinition } from '../tools/tool.ts'
 
 export type Dispose = () => void
-
-export interface Execution {
-  name: string
-  callId: string
-  signal: AbortSignal
-  agent?: { session: { header: { id: string; cwd?: string } } }
-  /** Set on a call made from inside code mode. */
-  parent?: unknown
-}
-
-export type ContentBlock = { type: 'text'; text: string } | { type: 'other' }
-
-export interface ToolDefinition<Value> {
-  name: string
-  readonly description: string
-  readonly parameters: object
-  output: {
-    schema: object
-    render(args: unknown, value: Value): ContentBlock[]
-    /** Saved beside the result for the chat card. The model never sees it. */
-    presentationMeta?(args: unknown, value: Value): unknown
-  }
-  isConcurrencySafe(): boolean
-  execute(args: unknown, execution: Execution): Promise<Value>
-}
 
 export interface HostContext {
   tools: { register<Value>(definition: ToolDefinition<Value>): Dispose }

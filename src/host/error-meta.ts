@@ -1,4 +1,5 @@
-import type { Execution, HostContext } from './context.ts'
+import type { Execution } from '../tools/tool.ts'
+import type { HostContext } from './context.ts'
 
 /** DSH keeps only the message of what a tool throws, but saves the `meta` that a wrapper puts on the failed result. */
 export function addMetaToErrors(ctx: HostContext, metaOf: (execution: Execution) => object | undefined): void {

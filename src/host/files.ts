@@ -2,11 +2,13 @@ import { readdir, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { Failure } from '../common/failure.ts'
+import { MAX_FILE_BYTES } from '../common/input.ts'
 import { messageOf } from '../common/text.ts'
 import { isWindowsPath, withSlash } from '../sources/paths.ts'
 import { SourceFailure, type SourceProblem } from '../sources/problems.ts'
-import { type FileEntry, type FileResolver, MAX_FILE_BYTES } from '../sources/source.ts'
-import type { Execution, HostContext } from './context.ts'
+import type { FileEntry, FileResolver } from '../sources/source.ts'
+import type { Execution } from '../tools/tool.ts'
+import type { HostContext } from './context.ts'
 
 /** A target may be on another machine, so only the service can open it. */
 interface Target {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { PLUGIN_ID } from '../settings/fields.ts'
-import type { ContentBlock, Execution, HostContext } from './context.ts'
+import type { ContentBlock, Execution } from '../tools/tool.ts'
+import type { HostContext } from './context.ts'
 
 interface Result {
   content: ContentBlock[]

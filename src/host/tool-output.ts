@@ -1,21 +1,8 @@
-import type { ContentBlock, Dispose, Execution, HostContext } from './context.ts'
+import type { ContentBlock, Execution } from '../tools/tool.ts'
+import type { CutStream, ToolOutput } from '../trimming/tool-output.ts'
+import type { Dispose, HostContext } from './context.ts'
 import { warn } from './context.ts'
 import { isReachableFile } from './files.ts'
-
-/** A stream of a command, of which DSH's shell tool returned only the end. */
-export interface CutStream {
-  name: 'stdout' | 'stderr'
-  /** Absent where DSH did not keep all of it, or the agent's tools cannot open the file. */
-  wholePath?: string
-}
-
-export interface ToolOutput {
-  toolName: string
-  text: string
-  signal: AbortSignal
-  /** Saves the text in the host's spill store, and gives a path that the agent's tools can open, and what the text lacks. */
-  save(): Promise<{ path: string; cutStreams: CutStream[] }>
-}
 
 /** Gives the text to show in place of the output, or undefined to leave it. */
 type Rewriter = (output: ToolOutput) => Promise<string | undefined>

@@ -1,5 +1,5 @@
+import { MAX_FILES, MAX_TEXT_BYTES } from '../common/input.ts'
 import { MAX_LISTED } from '../formats/archive/member.ts'
-import { MAX_FILES, MAX_TEXT_BYTES } from '../sources/source.ts'
 
 /** How much a job may unpack before it has to ask the host, which alone knows what else is in memory. */
 export interface Room {

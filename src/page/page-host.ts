@@ -1,5 +1,5 @@
 import type { SettingKey } from '../settings/fields.ts'
-import type { PageApi } from '../settings/page-api.ts'
+import type { PageApi } from '../tools/page-api.ts'
 
 export type Values = Partial<Record<SettingKey, unknown>>
 

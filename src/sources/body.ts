@@ -2,8 +2,8 @@ import type { Transform } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib'
 import type { Response } from 'undici'
+import { MAX_DOWNLOAD_BYTES } from '../common/input.ts'
 import { SourceFailure } from './problems.ts'
-import { MAX_DOWNLOAD_BYTES } from './source.ts'
 import type { Wire } from './wire.ts'
 
 /** Not zstd: Node's decoder takes half a stream for a whole one. */

@@ -1,8 +1,8 @@
 import PQueue from 'p-queue'
+import type { SourceBytes } from '../common/input.ts'
 import { inScope } from '../common/scope.ts'
 import type { Settings } from '../settings/fields.ts'
 import { SourceFailure } from './problems.ts'
-import type { SourceBytes } from './source.ts'
 
 const DOWNLOADS_AT_ONCE = 4
 

@@ -1,11 +1,11 @@
 import type { CookieJar } from 'tough-cookie'
 import { fetch, type Response } from 'undici'
 import { Failure } from '../common/failure.ts'
+import type { SourceBytes } from '../common/input.ts'
 import { addressToRead, isWebScheme } from './address.ts'
 import { ACCEPTED_CODINGS, readBody } from './body.ts'
 import { SourceFailure } from './problems.ts'
 import { type Network, routeTo, systemNetwork } from './route.ts'
-import type { SourceBytes } from './source.ts'
 import { Wire } from './wire.ts'
 
 const MAX_REDIRECTS = 20

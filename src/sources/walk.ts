@@ -1,9 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { MAX_FILES } from '../common/input.ts'
 import { type Exclusion, exclusionByName } from './exclusions.ts'
 import { IgnoredFiles } from './git/ignored.ts'
 import { parentOf, withSlash } from './paths.ts'
 import { SourceFailure, type SourceProblem } from './problems.ts'
-import { type FileEntry, type FileResolver, MAX_FILES } from './source.ts'
+import type { FileEntry, FileResolver } from './source.ts'
 
 /** What a glob wants. Paths are from the top of the walk. */
 export interface Wish {

@@ -1,6 +1,6 @@
 import { countOf, formatCount, messageOf, oneLine } from '../common/text.ts'
-import type { Command } from '../host/commands.ts'
 import { keptOutChars } from '../savings/savings.ts'
+import type { Command } from './tool.ts'
 import type { Toolkit } from './toolkit.ts'
 import { modelLine } from './wording/descriptions.ts'
 import { faultLines } from './wording/setting-faults.ts'

@@ -8,7 +8,7 @@ import { type ModelProblem, modelProblemOf } from '../models/models.ts'
 import { sizeOf } from '../models/size.ts'
 import { limitCharsOf } from '../reading/stated-limit.ts'
 import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
-import type { PageApi, TestFailure } from '../settings/page-api.ts'
+import type { PageApi, TestFailure } from './page-api.ts'
 import type { Toolkit } from './toolkit.ts'
 
 type PageOperations = {

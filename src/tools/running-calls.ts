@@ -1,8 +1,8 @@
 import type { CallProgress, OnProgress, Progress } from '../common/progress.ts'
 import { inScope } from '../common/scope.ts'
-import type { Execution } from '../host/context.ts'
 import type { CardData } from './report.ts'
 import { forSaving } from './saved-data.ts'
+import type { Execution } from './tool.ts'
 import { toolError } from './wording/errors.ts'
 
 /** Providers make the ids of calls, so two chats can have the same one. */

@@ -1,4 +1,3 @@
-import type { Execution } from '../host/context.ts'
 import type { DocumentCache } from '../loading/document-cache.ts'
 import type { LoadingJobs } from '../loading/jobs.ts'
 import type { MemoryBudget } from '../loading/memory-budget.ts'
@@ -13,6 +12,7 @@ import type { DownloadQueue } from '../sources/download-queue.ts'
 import type { FileResolver } from '../sources/source.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import type { RunningCalls } from './running-calls.ts'
+import type { Execution } from './tool.ts'
 
 /** What the tools work with. All of it belongs to one plugin instance, and ends with it. */
 export interface Toolkit {

@@ -1,10 +1,10 @@
 import { countOf, formatCount, oneLine } from '../common/text.ts'
 import { unpackText } from '../documents/document.ts'
-import type { CutStream } from '../host/tool-output.ts'
 import { previewLog } from './log-preview.ts'
 import { previewPage } from './page-preview.ts'
 import { previewSearch } from './search-preview.ts'
 import { findToolNotes, type ToolNotes } from './tool-notes.ts'
+import type { CutStream } from './tool-output.ts'
 
 interface ReceiptRequest {
   toolName: string

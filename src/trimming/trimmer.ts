@@ -1,9 +1,9 @@
 import { packText } from '../documents/document.ts'
-import type { ToolOutput } from '../host/tool-output.ts'
 import type { Ledger } from '../savings/ledger.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import { makeReceipt, RECEIPT_OPENING, type trimmingJobs } from './receipt.ts'
+import type { ToolOutput } from './tool-output.ts'
 
 interface TrimmerParts {
   settings: { current(): Settings }

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
-import { afterAll, beforeAll, expect, inject, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { CARD_SCENARIOS, CARD_SETTINGS, cardFiles } from '../support/card-scenarios.ts'
-import { never } from '../support/fixtures.ts'
+import { installPacked, never } from '../support/fixtures.ts'
 import { openApp, openTab } from '../support/open-app.ts'
 import { shows } from '../support/page-scenarios.ts'
 import { squeeze, startDsh } from '../support/real-host.ts'
@@ -10,7 +10,7 @@ let dsh
 let address
 beforeAll(async () => {
   dsh = await startDsh({ files: await cardFiles() })
-  await dsh.host.install('web', inject('packed').tarball)
+  await installPacked(dsh.host, 'web')
   await dsh.configure(CARD_SETTINGS)
   const { page } = await openApp(dsh, true)
   address = page.url()

@@ -1,7 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, inject, onTestFinished, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { parse } from 'yaml'
+import { installPacked } from '../support/fixtures.ts'
 import { openApp, openTab } from '../support/open-app.ts'
 import { SCENARIOS, shows } from '../support/page-scenarios.ts'
 import { startDsh } from '../support/real-host.ts'
@@ -61,7 +62,7 @@ describe('the settings card', () => {
     dsh = await startDsh()
     hangsUp = await serveSite({})
     hangsUp.server.on('connection', (socket) => socket.destroy())
-    await dsh.host.install('web', inject('packed').tarball)
+    await installPacked(dsh.host, 'web')
     const offering = (model) => ({ baseURL: hangsUp.origin, models: [model] })
     await dsh.configure({}, [], {
       down: offering({ id: 'thinker', name: 'Thinker' }),

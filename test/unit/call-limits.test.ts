@@ -126,7 +126,7 @@ async function readScans(ocrPages, recognise) {
     if (inputs.length > 1) throw outOfMemory
     const [{ bytes }] = inputs
     await sleep(60 - 10 * bytes[0])
-    const packs = [packPages([{ number: 1, lines: [], notes: [], gap: 'picture' }])]
+    const packs = [packPages([{ number: 1, blocks: [], notes: [], gap: 'picture' }])]
     return [[{ path: '', isNamed: true, paged: { kind: 'picture', bytes, count: 1, packs, unread: [] } }]]
   }
   const { open, fetcher } = start({ convert, recognise }).call(ocrPages)
@@ -134,7 +134,7 @@ async function readScans(ocrPages, recognise) {
   return Object.values(summary((await fetcher.readScans(await Promise.all(sources))).flat()))
 }
 
-const pageOf = ({ bytes }) => packPages([{ number: 1, lines: [], notes: [`Scan ${bytes[0]}`], doubted: [] }])
+const pageOf = ({ bytes }) => packPages([{ number: 1, blocks: [], notes: [`Scan ${bytes[0]}`], isRecognised: true }])
 
 test.each([2, 4])('the first %i scanned pages are read, whichever were converted first', async (limit) => {
   expect(await readScans(limit, pageOf)).toEqual(

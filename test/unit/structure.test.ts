@@ -1,5 +1,6 @@
 import { strToU8, unzipSync, zipSync } from 'fflate'
 import { expect, test } from 'vitest'
+import { rowsOf } from '../../src/documents/cells.ts'
 import { convert, entriesOf, problemOf } from '../support/convert.ts'
 import { makeDocx, makeXlsx } from '../support/make-office.ts'
 import { drawPdf } from '../support/make-pdf.ts'
@@ -21,7 +22,7 @@ test('takes the headings and tables of a page from its markup, and not from text
     '<title>T</title><p># no heading</p><h2>Fares <b>now</b></h2><table><tr><th>a<th>b<tr><td>1<td>2</table><p>end'
   const document = await convert(html, 'a.html')
   expect(document.sections).toEqual([
-    { unit: 'heading', title: 'Fares now', start: document.text.indexOf('## F'), end: document.text.length },
+    { unit: 'heading', title: 'Fares now', level: 2, start: document.text.indexOf('## F'), end: document.text.length },
   ])
   expect(tablesOf(document)).toEqual([['| a | b |\n|---|---|\n', '| 1 | 2 |\n']])
   expect((await convert(makeDocx(['# no heading']), 'a.docx')).sections).toEqual([])
@@ -70,6 +71,7 @@ test("gives each of a PDF's tables its own header, and none to rows that have no
   expect(tablesOf(document)).toEqual([
     ['## Accounts\n(in millions)\nItem\t2024\t2023\n', `${first.slice(3).join('\n')}\n`],
     ['Staff\t2022\t2021\n', 'Pilots\t7\t8\n'],
+    ['', 'Boats\t3\t4\nCars\t5\t6\n'],
   ])
   expect(document.sections).toMatchObject([{ unit: 'page' }, { unit: 'heading', title: 'Accounts', start: 9 }])
 })
@@ -91,13 +93,10 @@ test('reads the files attached to a PDF or pinned to its pages, each under a nam
   ).toEqual(['first', 'second', 'third'])
 })
 
-const numbered = ({ text, tables: [{ header, end, rowNumbers }] }) =>
-  rowNumbers &&
-  text
-    .slice(header.end, end)
-    .trimEnd()
-    .split('\n')
-    .map((line, index) => `${rowNumbers[index]} ${line}`)
+const numbered = (document) =>
+  [...rowsOf(document, document.tables[0])]
+    .filter(({ start }) => start >= document.tables[0].header.end)
+    .map(({ number, start, end }) => `${number} ${document.text.slice(start, end).trimEnd()}`)
 const xlsxRow = (number, texts, attributes = '') =>
   `<row r="${number}"${attributes}>${texts.map((text, index) => `<c r="${'ABC'[index]}${number}" t="inlineStr"><is><t>${text}</t></is></c>`).join('')}</row>`
 const xlsxOf = (rows, after = '') => {

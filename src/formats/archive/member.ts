@@ -1,5 +1,5 @@
+import { MAX_FILES } from '../../common/input.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { MAX_FILES } from '../../sources/source.ts'
 import type { Member } from '../format.ts'
 
 /** What an archive knows of a member beyond its name and bytes. */

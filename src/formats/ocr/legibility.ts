@@ -1,5 +1,24 @@
 import { sum } from '../../common/text.ts'
-import type { SeenLine, Word } from './tesseract.ts'
+
+interface Corners {
+  x0: number
+  y0: number
+  x1: number
+  y1: number
+}
+
+export interface Word {
+  text: string
+  /** From 0 to 100. */
+  confidence: number
+  bbox: Corners
+}
+
+export interface SeenLine {
+  baseline: Corners
+  rowAttributes: { rowHeight: number }
+  words: Word[]
+}
 
 /** Out of 100. A word that is read less surely is in doubt. */
 const SURE_CONFIDENCE = 80

@@ -1,7 +1,7 @@
 import { joinContent } from '../pdf/join-content.ts'
 import { type Piece, UNSPACED_SCRIPT } from '../pdf/rows.ts'
+import type { SeenLine } from './legibility.ts'
 import { isDoubted } from './legibility.ts'
-import type { SeenLine } from './tesseract.ts'
 
 /** In points. The layout's thresholds are made for text of about this size. */
 const BODY_SIZE = 10

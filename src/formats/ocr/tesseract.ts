@@ -3,27 +3,7 @@ import { gunzipSync } from 'node:zlib'
 import createCore from 'tesseract.js-core/tesseract-core-relaxedsimd-lstm.js'
 import type { Assets } from '../format.ts'
 import { asPgm, type Grey } from './grey.ts'
-import { confidenceOf } from './legibility.ts'
-
-interface Corners {
-  x0: number
-  y0: number
-  x1: number
-  y1: number
-}
-
-export interface Word {
-  text: string
-  /** From 0 to 100. */
-  confidence: number
-  bbox: Corners
-}
-
-export interface SeenLine {
-  baseline: Corners
-  rowAttributes: { rowHeight: number }
-  words: Word[]
-}
+import { confidenceOf, type SeenLine } from './legibility.ts'
 
 const LSTM_ONLY = 1
 /** Finds words wherever they are. The automatic layout takes a ruled table's cells for pictures, and drops them. */

@@ -1,5 +1,5 @@
 import { format, isDateFormat } from 'numfmt'
-import type { CellValue } from '../../documents/blocks.ts'
+import type { CellValue } from '../../documents/grid.ts'
 
 const DATE = 'yyyy-mm-dd'
 const TIME = 'hh:mm:ss'

@@ -1,6 +1,6 @@
 import type { PDFDocumentProxy } from 'pdfjs-dist'
+import { MAX_FILES, MAX_TEXT_BYTES } from '../../common/input.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { MAX_FILES, MAX_TEXT_BYTES } from '../../sources/source.ts'
 import type { Member } from '../format.ts'
 import type { Annotation } from './pieces.ts'
 

@@ -1,13 +1,6 @@
 import type { Block } from '../../documents/blocks.ts'
-import type { LinkOptions } from '../../documents/spell.ts'
+import type { MarkdownOptions } from './parse-markdown.ts'
 import { verbatim } from './verbatim.ts'
-
-export interface MarkdownOptions {
-  /** Unset, it is plain text that may be written like Markdown. */
-  isMarkdown?: boolean
-  /** Set for Markdown sent in place of a page, whose links are listed, and shown or left out as a page's are. */
-  page?: LinkOptions
-}
 
 /** A heading, a heading's underline, or the rule under a table's header. */
 const SIGN_OF_MARKDOWN = /^[ \t>]{0,12}(?:#{1,6}[ \t]|[-=|:~][-=|:~ \t]{0,2000}$|\|[ :]{0,2}-{3})/m

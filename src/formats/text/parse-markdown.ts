@@ -1,9 +1,16 @@
 import MarkdownIt, { type Env, type Token } from 'markdown-it'
 import type { Block } from '../../documents/blocks.ts'
 import { LineIndex } from '../../documents/lines.ts'
-import type { MarkdownOptions } from './markdown.ts'
+import type { LinkOptions } from '../../documents/spell.ts'
 import { withPageLinks } from './markdown-links.ts'
 import { heading, verbatim } from './verbatim.ts'
+
+export interface MarkdownOptions {
+  /** Unset, it is plain text that may be written like Markdown. */
+  isMarkdown?: boolean
+  /** Set for Markdown sent in place of a page, whose links are listed, and shown or left out as a page's are. */
+  page?: LinkOptions
+}
 
 /** A longer line above a rule is the end of a paragraph. */
 const MAX_UNDERLINED_CHARS = 200

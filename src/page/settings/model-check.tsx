@@ -1,5 +1,5 @@
 import { type ReactElement, useCallback } from 'react'
-import type { ModelLimit, Route } from '../../settings/page-api.ts'
+import type { ModelLimit, Route } from '../../tools/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
 import { useCheck } from './use-check.ts'

@@ -1,7 +1,7 @@
 import { type ReactElement, useRef, useState } from 'react'
 import { formatCount } from '../../common/text.ts'
 import { dayOf, keptOutChars, NO_COUNTS, type Savings } from '../../savings/savings.ts'
-import type { SavingsReport } from '../../settings/page-api.ts'
+import type { SavingsReport } from '../../tools/page-api.ts'
 import { useSay } from '../words/say.ts'
 
 const CHART_DAYS = 14

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react'
 import { messageOf } from '../../common/text.ts'
-import type { PageApi, Route, TestFailure } from '../../settings/page-api.ts'
+import type { PageApi, Route, TestFailure } from '../../tools/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { repeat } from '../repeat.ts'
 

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useRef, useState } from 'react'
-import type { SavingsReport } from '../../settings/page-api.ts'
+import type { SavingsReport } from '../../tools/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { repeat } from '../repeat.ts'
 

@@ -1,6 +1,6 @@
 import { type ReactElement, useRef, useState } from 'react'
 import { MIN_CONTEXT_WINDOW } from '../../settings/fields.ts'
-import type { Route } from '../../settings/page-api.ts'
+import type { Route } from '../../tools/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
 import { focusSoon } from './focus.ts'

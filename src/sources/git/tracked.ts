@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
+import { MAX_FILE_BYTES } from '../../common/input.ts'
 import { parentOf } from '../paths.ts'
-import { MAX_FILE_BYTES } from '../source.ts'
 
 /** Reads git's index, as https://git-scm.com/docs/gitformat-index describes it. */
 

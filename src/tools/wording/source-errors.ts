@@ -1,7 +1,7 @@
+import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../../common/input.ts'
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
 import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
 import type { AddressRule } from '../../sources/problems.ts'
-import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../../sources/source.ts'
 import { describeSkipped } from './files.ts'
 import { explainNoMatch, explainNoMatchingFile } from './no-match.ts'
 import { type ErrorKind, type Explanation, firstFew, mebibytes, named, quoted, SETTINGS_PAGE } from './phrases.ts'

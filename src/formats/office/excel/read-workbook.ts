@@ -58,7 +58,7 @@ export function readWorkbook(file: OfficePackage, main: string, pages: Range[] |
       const overlays = [...drawingBlocks(file, own), ...commentBlocks(file, own, sheet.cells, people)]
       if (sheet.cells.size === 0 && flatten(overlays).length === 0) continue
       isEmpty = false
-      yield { kind: 'page', unit: 'sheet', number, title: state === 'visible' ? name : `${name} (hidden)` }
+      yield { kind: 'page', unit: 'sheet', number, title: name, isHidden: state !== 'visible' }
       yield sheetTable(sheet)
       yield* overlays
     }

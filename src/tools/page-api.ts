@@ -1,8 +1,8 @@
 import type { CallProgress } from '../common/progress.ts'
 import type { FailureCause } from '../models/failure-cause.ts'
 import type { Savings } from '../savings/savings.ts'
-import type { SettingFault } from './faults.ts'
-import type { ModelSetting } from './fields.ts'
+import type { SettingFault } from '../settings/faults.ts'
+import type { ModelSetting } from '../settings/fields.ts'
 
 export type Route = Omit<ModelSetting, 'nickname' | 'whenToUse'>
 
