@@ -114,5 +114,5 @@ test.each([
     <table:table-row table:number-rows-repeated="${rows}">${gap}</table:table-row>
     <table:table-row>${gap}${cell('far')}</table:table-row>
   </table:table></office:spreadsheet></office:body>`)
-  expect(await textOf(ods, 'a.ods')).toBe('| a | b |\n|---|---|\n| | | | | | far |\n')
+  expect(await textOf(ods, 'a.ods')).toBe('| a | b | |\n|---|---|---|\n| | | far |\n')
 })

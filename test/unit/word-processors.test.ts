@@ -15,6 +15,17 @@ test.each([
   ['a tick box', String.raw`{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\ffres25\ffdefres1}}}{\fldrslt}}`, '☒'],
   ['a list', String.raw`{\field{\*\fldinst FORMDROPDOWN {\*\formfield{\ffres1{\*\ffl A}{\*\ffl B}}}}{\fldrslt}}`, 'B'],
   ['a symbol field', String.raw`5 {\field{\*\fldinst SYMBOL 109 \\f "Symbol"}{\fldrslt\f1}}g`, '5 μg'],
+  ['a private-use character', String.raw`12\u-2251?`, '12\uf735'],
+  ['emphasis', String.raw`10{\b 6}{\i 7}{\b\i 8}`, '10678'],
+  ['a lowered figure', String.raw`101{\i\sub 2} \b 3\super 4\nosupersub  5`, '101_2 3^4 5'],
+  [
+    'a power in a bold heading',
+    String.raw`{\stylesheet{\s1\b\outlinelevel0 heading 1;}}\pard\s1\b 10{\super 6}`,
+    '# 10^6',
+  ],
+  ['code', String.raw`{\stylesheet{\s2 Source Code;}}\pard\s2 106`, '```\n106\n```'],
+  ['a power in code', String.raw`{\stylesheet{\s2 Source Code;}}\pard\s2 10{\super 6}`, '10^6'],
+  ['a raised note mark', String.raw`a{\super\chftn{\footnote 12}} b`, 'a[^1] b\n\n[^1]: 12'],
   ['a non-breaking hyphen', String.raw`7\_9`, '7-9'],
 ])('reads %s in RTF', async (_, body, shown) => {
   const fonts = String.raw`{\fonttbl{\f0 Arial;}{\f1\fcharset2{\*\panose 0505}Symbol;}}`
@@ -79,6 +90,23 @@ test.each(['latin1', 'utf16le'])('reads deleted, hidden and raised text in a doc
   expect(await textOf(makeDoc(runs, encoding), 'a.doc')).toBe('55 or 10^12 in 7-9\n')
 })
 
+test('tells emphasis and a private-use character from a power in a doc', async () => {
+  const runs = [
+    ['12\uf735 1', ''],
+    ['2', '350801'],
+    ['3', '350801360801'],
+    ['4', '360801482a01'],
+    [' 101', ''],
+    ['2', '350801482a02'],
+  ]
+  expect(await textOf(makeDoc(runs, 'utf16le'), 'a.doc')).toBe('12\uf735 123^4 101_2\n')
+})
+
+test('marks the label of a comment in RTF as ours', async () => {
+  const { text, marks } = await convert(String.raw`{\rtf1{\b\i a}{\*\annotation Sure?}\par}`, 'a.rtf')
+  expect(marks.map(({ start, end }) => text.slice(start, end))).toEqual(['Comment: '])
+})
+
 test('reads a tick box and a symbol field in a doc', async () => {
   const form = Buffer.alloc(100)
   form.writeUInt16LE(0b101, 0x48)
@@ -101,11 +129,11 @@ test('reads raised and hidden text, comments and charts in an odt', async () => 
   const odt = makeZip({
     mimetype: 'application/vnd.oasis.opendocument.text',
     'content.xml': `<office:document-content ${spaces.join(' ')}><office:automatic-styles>${style('U', 'style:text-position="super 58%"')}${style('H', 'text:display="none"')}</office:automatic-styles>
-      <office:body><office:text><text:p><text:span text:style-name="H">4 &amp; 3</text:span>10<text:span text:style-name="U">&#54;1</text:span><office:annotation><text:p>Sure?</text:p></office:annotation></text:p></office:text></office:body></office:document-content>`,
+      <office:body><office:text><text:p><text:span text:style-name="H">4 &amp; 3</text:span>10<text:span text:style-name="U">&#54;1</text:span><office:annotation><text:p>Sure?</text:p></office:annotation><draw:frame><draw:object xlink:href="./Object 1"/></draw:frame></text:p></office:text></office:body></office:document-content>`,
     'Object 1/content.xml': `<c><body><chart><chart><title><p>Rain</p></title>${row('When', 'mm')}${row('May', 'NaN')}${row('June', '8')}</chart></chart></body></c>`,
   })
   expect(await textOf(odt, 'a.odt')).toBe(
-    '10^61\n\nChart: Rain\n\n| When | mm |\n|---|---|\n| May |\n| June | 8 |\n\nComment: Sure?\n',
+    '10^61\n\nChart: Rain\n\n| When | mm |\n|---|---|\n| May | |\n| June | 8 |\n\nComment: Sure?\n',
   )
 })
 

@@ -1,18 +1,15 @@
 import { readFile } from 'node:fs/promises'
-import { type ConvertErrorCode, type Format, formatFromBytes, initSync, toDocument } from '@firecrawl/anydoc-wasm'
-import { type Document, documentOf, type Range } from '../../documents/document.ts'
+import { type ConvertErrorCode, type Format, formatFromBytes, initSync } from '@firecrawl/anydoc-wasm'
+import CFB from 'cfb'
+import type { Range } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
 import type { Contents } from '../../documents/render.ts'
 import { asBuffer, type Converted, type Input, type Options } from '../format.ts'
-import { pageNumbers } from '../sections.ts'
+import { converterBlocks } from './converter-blocks.ts'
 import { convertEpub } from './epub.ts'
 import { readWorkbook } from './excel/read-workbook.ts'
-import { withStandardDates } from './excel/xls-dates.ts'
-import { dividePages, type Part } from './office-pages.ts'
-import { writeOfficeText } from './office-text.ts'
-import { type Prepared, prepareOpenDocument } from './open-document.ts'
+import { readOpenDocument } from './open-document/read-open-document.ts'
 import { OfficePackage, targetsOf } from './open-xml.ts'
-import { revise } from './revise/revise.ts'
 import { readDeck } from './slides/read-deck.ts'
 import { convertWord } from './word/read-word.ts'
 
@@ -32,11 +29,11 @@ const formatNamed = (name = ''): string | undefined => FORMATS.find(([names]) =>
 
 /** Undefined for a container that holds something else, such as a plain zip. */
 export async function convertOffice(
-  { bytes, name, baseUrl }: Input,
-  { pages, links, assets }: Options,
+  { bytes, name }: Input,
+  { pages, assets }: Options,
 ): Promise<Converted | undefined> {
   initSync({ module: await readFile(assets.officeWasmPath) })
-  const kind = formatFromBytes(bytes)
+  const kind = formatFromBytes(bytes) ?? (holdsWorkbook(bytes) ? 'xlsx' : undefined)
   const format = formatNamed(kind)
   if (!kind || !format) {
     const claimed = formatNamed(/\.(\w+)$/.exec(name.toLowerCase())?.[1])
@@ -46,19 +43,7 @@ export async function convertOffice(
     return undefined
   }
   try {
-    if (kind === 'docx') return { contents: await convertWord(bytes) }
-    if (kind === 'epub') return { contents: convertEpub(bytes) }
-    const direct = readDirectly(bytes, kind, format, pages)
-    if (direct) return { contents: direct }
-    const revealed = prepare(bytes, kind)
-    const { blocks, notes } = toDocument(revealed.bytes)
-    const { parts, paging } = dividePages(blocks, revealed.listing)
-    const wanted =
-      paging && pages
-        ? [...pageNumbers(pages, paging.count, paging.unit)].map((number) => parts[number - 1] as Part)
-        : parts
-    const { text, ...structure } = writeOfficeText(wanted, notes, { links, baseUrl }, revealed.usedRows)
-    return { document: unlessEmpty(documentOf(format, text, { ...structure, paging })) }
+    return { contents: await read(bytes, kind, format, pages) }
   } catch (error) {
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error
@@ -69,30 +54,25 @@ export async function convertOffice(
   }
 }
 
-/** The converter calls xls and xlsb files xlsx too. Those are left to it. */
-function readDirectly(
-  bytes: Uint8Array,
-  kind: Format,
-  format: string,
-  pages: Range[] | undefined,
-): Contents | undefined {
-  if ((kind !== 'xlsx' && kind !== 'pptx') || bytes[0] === OLE_FIRST_BYTE) return undefined
-  const file = new OfficePackage(bytes, format)
-  const main =
-    targetsOf(file.relationships(''), 'officeDocument')[0] ??
-    (kind === 'xlsx' ? 'xl/workbook.xml' : 'ppt/presentation.xml')
-  if (main.endsWith('.bin') || !file.has(main)) return undefined
-  return (kind === 'xlsx' ? readWorkbook : readDeck)(file, main, pages)
+async function read(bytes: Uint8Array, kind: Format, format: string, pages: Range[] | undefined): Promise<Contents> {
+  if (kind === 'docx') return convertWord(bytes)
+  if (kind === 'epub') return convertEpub(bytes)
+  if (kind === 'odt' || kind === 'ods' || kind === 'odp') return readOpenDocument(bytes, pages)
+  if (kind !== 'xlsx' && kind !== 'pptx') return { format, blocks: converterBlocks(bytes) }
+  const file = bytes[0] === OLE_FIRST_BYTE ? undefined : new OfficePackage(bytes, format)
+  const usual = kind === 'xlsx' ? 'xl/workbook.xml' : 'ppt/presentation.xml'
+  const main = (file && targetsOf(file.relationships(''), 'officeDocument')[0]) ?? usual
+  if (file?.has(main) && !main.endsWith('.bin')) return (kind === 'xlsx' ? readWorkbook : readDeck)(file, main, pages)
+  if (kind === 'pptx') return { format, blocks: converterBlocks(bytes) }
+  // The converter calls .xls and .xlsb files xlsx too.
+  return (await import('./excel/read-binary-workbook.ts')).readBinaryWorkbook(bytes, file, pages)
 }
 
-function prepare(bytes: Uint8Array, kind: Format): Prepared {
-  if (kind === 'ods' || kind === 'odp') return prepareOpenDocument(bytes, kind)
-  if (kind === 'xlsx' && bytes[0] === OLE_FIRST_BYTE) return { bytes: withStandardDates(bytes) }
-  return { bytes: revise(bytes, kind) }
-}
-
-function unlessEmpty(document: Document): Document {
-  const markChars = document.marks.reduce((total, { start, end }) => total + end + 1 - start, 0)
-  if (document.paging && document.text.length === markChars) throw new DocumentFailure({ code: 'empty' })
-  return document
+/** The converter refuses a container with a slightly wrong sector table, which web applications export as .xls. */
+function holdsWorkbook(bytes: Uint8Array): boolean {
+  try {
+    return bytes[0] === OLE_FIRST_BYTE && CFB.find(CFB.parse(asBuffer(bytes)), '/Workbook') !== null
+  } catch {
+    return false
+  }
 }

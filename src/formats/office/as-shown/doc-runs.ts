@@ -1,11 +1,12 @@
 /** Reads how the characters of a Word 97 file are formatted. The names of structures are those of [MS-DOC]. */
-import { MIN_LIFT_HALF_POINTS, type Position } from '../raised-text.ts'
+import { MIN_LIFT_HALF_POINTS } from '../word/styles.ts'
+import { CODE_STYLE, type Script, scriptOf } from './script.ts'
 
 export interface Look {
   isDeleted?: boolean
   isHidden?: boolean
   isLifted?: boolean
-  position?: Position
+  script?: Script
   font?: string
   /** Where the Data stream holds the state of a form field. */
   dataOffset?: number
@@ -24,6 +25,9 @@ export interface Run {
 export const POINTERS = { styles: 0xa2, characterPages: 0xfa, paragraphPages: 0x102, fonts: 0x112, pieces: 0x1a2 }
 const SPRM = {
   deleted: 0x0800,
+  bold: 0x0835,
+  italic: 0x0836,
+  outline: 0x0838,
   hidden: 0x083c,
   script: 0x2a48,
   lift: 0x4845,
@@ -34,7 +38,7 @@ const SPRM = {
 }
 /** By a property's top three bits. Zero where the operand gives its own length. */
 const OPERAND_BYTES = [1, 1, 2, 4, 2, 2, 0, 3]
-const POSITIONS = [undefined, 'raised', 'lowered'] as const
+const SCRIPTS = [undefined, 'raised', 'lowered'] as const
 const PAGE_BYTES = 512
 const FONT_NAME_OFFSET = 40
 const MAX_STYLE_DEPTH = 16
@@ -45,7 +49,23 @@ export function structureAt(main: Buffer, table: Buffer, pointer: number): Buffe
   return table.subarray(start, start + main.readUInt32LE(pointer + 4))
 }
 
-/** Sorted by their starts. */
+/** Overwrites bold and italics in a list of properties (sprms) with one that the converter ignores. Returns the list. */
+export function clearEmphasis(properties: Buffer): { sprm: number; operand: Buffer }[] {
+  const found = []
+  for (let at = 0; at + 2 < properties.length; ) {
+    const sprm = properties.readUInt16LE(at)
+    if (sprm === SPRM.bold || sprm === SPRM.italic) properties.writeUInt16LE(SPRM.outline, at)
+    const operand = properties.subarray(
+      at + 2,
+      at + 2 + (OPERAND_BYTES[sprm >> 13] || properties.readUInt8(at + 2) + 1),
+    )
+    found.push({ sprm, operand })
+    at += 2 + operand.length
+  }
+  return found
+}
+
+/** Sorted by their starts. Changes both streams in the ways that script.ts explains. */
 export function readRuns(main: Buffer, table: Buffer): Run[] {
   const fonts = fontNames(structureAt(main, table, POINTERS.fonts))
   const styles = readStyles(structureAt(main, table, POINTERS.styles))
@@ -57,16 +77,13 @@ export function readRuns(main: Buffer, table: Buffer): Run[] {
   }
   function applied(properties: Buffer, base: Look, depth = 0): Look {
     let look = { ...base }
-    for (let at = 0; at + 2 < properties.length; ) {
-      const sprm = properties.readUInt16LE(at)
-      const byte = properties.readUInt8(at + 2)
-      const operand = properties.subarray(at + 2, at + 2 + (OPERAND_BYTES[sprm >> 13] || byte + 1))
-      at += 2 + operand.length
+    for (const { sprm, operand } of clearEmphasis(properties)) {
+      const byte = operand.readUInt8()
       // 0x80 keeps what the style says, and 0x81 reverses it.
       const toggled = (before = false): boolean => (byte < 0x80 ? byte === 1 : before !== (byte === 0x81))
       if (sprm === SPRM.deleted) look.isDeleted = toggled(look.isDeleted)
       if (sprm === SPRM.hidden) look.isHidden = toggled(look.isHidden)
-      if (sprm === SPRM.script) look.position = POSITIONS[byte]
+      if (sprm === SPRM.script) look.script = SCRIPTS[byte]
       if (sprm === SPRM.lift) look.isLifted = operand.readInt16LE() >= MIN_LIFT_HALF_POINTS
       if (sprm === SPRM.data) look.dataOffset = operand.readUInt32LE()
       if (sprm === SPRM.font) look.font = fonts[operand.readUInt16LE()]
@@ -87,7 +104,10 @@ export function readRuns(main: Buffer, table: Buffer): Run[] {
       const paragraph = paragraphs[first]
       const style = paragraph?.data?.readUInt16LE(paragraph.data[0] ? 1 : 2) ?? 0
       const to = Math.min(end, paragraph?.end ?? end)
-      runs.push({ start: from, end: to, look: applied(properties, styled(style, {}, 0)) })
+      const look = applied(properties, styled(style, {}, 0))
+      const name = scriptOf(look) && styles[style]?.name
+      if (name && CODE_STYLE.test(name.toString('utf16le'))) name.write('_')
+      runs.push({ start: from, end: to, look })
       from = to
     }
   }
@@ -118,7 +138,7 @@ function fontNames(list: Buffer): string[] {
   return names
 }
 
-function readStyles(sheet: Buffer): ({ basedOn: number; properties: Buffer } | undefined)[] {
+function readStyles(sheet: Buffer): ({ name: Buffer; basedOn: number; properties: Buffer } | undefined)[] {
   if (sheet.length === 0) return []
   const baseBytes = sheet.readUInt16LE(4)
   let at = 2 + sheet.readUInt16LE()
@@ -128,9 +148,10 @@ function readStyles(sheet: Buffer): ({ basedOn: number; properties: Buffer } | u
     const kind = style.length > 0 && style.readUInt16LE(2) & 0xf
     if (kind !== STYLE_KINDS.paragraph && kind !== STYLE_KINDS.character) return undefined
     let place = baseBytes + 4 + 2 * style.readUInt16LE(baseBytes)
+    const name = style.subarray(baseBytes + 2, place - 2)
     if (kind === STYLE_KINDS.paragraph && place + 2 <= style.length) place += 2 + style.readUInt16LE(place)
     place += place % 2
     const length = place + 2 <= style.length ? style.readUInt16LE(place) : 0
-    return { basedOn: style.readUInt16LE(2) >> 4, properties: style.subarray(place + 2, place + 2 + length) }
+    return { name, basedOn: style.readUInt16LE(2) >> 4, properties: style.subarray(place + 2, place + 2 + length) }
   })
 }

@@ -1,9 +1,9 @@
 import { wordSet } from '../../../common/text.ts'
 import { asBuffer } from '../../format.ts'
-import { isSymbolFont } from '../../symbols.ts'
-import { MIN_LIFT_HALF_POINTS, type Position, shift } from '../raised-text.ts'
 import { boxFor, drawnFor, UNANSWERED } from '../word/fields.ts'
+import { MIN_LIFT_HALF_POINTS } from '../word/styles.ts'
 import { drawnIn } from '../word/symbol-text.ts'
+import { CODE_STYLE, type Script, scriptOf } from './script.ts'
 
 interface Field {
   instruction: string
@@ -20,7 +20,8 @@ interface Group {
   isDeleted?: boolean
   isHidden?: boolean
   isLifted?: boolean
-  position?: Position
+  script?: Script
+  paragraphStyle?: number
   font?: number
   /** Set where the characters are data or instructions, which must stay as they are. */
   destination?: string
@@ -34,9 +35,12 @@ const DESTINATIONS = wordSet(
 const CHARACTER_WORDS = wordSet(
   'par line tab emdash endash bullet lquote rquote ldblquote rdblquote emspace enspace chftn',
 )
+/** After each of these, the converter is told afresh whether the text is raised or lowered. */
+const EMPHASIS_WORDS = wordSet('b i s cs pard super sub up nosupersub footnote')
+const EMPHASIS = { raised: '\\b1\\i0 ', lowered: '\\b0\\i1 ', none: '\\b0\\i0 ' }
 /** Stands where something was taken out, so that a control word does not run into what follows. */
 const NOTHING = '{}'
-const PLAIN = { isDeleted: false, isHidden: false, isLifted: false, position: undefined, font: undefined }
+const PLAIN = { isDeleted: false, isHidden: false, isLifted: false, script: undefined, font: undefined }
 
 const escaped = (text: string): string =>
   `{\\uc1${text
@@ -50,11 +54,13 @@ function drawnForField({ instruction, entries, answer = UNANSWERED, defaultAnswe
   return entries[chosen] ?? drawnFor({ instruction })
 }
 
-/** Takes out what is deleted or hidden, and spells out raised text and symbols, all of which the converter runs together. */
-export function reviseRtf(bytes: Uint8Array): Uint8Array {
+/** Takes out what is deleted or hidden, marks raised text, and spells out symbols, fields and comments. */
+export function rtfAsShown(bytes: Uint8Array): Uint8Array {
   const source = asBuffer(bytes).toString('latin1')
   const tokens = /\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([\da-fA-F]{2})|\\[\s\S]|[{}\r\n]|[^\\{}\r\n]+/y
   const fontNames = new Map<number | undefined, string>()
+  /** By a code style's number, where its name lies in `written`. */
+  const codeStyleNames = new Map<number | undefined, number>()
   const outer: Group[] = []
   const written: string[] = []
   let group: Group = { fallbackLength: 1 }
@@ -64,16 +70,12 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
   let fontDepth = 0
 
   const isGone = (): boolean => Boolean(group.isDeleted || group.isHidden)
-  const symbolFont = (): string | undefined => {
-    const name = fontNames.get(group.font)?.split(';')[0]
-    return name && isSymbolFont(name) ? name : undefined
-  }
   /** Undefined where the characters can stay as they are written. */
-  function revise(text: string, isUnicode: boolean): string | undefined {
+  function replacement(text: string): string | undefined {
     if (isGone()) return NOTHING
-    const font = symbolFont()
-    if (!font && !isUnicode && /[\x80-\xff]/.test(text)) return undefined
-    const shown = shift(drawnIn(font, text), group.position ?? (group.isLifted ? 'raised' : undefined))
+    const codeStyleName = scriptOf(group) && codeStyleNames.get(group.paragraphStyle)
+    if (codeStyleName) written[codeStyleName] = ';'
+    const shown = drawnIn(fontNames.get(group.font)?.split(';')[0], text)
     return shown === text ? undefined : escaped(shown)
   }
 
@@ -93,7 +95,7 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
     const wasGone = isGone()
     group = outer.pop() ?? group
     if (aside?.kind === 'annotation')
-      comments.push(`\\par\\pard\\plain Comment: {${written.slice(aside.start).join('')}}`)
+      comments.push(`\\par\\pard\\plain{\\b\\i Comment: }{${written.slice(aside.start).join('')}}`)
     if (aside?.kind === 'footnote' && isGone()) written.length = aside.start - 1
     const isDrawn = field && field !== group.field && !field.hasResult && !wasGone && !group.destination
     return isDrawn ? escaped(drawnForField(field)) : ''
@@ -102,6 +104,8 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
   function writeText(token: string, text: string): string {
     if (group.destination === 'fonttbl' && outer.length <= fontDepth)
       fontNames.set(group.font, (fontNames.get(group.font) ?? '') + text)
+    if (group.destination === 'stylesheet' && CODE_STYLE.test(text.trim()))
+      codeStyleNames.set(group.paragraphStyle, written.length)
     // Bytes of a code page that is not decoded here must not pass for Latin letters.
     noteInField(text.slice(fallbackToKeep).replace(/[\x80-\xff]/g, '\ufffd'))
     if (group.destination) {
@@ -113,7 +117,7 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
     const kept = fallbackToKeep > 0 ? token.slice(0, split) : ''
     fallbackToDrop = Math.max(fallbackToDrop - skipped, 0)
     fallbackToKeep = Math.max(fallbackToKeep - skipped, 0)
-    return skipped === text.length ? kept : kept + (revise(text.slice(skipped), false) ?? token.slice(split))
+    return skipped === text.length ? kept : kept + (replacement(text.slice(skipped)) ?? token.slice(split))
   }
 
   function writeWord(token: string, word: string, value: number | undefined): string {
@@ -121,10 +125,12 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
     if (DESTINATIONS.has(word)) group.destination ??= word
     else if (word === 'deleted' || word === 'mvf') group.isDeleted = isOn
     else if (word === 'v') group.isHidden = isOn
-    else if (word === 'super') group.position = isOn ? 'raised' : undefined
+    else if (word === 'super') group.script = isOn ? 'raised' : undefined
     else if (word === 'up') group.isLifted = (value ?? MIN_LIFT_HALF_POINTS) >= MIN_LIFT_HALF_POINTS
-    else if (word === 'sub') group.position = isOn ? 'lowered' : undefined
-    else if (word === 'nosupersub' || word === 'footnote') group.position = undefined
+    else if (word === 'sub') group.script = isOn ? 'lowered' : undefined
+    else if (word === 'nosupersub') group.script = undefined
+    else if (word === 'footnote') Object.assign(group, { script: undefined, isLifted: false })
+    else if (word === 's' || word === 'pard') group.paragraphStyle = value
     else if (word === 'plain') Object.assign(group, PLAIN)
     else if (word === 'field') group.field = { instruction: '', hasResult: false, entries: [] }
     else if (word === 'ffl') group.field?.entries.push('')
@@ -140,13 +146,13 @@ export function reviseRtf(bytes: Uint8Array): Uint8Array {
       noteInField(String.fromCharCode(value ?? 0))
       fallbackToKeep = group.fallbackLength
     }
-    if (group.destination) return token
-    if (word === 'endash') return revise('–', true) ?? token
+    if (group.destination) return word === 'b' || word === 'i' ? EMPHASIS.none : token
+    if (EMPHASIS_WORDS.has(word)) return token + EMPHASIS[scriptOf(group) ?? 'none']
     if (word !== 'u') return isGone() && CHARACTER_WORDS.has(word) ? NOTHING : token
-    const revised = revise(String.fromCharCode(value ?? 0), true)
-    fallbackToDrop = revised ? group.fallbackLength : 0
-    fallbackToKeep = revised ? 0 : group.fallbackLength
-    return revised ?? token
+    const replaced = replacement(String.fromCharCode(value ?? 0))
+    fallbackToDrop = replaced ? group.fallbackLength : 0
+    fallbackToKeep = replaced ? 0 : group.fallbackLength
+    return replaced ?? token
   }
 
   for (let match = tokens.exec(source); match; match = tokens.exec(source)) {

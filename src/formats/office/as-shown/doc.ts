@@ -2,10 +2,10 @@ import CFB from 'cfb'
 import { DocumentFailure } from '../../../documents/problems.ts'
 import { asBuffer } from '../../format.ts'
 import { writeCompoundFile } from '../compound-file.ts'
-import { shift } from '../raised-text.ts'
 import { drawnIn, insertedSign } from '../word/symbol-text.ts'
 import { drawnFields } from './doc-fields.ts'
-import { type Look, POINTERS, type Run, readRuns, structureAt } from './doc-runs.ts'
+import { clearEmphasis, type Look, POINTERS, type Run, readRuns, structureAt } from './doc-runs.ts'
+import { scriptOf } from './script.ts'
 
 /** A stretch of the text, whose characters lie from `offset` on in the WordDocument stream. */
 interface Piece {
@@ -13,6 +13,7 @@ interface Piece {
   offset: number
   /** Bytes for each character. */
   width: 1 | 2
+  /** A change of format for the whole piece (Prm). */
   modifier: number
 }
 
@@ -21,16 +22,18 @@ const FLAGS = { encrypted: 0x100, secondTable: 0x200 }
 const WORD_97_VERSION = 0xc1
 const ONE_BYTE_FLAG = 0x40000000
 const PIECE_TABLE = 2
+/** The low byte of a modifier names bold or italics, and the high byte switches it on. */
+const EMPHASIS = { raised: 0x1aa, lowered: 0x1ac }
 const FIELD_START = '\x13'
 const NON_BREAKING_HYPHEN = '\x1e'
 /** Shows nothing, and so can hold the place of a character that is taken out. */
 const OPTIONAL_HYPHEN = '\x1f'
 
 /**
- * Takes out what is deleted or hidden, and spells out raised text and symbols, all of which the converter runs together.
+ * Takes out what is deleted or hidden, marks raised text, and spells out symbols and fields.
  * Notes and fields are tied to positions in the text, so each character is replaced by exactly one, in a piece of its own.
  */
-export function reviseDoc(bytes: Uint8Array): Uint8Array {
+export function docAsShown(bytes: Uint8Array): Uint8Array {
   try {
     return withNewPieces(CFB.parse(asBuffer(bytes))) ?? bytes
   } catch (error) {
@@ -51,7 +54,7 @@ function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
 
   const fields = fieldCharacters(main, streamOf('Data'), pieces, runs)
   let added = ''
-  const revised = pieces.flatMap(({ length, offset, width, modifier }) => {
+  const newPieces = pieces.flatMap(({ length, offset, width, modifier }) => {
     const parts: Piece[] = []
     const end = offset + length * width
     let keptFrom = offset
@@ -62,27 +65,35 @@ function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
       const run = runs[index] as Run
       for (let at = Math.max(run.start, keptFrom); at < Math.min(run.end, end); at += width) {
         const character = String.fromCharCode(main.readUIntLE(at, width))
-        const shown = fields.get(at) ?? shownFor(character, run.look, width)
-        if (shown === character) continue
+        const shown = fields.get(at) ?? shownFor(character, run.look)
+        const script = shown >= ' ' && scriptOf(run.look)
+        if (shown === character && !script) continue
         keepUntil(at)
-        const last = at === keptFrom && parts.at(-1)
-        if (last) last.length++
-        else parts.push({ length: 1, offset: main.length + 2 * added.length, width: 2, modifier })
-        added += shown
+        const place =
+          shown === character ? { offset: at, width } : { offset: main.length + 2 * added.length, width: 2 as const }
+        append(parts, { ...place, length: 1, modifier: script ? EMPHASIS[script] : modifier })
+        if (shown !== character) added += shown
         keptFrom = at + width
       }
     }
     keepUntil(end)
     return parts
   })
-  if (added === '') return undefined
+  if (newPieces.length === 0) return undefined
 
-  const list = Buffer.concat([opening, writePieces(revised)])
+  const list = Buffer.concat([opening, writePieces(newPieces)])
   main.writeUInt32LE(table.length, POINTERS.pieces)
   main.writeUInt32LE(list.length, POINTERS.pieces + 4)
   CFB.utils.cfb_add(file, '/WordDocument', Buffer.concat([main, Buffer.from(added, 'utf16le')]))
   CFB.utils.cfb_add(file, `/${tableName}`, Buffer.concat([table, list]))
   return writeCompoundFile(file)
+}
+
+function append(pieces: Piece[], next: Piece): void {
+  const last = pieces.at(-1)
+  const isAlike = last?.width === next.width && last.modifier === next.modifier
+  if (isAlike && last.offset + last.length * last.width === next.offset) last.length += next.length
+  else pieces.push(next)
 }
 
 /** By their offsets, the characters that take the place of fields which the converter would pass over. */
@@ -108,7 +119,7 @@ function fieldCharacters(main: Buffer, data: Buffer, pieces: Piece[], runs: Run[
   return characters
 }
 
-function shownFor(character: string, look: Look, width: number): string {
+function shownFor(character: string, look: Look): string {
   const isControl = character < ' ' && character !== NON_BREAKING_HYPHEN
   // Without its mark, a deleted paragraph takes no number.
   if (isControl) return look.isDeleted && '\r\t\v'.includes(character) ? OPTIONAL_HYPHEN : character
@@ -116,10 +127,7 @@ function shownFor(character: string, look: Look, width: number): string {
   const typed = character === NON_BREAKING_HYPHEN ? '-' : drawnIn(look.font, character)
   const sign = look.symbol ? insertedSign(look.symbol.font, look.symbol.code) : typed
   // A sign past the basic plane would take two places.
-  const shown = sign.length > 1 ? '\ufffd' : sign
-  const position = look.position ?? (look.isLifted ? 'raised' : undefined)
-  // One-byte text is in Windows-1252, where this is the dash that people type for a minus.
-  return shift(position && width === 1 && shown === '\x96' ? '-' : shown, position)
+  return sign.length > 1 ? '\ufffd' : sign
 }
 
 function firstRunPast(runs: Run[], offset: number): number {
@@ -135,14 +143,19 @@ function firstRunPast(runs: Run[], offset: number): number {
 function readPieces(list: Buffer): { opening: Buffer; pieces: Piece[] } {
   if (list.length === 0) return { opening: list, pieces: [] }
   let start = 0
-  while (list.readUInt8(start) !== PIECE_TABLE) start += 3 + list.readUInt16LE(start + 1)
+  while (list.readUInt8(start) !== PIECE_TABLE) {
+    const end = start + 3 + list.readUInt16LE(start + 1)
+    clearEmphasis(list.subarray(start + 3, end))
+    start = end
+  }
   const data = list.subarray(start + 5, start + 5 + list.readUInt32LE(start + 1))
   const count = Math.floor((data.length - 4) / 12)
   const pieces = Array.from({ length: count }, (_, index): Piece => {
     const at = 4 * (count + 1) + 8 * index
     const place = data.readUInt32LE(at + 2)
     const length = Math.max(data.readUInt32LE(4 * index + 4) - data.readUInt32LE(4 * index), 0)
-    const modifier = data.readUInt16LE(at + 6)
+    const isEmphasis = Object.values(EMPHASIS).some((one) => one % 0x100 === data[at + 6])
+    const modifier = isEmphasis ? 0 : data.readUInt16LE(at + 6)
     return place & ONE_BYTE_FLAG
       ? { length, modifier, width: 1, offset: (place - ONE_BYTE_FLAG) / 2 }
       : { length, modifier, width: 2, offset: place }
