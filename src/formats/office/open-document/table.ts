@@ -1,5 +1,4 @@
-import type { Cell, CellValue, Content } from '../../../documents/blocks.ts'
-import { plainText } from '../../../documents/blocks.ts'
+import { type Cell, type Content, plainText } from '../../../documents/blocks.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
 import { setCell } from '../excel/places.ts'
 import type { Sheet } from '../excel/sheet-cells.ts'
@@ -60,7 +59,7 @@ function cellOf(attributes: Attributes, shown: Content): Cell {
 }
 
 /** A time or a duration counts in days, as it does in Excel. */
-function storedValue(attributes: Attributes): CellValue | undefined {
+function storedValue(attributes: Attributes): Cell['value'] {
   const { value, 'date-value': date, 'time-value': time = '', 'boolean-value': flag } = attributes
   if (flag) return isTrue(flag)
   if (value) return Number.isFinite(Number(value)) ? Number(value) : undefined
