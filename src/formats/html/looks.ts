@@ -14,6 +14,9 @@ export interface Look {
 }
 
 const STRUCK_TAGS = wordSet('del s strike')
+const STYLED_TAGS = wordSet('del s strike sup sub textarea')
+const NO_STYLE: Declarations = {}
+const PLAIN: Look = { isStruck: false, script: undefined, keepsLines: undefined, listStyle: undefined }
 /** The sheet that defines a class is seldom in the page, so these go by the names that frameworks give them. */
 const STRUCK_CLASS =
   /(?:^|\s)(?:(?:text-decoration|text|is|a-text|price|u)[-_]{1,2})?(?:line-?through|strike[-_]?(?:through|thru|out)|striked|struck|crossed-?out)(?:-price|-text)?(?:\s|$)|(?:text|price)-strike(?:\s|$)/i
@@ -28,8 +31,9 @@ const SMALL_TYPE: Record<string, number> = { em: 0.9, rem: 0.8, '%': 90, px: 12,
 
 export function lookOf(element: Element, rules: StyleRules): Look {
   const { name, attribs } = element
-  const style = rules.declarationsFor(element) ?? {}
+  const style = rules.declarationsFor(element) ?? NO_STYLE
   const classes = attribs.class ?? ''
+  if (style === NO_STYLE && !classes && !attribs['data-a-strike'] && !STYLED_TAGS.has(name)) return PLAIN
   const isInline = !BLOCKS.has(name)
   const whiteSpace = style['white-space']
   return {
@@ -58,6 +62,7 @@ function scriptOf(style: Declarations, classes: string): Look['script'] {
   return lift < 0 ? 'lowered' : undefined
 }
 
-function isSmall(size = ''): boolean {
+function isSmall(size: string | undefined): boolean {
+  if (size === undefined) return false
   return size.includes('small') || Number.parseFloat(size) < (SMALL_TYPE[size.replace(/^[\d.]+/, '')] ?? 0)
 }

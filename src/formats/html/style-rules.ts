@@ -35,12 +35,11 @@ export class StyleRules {
   /** Undefined for an element that nothing styles. */
   declarationsFor(element: Element): Declarations | undefined {
     const { id, style } = element.attribs
+    if (this.#rules.size === 0 && !style) return undefined
     const matched: Rule[] = []
-    if (this.#rules.size > 0) {
-      const names = [element.name, `id=${id}`, ...classesOf(element).map((name) => `class=${name}`)]
-      for (const name of names)
-        for (const rule of this.#rules.get(name) ?? []) if (rule.matches(element)) matched.push(rule)
-    }
+    const names = [element.name, id ? `id=${id}` : '', ...classesOf(element).map((name) => `class=${name}`)]
+    for (const name of names)
+      for (const rule of this.#rules.get(name) ?? []) if (rule.matches(element)) matched.push(rule)
     const layers = matched.sort((a, b) => a.rank - b.rank).map((rule) => rule.declarations)
     if (style && MEANINGFUL_PROPERTY.test(` ${style}`)) layers.push(declarationsOf(statementsOf(`${style};`)))
     return layers.length === 0 ? undefined : layers.reduce((all, layer) => Object.assign(all, layer), {})

@@ -1,5 +1,4 @@
 import { type AnyNode, type Element, isTag, isText, type ParentNode } from 'domhandler'
-import { DomUtils } from 'htmlparser2'
 
 export interface Visitor {
   /** Returns false to pass over the element's children and its `leave`. */
@@ -27,7 +26,17 @@ export function walk(root: ParentNode, visitor: Visitor): void {
   }
 }
 
-export const textOf = DomUtils.textContent
+export function textOf(element: Element): string {
+  let all = ''
+  walk(element, {
+    enter: () => true,
+    text(text) {
+      all += text
+    },
+    leave() {},
+  })
+  return all
+}
 
 /** Every element below `root`, in document order. */
 export function elementsIn(root: ParentNode): Element[] {
