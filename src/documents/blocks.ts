@@ -84,6 +84,9 @@ export type Block =
   | TableBlock
   | Verbatim
 
+/** Bounds what merged cells add to a table that stands inside a cell. */
+const MAX_NESTED_SPAN = 16
+
 export const ours = (text: string): Run => ({ text, isOurs: true })
 
 export const inlinesIn = (content: Content): Inline[] => (typeof content === 'string' ? [content] : content)
@@ -112,12 +115,27 @@ function linesOf(block: Block): Inline[][] {
     case 'verbatim':
       return [[block.text]]
     case 'table':
-      return Array.from(block.rows, ({ cells }) =>
-        cells.flatMap((cell, index) => [index > 0 ? ' | ' : '', ...inlinesIn(contentOf(cell))]),
-      )
+      return nestedRows(block.rows)
     default:
       return []
   }
+}
+
+/** A place that a merged cell covers stays empty, so that the cells after it keep their columns. */
+function nestedRows(rows: Iterable<Row>): Inline[][] {
+  const coveredUntil: number[] = []
+  return Array.from(rows, ({ cells }, row) => {
+    const places: Content[] = []
+    for (const cell of cells) {
+      while ((coveredUntil[places.length] ?? 0) > row) places.push('')
+      const { rows: height = 1, columns = 1 } = typeof cell === 'string' ? {} : cell
+      for (let step = 0; step < Math.min(columns, MAX_NESTED_SPAN); step++) {
+        if (places.length < MAX_NESTED_SPAN) coveredUntil[places.length] = row + height
+        places.push(step === 0 ? contentOf(cell) : '')
+      }
+    }
+    return places.flatMap((content, index) => [index > 0 ? ' | ' : '', ...inlinesIn(content)])
+  })
 }
 
 export const contentOf = (cell: Cell | string): Content => (typeof cell === 'string' ? cell : cell.content)

@@ -134,18 +134,6 @@ export interface PackedDocument extends Facts {
   tokens: number
 }
 
-export const documentOf = (format: string, text: string, known: Partial<Document> = {}): Document => ({
-  format,
-  text,
-  sections: [],
-  tables: [],
-  marks: [],
-  links: [],
-  escapes: [],
-  gaps: [],
-  ...known,
-})
-
 const encoder = new TextEncoder()
 
 export const packText = (text: string): Uint8Array => encoder.encode(text)

@@ -1,3 +1,4 @@
+import type { Document } from '../documents/document.ts'
 import { render } from '../documents/render.ts'
 import { gzip } from './archive/gzip.ts'
 import { tar } from './archive/tar.ts'
@@ -17,14 +18,17 @@ import { text } from './text/text.ts'
 const FORMATS: Format[] = [office, zip, gzip, tar, mail, pdf, picture, binary, notebook, subtitles, html, text]
 const HEAD_BYTES = 8192
 
-export async function convert(input: Input, options: Options): Promise<Converted> {
+export async function convert(
+  input: Input,
+  options: Options,
+): Promise<Omit<Converted, 'contents'> & { document?: Document }> {
   const sniffed = { ...input, head: asBuffer(input.bytes).toString('latin1', 0, HEAD_BYTES) }
   for (const format of FORMATS) {
     const converted = (await format.accepts(sniffed)) && (await format.convert(sniffed, options))
     if (!converted) continue
     const { contents, ...rest } = converted
-    const document = contents ? render(contents, { links: options.links, baseUrl: input.baseUrl }) : rest.document
-    return { ...rest, document: document && { ...format.traits, ...document } }
+    const linking = { links: options.links, baseUrl: input.baseUrl }
+    return { ...rest, document: contents && render({ ...format.traits, ...contents }, linking) }
   }
   return {}
 }

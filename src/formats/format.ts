@@ -1,5 +1,5 @@
 import type { SourceBytes } from '../common/input.ts'
-import type { Document, Range, Traits } from '../documents/document.ts'
+import type { Range, Traits } from '../documents/document.ts'
 import type { Contents } from '../documents/render.ts'
 import type { Paged } from './paged/paged.ts'
 
@@ -39,7 +39,6 @@ export interface Member extends Omit<Input, 'bytes'> {
 
 export interface Converted {
   contents?: Contents
-  document?: Document
   paged?: Paged
   /** An archive's files, or a mail's attachments. */
   members?: Member[]

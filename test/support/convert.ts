@@ -1,5 +1,6 @@
-import { documentOf, packDocument, unpackDocument } from '../../src/documents/document.ts'
+import { packDocument, unpackDocument } from '../../src/documents/document.ts'
 import { DocumentFailure } from '../../src/documents/problems.ts'
+import { render } from '../../src/documents/render.ts'
 import { unpack } from '../../src/loading/unpack.ts'
 import { assets } from './assets.ts'
 
@@ -30,6 +31,11 @@ export const problemOf = (promise) =>
     () => 'no problem',
     (error) => error.problem ?? error,
   )
+
+export const documentOf = (format, text, facts = {}) => ({
+  ...render({ format, blocks: [{ kind: 'verbatim', text }] }, { links: false }),
+  ...facts,
+})
 
 export const sourceOf = (text, facts = {}) => ({
   label: 'source',

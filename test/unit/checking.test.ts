@@ -131,7 +131,7 @@ test('reads a comma as a separator only in a table that uses it so', () => {
   expect(verdicts(csv, 'It is 345.')).toEqual([false])
   expect(
     verdicts(csv, 'It is 345.', 'Why?', {
-      tables: [{ start: 0, end: csv.length, header: { start: 0, end: 9 }, delimiter: ',' }],
+      tables: [{ start: 0, end: csv.length, header: { start: 0, end: 9 }, syntax: { kind: 'csv', delimiter: ',' } }],
     }),
   ).toEqual([true])
 })
@@ -187,7 +187,7 @@ test('gives the row, the column, and a place that a person can open', async () =
 })
 
 test('takes a time for a place only where all sources are subtitles', () => {
-  const [film, log] = [sourceOf('Hello', { format: 'subtitles' }), sourceOf('12:32:05 failed')]
+  const [film, log] = [sourceOf('Hello', { isTimed: true }), sourceOf('12:32:05 failed')]
   const claimsWith = (...sources) => checkAnswer({ sources, question: '', answer: 'It failed at 12:40:05.' })
   expect(claimsWith(film)).toEqual([])
   expect(claimsWith(film, log)).toMatchObject([{ verdict: 'missing' }])

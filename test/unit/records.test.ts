@@ -1,9 +1,9 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { documentOf } from '../../src/documents/document.ts'
 import { recordsIn } from '../../src/documents/records.ts'
 import { DocumentView } from '../../src/documents/view.ts'
 import { text as textFormat } from '../../src/formats/text/text.ts'
+import { documentOf } from '../support/convert.ts'
 
 const viewOf = (text) => new DocumentView(documentOf('text', text, { isLog: true }))
 

@@ -23,12 +23,13 @@ test('writes pages, headings, lists, quotations and code, and records their sect
       text('inner', { within: ['item', 'item'], label: '-', isTight: true }),
       text(' '),
       { kind: 'page', unit: 'slide', number: 2 },
-      text('[slide 9]', { within: ['quote'] }),
+      text('[slide 9]'),
+      text('said', { within: ['quote'] }),
       { kind: 'code', text: '```' },
     ],
     { paging: { unit: 'slide', count: 2 } },
   )
-  const second = '[slide 2]\n> (slide 9)\n\n````\n```\n````\n'
+  const second = '[slide 2]\n(slide 9)\n\n> said\n\n````\n```\n````\n'
   expect(document.text).toBe(`[slide 1]\n## Fares\n\n1. one\n  more\n  - inner\n\n${second}`)
   expect(document.sections.map(({ unit, title, level }) => [unit, title, level])).toEqual([
     ['slide', undefined, undefined],

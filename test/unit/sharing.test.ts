@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { documentOf, packDocument } from '../../src/documents/document.ts'
+import { packDocument } from '../../src/documents/document.ts'
 import { DocumentCache } from '../../src/loading/document-cache.ts'
 import { MemoryBudget } from '../../src/loading/memory-budget.ts'
-import { problemOf } from '../support/convert.ts'
+import { documentOf, problemOf } from '../support/convert.ts'
 
 const MIB = 2 ** 20
 

@@ -1,8 +1,8 @@
 import { DocumentFailure } from '../../documents/problems.ts'
 import { controlsIn } from '../binary.ts'
 import type { Format } from '../format.ts'
+import { pageNumbers } from '../page-numbers.ts'
 import { packPages, unreadPage } from '../paged/paged.ts'
-import { pageNumbers } from '../sections.ts'
 
 /** PNG and JPEG. */
 const SIGNATURES = ['\x89PNG\r\n\x1a\n', '\xff\xd8\xff']

@@ -37,7 +37,6 @@ const REGIONAL: IdRanges = [
   [71, 81],
 ]
 const DATES_AND_TIMES: IdRanges = [[14, 21], [45, 45], [47, 47], ...REGIONAL]
-const [STANDARD_TIME_ID, STANDARD_DATE_AND_TIME_ID] = [21, 22]
 const TIMES: IdRanges = [
   [18, 21],
   [32, 33],
@@ -71,11 +70,6 @@ export function numberReader(code?: string, isFrom1904?: boolean): (stored: stri
   }
 }
 
-export function numberWriter(code?: string, isFrom1904?: boolean): (value: number) => string {
-  const show = numberShower(code, isFrom1904)
-  return (value) => show(value).content
-}
-
 /** Dates are written year first whatever their format, since 03/04 means another day in each country. */
 function numberShower(code = 'General', isFrom1904 = false): (value: number) => ShownNumber {
   if (code.toLowerCase() === 'general' || code === '@') return (value) => ({ content: plain(value), value })
@@ -104,10 +98,4 @@ function isDateCode(code: string): boolean {
   } catch {
     return false
   }
-}
-
-/** The id that every country's Excel has for a regional date or time format. */
-export function standardDateId(id: number): number | undefined {
-  if (!isIn(REGIONAL, id)) return undefined
-  return isIn(TIMES, id) ? STANDARD_TIME_ID : STANDARD_DATE_AND_TIME_ID
 }

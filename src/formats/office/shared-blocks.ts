@@ -2,7 +2,7 @@
 import { type Block, flatten, ours } from '../../documents/blocks.ts'
 import type { Range } from '../../documents/document.ts'
 import type { Contents } from '../../documents/render.ts'
-import { pageNumbers } from '../sections.ts'
+import { pageNumbers } from '../page-numbers.ts'
 import type { Sheet } from './excel/sheet-cells.ts'
 import { sheetTable } from './excel/sheet-table.ts'
 

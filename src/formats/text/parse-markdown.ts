@@ -18,7 +18,7 @@ const MAX_UNDERLINED_CHARS = 200
 const FRONT_MATTER =
   /^(---|\+\+\+) {0,9}\r?\n(?:#[^\n]{0,200}\n|\r?\n){0,20}["'[]?[\p{L}\w.$-]{1,80}["']? {0,20}[:=\]]/u
 const FRONT_MATTER_END = /\n(?:---|\+\+\+|\.\.\.) {0,9}(?:\r?\n|$)/
-const TILDE_UNDERLINE = /^([^\r\n]{4,200})(\r?\n)(~{4,200})$/gm
+const TILDE_UNDERLINE = /^~{4,200}$/gm
 
 const parser = new MarkdownIt()
 
@@ -67,9 +67,10 @@ function forParser(text: string, isMarkdown = false): string {
   const source = (text.slice(0, bodyStart).replace(/[^\r\n]/g, ' ') + text.slice(bodyStart)).replace(/\r(?!\n)/g, '\n')
   if (isMarkdown || !source.includes('~~~~')) return source
   // Outside Markdown, tildes that span the line above them underline it, and open no fence.
-  return source.replace(TILDE_UNDERLINE, (whole, title: string, lineEnd: string, tildes: string) =>
-    tildes.length >= title.length ? title + lineEnd + '-'.repeat(tildes.length) : whole,
-  )
+  return source.replace(TILDE_UNDERLINE, (tildes, start: number) => {
+    const title = source.slice(source.lastIndexOf('\n', start - 2) + 1, start).trimEnd()
+    return title.length >= 4 && tildes.length >= title.length ? '-'.repeat(tildes.length) : tildes
+  })
 }
 
 /** Headings, each followed by its words, and tables. A large table has millions of other tokens, so none is kept. */

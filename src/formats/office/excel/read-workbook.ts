@@ -2,7 +2,7 @@ import { type Block, flatten } from '../../../documents/blocks.ts'
 import type { Range } from '../../../documents/document.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
 import type { Contents } from '../../../documents/render.ts'
-import { pageNumbers } from '../../sections.ts'
+import { pageNumbers } from '../../page-numbers.ts'
 import {
   child,
   childrenNamed,

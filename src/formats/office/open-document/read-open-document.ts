@@ -2,7 +2,7 @@ import { type Block, type Content, flatten, ours } from '../../../documents/bloc
 import type { Range } from '../../../documents/document.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
 import type { Contents } from '../../../documents/render.ts'
-import { pageNumbers } from '../../sections.ts'
+import { pageNumbers } from '../../page-numbers.ts'
 import { joined, onOneLine } from '../inlines.ts'
 import { child, childrenNamed, descendants, OfficePackage, type XmlElement } from '../open-xml.ts'
 import { footnoteBlock, type NamedSheet, nested, workbookContents } from '../shared-blocks.ts'
