@@ -19,12 +19,26 @@ export interface CheckRequest {
   sources: Source[]
   question: string
   answer: string
+  /** For each source, the sorted spans that the helper was shown. Without it, all that the source's filter leaves. */
+  seen?: Span[][]
+  /** Figures that we told the helper or the agent, such as how many lines matched. */
+  counts?: number[]
 }
 
 export type CheckedClaim<Where = Evidence> = { text: string; kind: Claim['kind'] } & (
   | { verdict: 'found'; evidence: Where }
   /** `cited` is the page or line that the answer gives for it. */
   | { verdict: 'elsewhere'; evidence: Where; cited: string }
+  | {
+      verdict: 'contradicted'
+      why: 'place' | 'sign' | 'unit' | 'scale' | 'word'
+      /** What stands there instead, as the source writes it. */
+      holds: string
+      evidence: Where
+      /** The names that the answer gives the claim, and those under which its figure really stands. */
+      about?: string[]
+      belongsTo?: string[]
+    }
   | Calculation
   | { verdict: 'missing' }
 )
@@ -34,7 +48,8 @@ const GRAVITY: Record<CheckedClaim['verdict'], number> = {
   calculated: 0,
   elsewhere: 1,
   missing: 2,
-  miscalculated: 3,
+  contradicted: 3,
+  miscalculated: 4,
 }
 
 /** Reads the answer's claims as typed values, finds them, derives what it can of the rest, and reports. No model takes part. */
