@@ -77,7 +77,7 @@ export function checkAnswer({ sources, question, answer }: CheckRequest): Checke
     if (calculation && (found.length === 0 || calculation.verdict === 'miscalculated' || calculation.isShown))
       outcome = { text, kind, ...calculation }
     else if (found.length === 0) {
-      if (!isAsserted(claim, { ...search, given })) continue
+      if (!isAsserted(claim, { prose, given, sourceText: corpus.text, isTimed: corpus.isAllSubtitles })) continue
       outcome = { text, kind, verdict: 'missing' }
     } else if (isMinor(claim, given)) continue
     else outcome = { text, kind, ...locate(claim, claims, places, citations, corpus) }

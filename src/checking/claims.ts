@@ -9,11 +9,13 @@ interface Stated extends Span {
   /** As the answer wrote it. */
   text: string
   sentence: Span
+  /** In a table or a list: its heading, the items that it stands under and its column's header, one to a line. */
+  lead?: string
 }
 
 export type FigureClaim = Stated & { kind: 'figure'; figure: Figure }
 export type DateClaim = Stated & { kind: 'moment'; readings: DateOrTime[] }
-export type LiteralClaim = Stated & Pick<Literal, 'kind' | 'isExample'>
+export type LiteralClaim = Stated & Pick<Literal, 'kind' | 'isExample' | 'isCited'>
 export type Claim = FigureClaim | DateClaim | LiteralClaim
 
 interface ReadAnswer {
@@ -34,6 +36,8 @@ const NOT_A_NAME = /^\d{1,3}(?:\.\d{3}){2,}$|^\d+e\d\d?$/
 /** Q3, H1 and CO2 are words, which an answer may well use for what the source spells out. */
 const MIN_NAME_DIGITS = 3
 const SENTENCE_END = /[.!?](?= \P{Ll})|[。！？\n]/gu
+const LIST_ITEM = /^[ \t]{0,20}(?:[-*+•] |\d{1,3}(?:[.)] |、))/
+const TABLE_RULE = /^[ |:]{0,9}--[-|: ]*$/
 const LATEX: [RegExp, string][] = [
   [/\\(?:text|mathrm|textbf|mathbf|boxed)\{([^{}]*)\}/g, '$1'],
   [/\{,\}/g, ','],
@@ -50,10 +54,14 @@ export function readAnswer(answer: string, labels: string[]): ReadAnswer {
   const { rest, literals } = takeLiterals(answer)
   const prose = LATEX.reduce((text, [pattern, plain]) => text.replace(pattern, plain), westernDigits(rest))
   const ends = [...prose.matchAll(SENTENCE_END)].map(({ index }) => index + 1)
+  const leads = leadsIn(prose)
+  const spelledOut = (text: string): string =>
+    text.replace(/[\ue000-\uf8ff]/g, (mark) => literals.find(({ standIn }) => standIn === mark)?.text ?? '')
   const stated = ({ start, end }: Span): Stated => ({
     start,
     end,
     text: prose.slice(start, end),
+    lead: spelledOut(leads.findLast((each) => each.start <= start)?.lead ?? '') || undefined,
     sentence: { start: ends.findLast((at) => at <= start) ?? 0, end: ends.find((at) => at >= end) ?? prose.length },
   })
   const claims: Claim[] = literals.map(({ standIn, ...literal }) => {
@@ -80,6 +88,42 @@ export function readAnswer(answer: string, labels: string[]): ReadAnswer {
   }
   for (const figure of figuresIn(unread)) claims.push({ ...stated(figure), kind: 'figure', figure })
   return { prose, claims: claims.sort((a, b) => a.start - b.start), citations }
+}
+
+/** What each line or table cell stands under, from where it starts. */
+function leadsIn(prose: string): { start: number; lead: string }[] {
+  const leads: { start: number; lead: string }[] = []
+  let parents: { depth: number; words: string }[] = []
+  let header: string[] | undefined
+  const lines = [...prose.matchAll(/^.+/gm)].filter(([line]) => line.trim())
+  for (const [index, { 0: line, index: start }] of lines.entries()) {
+    const mark = LIST_ITEM.exec(line)?.[0]
+    const cells = [...line.matchAll(/(?:\\.|[^|\\])+/g)]
+    if (!line.includes('|')) header = undefined
+    // A heading stands above a line that introduces a list, and that above the list's items.
+    const depth = mark || header ? line.search(/\S/) : line.startsWith('#') ? -2 : -1
+    const opensTable = line.includes('|') && TABLE_RULE.test(lines[index + 1]?.[0] ?? '')
+    if (!opensTable) parents = parents.filter((parent) => parent.depth < depth)
+    const above = parents.map(({ words }) => words)
+    if (header)
+      for (const [column, cell] of cells.entries())
+        leads.push({ start: start + cell.index, lead: [...above, header[column] ?? ''].join('\n').trim() })
+    else leads.push({ start, lead: mark ? above.join('\n') : '' })
+    if (opensTable) header = cells.map(([cell]) => cell.trim())
+    else if (!header && (mark || !/[.!?。]$/.test(line.trimEnd())))
+      parents.push({
+        depth,
+        words: (
+          line
+            .slice(mark?.length)
+            .split(SENTENCE_END)
+            .findLast((part) => part.trim()) ?? ''
+        )
+          .replace(/^#+/, '')
+          .trim(),
+      })
+  }
+  return leads
 }
 
 /** One reading of each number, in order. */

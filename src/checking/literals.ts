@@ -4,6 +4,8 @@ export interface Literal {
   text: string
   /** The answer offers it as something to write, not as something that it read. */
   isExample?: boolean
+  /** The answer says in so many words that the source has it. */
+  isCited?: boolean
   /** The character that holds its place. */
   standIn: string
 }
@@ -36,6 +38,10 @@ const JSON_STRING = /(?<!\\)"((?:\\.|[^"\\\n])*)"(\s{0,8}:)?/g
 /** What makes a version another one. A platform or a file's ending after it does not. */
 export const PRE_RELEASE =
   /[-.]?(?:rc|alpha|beta|pre(?:view)?|dev|snapshot|nightly|canary|next)(?![a-z])(?:\.?\d{1,9})?/i
+
+/** After these, 3.10 is a version and no decimal. */
+export const VERSION_WORD =
+  /(?:\b(?:v|versions?|release|python|node(?:\.js)?|ruby|php|perl|rust|ubuntu|debian|ios|macos|android|tls)|版本)["']?(?: is| was|[:：为是])? ?["']?[>=^~]{0,2} ?$/i
 
 /** Takes an answer's code, quotes and addresses out, so that the numbers in them are not read as figures too. */
 export function takeLiterals(answer: string): { rest: string; literals: Literal[] } {

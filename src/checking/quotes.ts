@@ -5,7 +5,7 @@ import { CharacterFolding, Skeleton } from './skeleton.ts'
 import { meaningOf, UNITS, unitsClash } from './units.ts'
 
 /** What a quote leaves out, or puts in its own words between brackets. */
-const ELLIPSIS = /\[[^[\]]{0,40}\]|\.(?: ?\.){2,}|[…⋯]+/
+export const ELLIPSIS = /\[[^[\]]{0,40}\]|\.(?: ?\.){2,}|[…⋯]+/
 /** A link's target, a mail's quotation marks, a cell's line break, and JSON's escapes. */
 const MARKUP = /\]\([^\s()]{1,400}\)|^(?: ?>){1,8}|<br>|\\u[\da-fA-F]{4}|\\[nrt]/gm
 export const NEGATION = /\b(?:not|never|no|cannot|neither|nor|without|nicht|keine?|pas)\b|n['’]t\b|[不未没无非禁]/i
