@@ -8,9 +8,9 @@ const LONG_ANSWER_CHARS = 6000
 
 /** The graded answers about filings, and the correct ones again with their result changed. */
 export function filingTrials(questions) {
-  const random = seededRandom(SEED)
   const trials = { correct: [], changed: [], wrong: [] }
-  for (const { id, source, question, answer: gold, modelAnswers } of questions) {
+  for (const { id, index, source, question, answer: gold, modelAnswers } of questions) {
+    const random = seededRandom(SEED + index)
     for (const { run, correct, text } of modelAnswers) {
       const trial = { name: `${id} ${run}`, source, question, answer: text }
       trials[correct ? 'correct' : 'wrong'].push(trial)
@@ -30,6 +30,21 @@ export async function answerTrials(cases) {
   return trials
 }
 
+const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')
+
+/** Each table as a page under its title, with its true answer and its wrong one. */
+export async function rowTrials(cases) {
+  const trials = { true: [], wrong: [] }
+  for (const { id, title, table, question, answer, wrong, figure } of cases) {
+    const rows = table.map((row, at) => `<tr>${row.map((cell) => `<t${at ? 'd' : 'h'}>${escaped(cell)}`).join('')}`)
+    const page = `<!doctype html><meta charset="utf-8"><h1>${escaped(title)}</h1><table>${rows.join('')}</table>`
+    const trial = { name: String(id), source: await loadSource('source.html', Buffer.from(page)), question }
+    trials.true.push({ ...trial, answer })
+    trials.wrong.push({ ...trial, answer: wrong, changed: figure.replace('%', '') })
+  }
+  return trials
+}
+
 /** Real answers joined, against the filing with the most pages. Those about that filing come first. */
 export function longTrial(questions) {
   const pagesOf = ({ source }) => source.document.paging.count
@@ -38,9 +53,11 @@ export function longTrial(questions) {
   return { ...longestFirst[0], answer: answers.join('\n\n').slice(0, LONG_ANSWER_CHARS) }
 }
 
-/** A changed result counts as flagged only if it is itself named. */
-export function judge(trial, claims) {
-  const unverified = claims.filter(({ verdict }) => verdict !== 'found' && verdict !== 'calculated')
-  const flagged = unverified.some(({ text }) => !trial.changed || holdsFigure(text, trial.changed))
-  return { ...trial, claims, unverified, flagged }
+export const LINES = {
+  contradicted: ['contradicted', 'miscalculated'],
+  flagged: ['contradicted', 'miscalculated', 'missing', 'elsewhere'],
 }
+
+/** The claims that count against a trial on those lines. Of a changed figure, only one that names it does. */
+export const alarmsOf = (trial, claims, line) =>
+  claims.filter(({ verdict, text }) => LINES[line].includes(verdict) && (!trial.changed || holdsFigure(text, trial.changed)))

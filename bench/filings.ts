@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { unpack } from '../src/loading/unpack.ts'
 import { assets } from '../test/support/assets.ts'
 
-export const readCases = async (folder) => JSON.parse(await readFile(join(folder, 'cases.json'), 'utf8'))
+export const readCases = async (folder, file = 'cases.json') =>
+  JSON.parse(await readFile(join(folder, file), 'utf8')).map((each, index) => ({ ...each, index }))
 
 /** One file as a call that names it would load it. */
 export async function loadSource(name, bytes) {

@@ -1,13 +1,17 @@
+import { oneLine } from '../common/text.ts'
 import type { Span } from '../documents/document.ts'
 import type { Source } from '../documents/source.ts'
 import { isAsserted } from './assertion.ts'
+import { Binder } from './binding.ts'
+import { findChangedText } from './changed-text.ts'
 import type { Citation } from './citations.ts'
-import { type Claim, readAnswer } from './claims.ts'
-import { WordWeights } from './context.ts'
+import { type Claim, type FigureClaim, readAnswer } from './claims.ts'
+import { stemsOf, WordWeights } from './context.ts'
 import { Corpus, SPAN_BREAK } from './corpus.ts'
 import { type Evidence, placeOf, wordsOf } from './evidence.ts'
+import { datesIn, readDate } from './dates.ts'
 import { isYear, scaleNotesIn } from './figures.ts'
-import { findFigures, MAX_ANCHORS, type Search } from './find-figures.ts'
+import { findFigures, MAX_ANCHORS, type Search, type Sightings } from './find-figures.ts'
 import { findDates, findExact } from './find-text.ts'
 import { ask } from './match-figure.ts'
 import { areOpposed, directionOf } from './qualifiers.ts'
@@ -43,6 +47,11 @@ export type CheckedClaim<Where = Evidence> = { text: string; kind: Claim['kind']
   | { verdict: 'missing' }
 )
 
+type Contradiction = Omit<Extract<CheckedClaim, { verdict: 'contradicted' }>, 'text' | 'kind'>
+
+const MAX_HOLDS_CHARS = 160
+const MAX_NAME_CHARS = 60
+const MAX_NAMES = 3
 const GRAVITY: Record<CheckedClaim['verdict'], number> = {
   found: 0,
   calculated: 0,
@@ -53,34 +62,60 @@ const GRAVITY: Record<CheckedClaim['verdict'], number> = {
 }
 
 /** Reads the answer's claims as typed values, finds them, derives what it can of the rest, and reports. No model takes part. */
-export function checkAnswer({ sources, question, answer }: CheckRequest): CheckedClaim[] {
+export function checkAnswer({ sources, question, answer, seen, counts = [] }: CheckRequest): CheckedClaim[] {
   const labels = sources.map(({ label }) => label)
   const { prose, claims, citations } = readAnswer(answer, labels)
   if (claims.length === 0) return []
-  const corpus = new Corpus(sources)
-  const search = { corpus, weights: new WordWeights(corpus.text), prose, question }
-  const workings = findWorkings(
-    prose,
-    claims.filter((claim) => claim.kind === 'figure'),
-  )
-  const places = findClaims(claims, new Set(workings.flatMap(({ operands }) => operands)), search)
+  const corpus = new Corpus(sources, seen)
+  const literals = new Map(claims.filter(({ kind }) => kind !== 'figure').map((claim) => [claim.start, claim.text]))
+  const spelledOut = ({ start, end }: Span): string =>
+    prose.slice(start, end).replace(/[\ue000-\uf8ff]/g, (_, at: number) => ` ${literals.get(start + at) ?? ''} `)
+  const search = { corpus, weights: new WordWeights(corpus.text), prose, question, spelledOut }
+  const figures = claims.filter((claim) => claim.kind === 'figure')
+  const workings = findWorkings(prose, figures)
+  const operands = new Set<Claim>(workings.flatMap((working) => working.operands))
+  const { places, sightings } = findClaims(claims, operands, search)
   const calculations = recalculate(claims, workings, places, search)
   const given = [question, ...labels].join(SPAN_BREAK)
+  const binder = new Binder(search, figures)
+
+  const against = (why: Contradiction['why'], span: Span): Contradiction => ({
+    verdict: 'contradicted',
+    why,
+    holds: oneLine(corpus.text.slice(span.start, span.end), MAX_HOLDS_CHARS),
+    evidence: { ...placeOf(corpus, span), ...wordsOf(corpus, span) },
+  })
+  const contradictionOf = (claim: Claim, isFound: boolean, isDerived: boolean): Contradiction | undefined => {
+    if (claim.kind !== 'figure') {
+      const changed = isFound ? undefined : findChangedText(corpus.text, claim)
+      return changed && against('word', changed)
+    }
+    const { all = [], clashing } = sightings.get(claim) ?? {}
+    if (clashing?.clash && !isFound && (!isDerived || clashing.clash === 'unit')) return against(clashing.clash, clashing)
+    const misplaced = operands.has(claim) || isDerived ? undefined : binder.misplacement(claim, all)
+    if (!misplaced) return undefined
+    const shown = (names: string[]): string[] => names.slice(0, MAX_NAMES).map((name) => oneLine(name, MAX_NAME_CHARS))
+    const { named, about, belongsTo } = misplaced
+    return { ...against('place', named.figure), about: shown(about), belongsTo: shown(belongsTo) }
+  }
 
   const checked = new Map<string, CheckedClaim>()
   for (const claim of claims) {
     const { text, kind } = claim
-    const found = places.get(claim) ?? []
+    const isFound = Boolean(places.get(claim)?.length)
     const calculation = calculations.get(claim)
-    let outcome: CheckedClaim
     if (calculation === 'constant') continue
-    if (calculation && (found.length === 0 || calculation.verdict === 'miscalculated' || calculation.isShown))
-      outcome = { text, kind, ...calculation }
-    else if (found.length === 0) {
-      if (!isAsserted(claim, { prose, given, sourceText: corpus.text, isTimed: corpus.isAllSubtitles })) continue
-      outcome = { text, kind, verdict: 'missing' }
-    } else if (isMinor(claim, given)) continue
-    else outcome = { text, kind, ...locate(claim, claims, places, citations, corpus) }
+    if (claim.kind === 'figure' && !claim.figure.unit && counts.includes(claim.figure.value)) continue
+    const isWorked = calculation?.verdict === 'miscalculated' || calculation?.isShown
+    const isClaimed =
+      isFound || isAsserted(claim, { prose, given, sourceText: corpus.text, isTimed: corpus.isAllSubtitles })
+    const contradiction = isClaimed && !isWorked && contradictionOf(claim, isFound, Boolean(calculation))
+    let outcome: CheckedClaim
+    if (contradiction) outcome = { text, kind, ...contradiction }
+    else if (calculation && (isWorked || !isFound)) outcome = { text, kind, ...calculation }
+    else if (!isClaimed || (isFound && isMinor(claim, given))) continue
+    else if (isFound) outcome = { text, kind, ...locate(claim, claims, places, citations, corpus) }
+    else outcome = { text, kind, verdict: 'missing' }
     // What is said twice is reported once, by its worse verdict.
     const earlier = checked.get(text)
     if (!earlier || GRAVITY[outcome.verdict] > GRAVITY[earlier.verdict]) checked.set(text, outcome)
@@ -88,7 +123,7 @@ export function checkAnswer({ sources, question, answer }: CheckRequest): Checke
   return [...checked.values()]
 }
 
-function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): Map<Claim, Span[]> {
+function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): { places: Map<Claim, Span[]>; sightings: Map<FigureClaim, Sightings> } {
   const { corpus, prose, question } = search
   const places = new Map<Claim, Span[]>(
     findDates(
@@ -120,15 +155,28 @@ function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): Map<
     const same = figures.find(
       (other) =>
         other.text === claim.text &&
-        found.get(other)?.length &&
+        found.get(other)?.sure.length &&
         !areOpposed(direction, directionOf(prose, other.figure)),
     )
     const year = isYear(claim.figure)
       ? findExact(corpus.text, { kind: 'year', text: String(claim.figure.value) })
       : undefined
-    places.set(claim, year ?? (found.get(claim)?.length ? found.get(claim) : same && found.get(same)) ?? [])
+    const sure = [claim, same].map((each) => each && found.get(each)?.sure).find((spans) => spans?.length)
+    places.set(claim, year ?? sure ?? daysNamed(claim, search))
   }
-  return places
+  return { places, sightings: found }
+}
+
+/** "The 17th" is the day of a date, in a line that shares a word with its sentence. */
+function daysNamed({ figure, start, sentence }: FigureClaim, { corpus, prose, question }: Search): Span[] {
+  if (!/^\d\d?(?:st|nd|rd|th| ?[日号])/.test(prose.slice(start, start + 4))) return []
+  const stems = stemsOf(`${prose.slice(sentence.start, sentence.end)} ${question}`)
+  return [...datesIn(corpus.text)].filter(
+    (date) =>
+      date.text.includes(String(figure.value)) &&
+      stems.some((stem) => corpus.wordsAround(date).includes(stem)) &&
+      readDate(date.text).some(({ day }) => day === figure.value),
+  )
 }
 
 /** That these are in the source shows nothing. */

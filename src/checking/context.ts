@@ -25,6 +25,29 @@ export function stemsOf(text: string): string[] {
   return [...new Set(stems)]
 }
 
+/** A word by which a text may name something. */
+export interface Mention {
+  word: string
+  isCapital: boolean
+}
+
+const NAME_PART = /\p{sc=Han}+|[QH][1-4]|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|(?:(?!\p{sc=Han})[\p{Lo}\p{M}])+|\d[\d,.]{0,20}\d|\d/gu
+const FILE_NAME = /[\p{L}\d_-]{1,80}(?:\.[a-z\d]{1,8}){1,3}/giu
+const NO_NAMES = wordSet('a an of in on at to by is as or it be s no vs ms max const')
+
+/** Finer than stems: `maxReceives` is two words, and "b", "Q3" and "2025" are words too. */
+export function namesIn(text: string): Mention[] {
+  const parts = (text.match(NAME_PART) ?? []).flatMap((part): Mention[] => {
+    if (UNSPACED.test(part)) return characterPairs(part).map((word) => ({ word, isCapital: false }))
+    const lower = part.toLowerCase()
+    if (EMPTY_WORDS.has(lower) || (NO_NAMES.has(lower) && part !== 'A')) return []
+    const word = withoutEndings(`${lower.normalize('NFD').replace(/[\u0300-\u036f]/g, '')} `).trim()
+    return [{ word, isCapital: lower !== part && part.length >= MIN_WORD_CHARS }]
+  })
+  const files = text.includes('.') ? (text.replace(/(?<=\p{sc=Han})(?=\w)/gu, ' ').match(FILE_NAME) ?? []) : []
+  return [...parts, ...files.filter((name) => /\.[a-z]/.test(name)).map((name) => ({ word: name.toLowerCase(), isCapital: false }))]
+}
+
 /** How much it says that a word stands near a figure: the log of the odds against that by chance. */
 export class WordWeights {
   readonly #sample: string
@@ -55,11 +78,5 @@ export class WordWeights {
     const isLatin = (some: string): boolean =>
       (some.match(/[a-z]/gi)?.length ?? 0) > (some.match(/(?![a-z])\p{L}/giu)?.length ?? 0) * LATIN_MAJORITY
     return isLatin(text) === isLatin(this.#sample.slice(0, SCRIPT_SAMPLE_CHARS))
-  }
-
-  /** Whether the source has any letter of the script that `text` begins in. */
-  hasScriptOf(text: string): boolean {
-    const script = [/\p{sc=Han}/u, /\p{sc=Cyrillic}/u, /\p{sc=Arabic}/u, /[a-z]/i].find((each) => each.test(text))
-    return script?.test(this.#sample) ?? true
   }
 }

@@ -12,7 +12,7 @@ export interface Known {
 interface Step {
   write(a: string, b: string): string
   apply(a: number, b: number): number
-  /** Whether people take it between two cells of a row without naming them. */
+  /** Whether it sets one figure against the other. */
   compares?: true
   /** Whether it is the change from the second to the first, and so has a direction. */
   isChange?: true
@@ -91,9 +91,7 @@ export function derive(
   figure: Figure,
   direction: Direction,
   known: Known[],
-  which: 'all' | 'comparisons' = 'all',
 ): string | undefined {
-  const steps = STEPS.filter(({ compares }) => compares || which === 'all')
   const distinct = known.filter(
     (each, index) => known.findIndex((other) => other.figure.value === each.figure.value) === index,
   )
@@ -101,7 +99,7 @@ export function derive(
   for (const [a, b] of operands.flatMap((first) =>
     operands.filter((other) => other !== first).map((other) => [first, other] as const),
   )) {
-    for (const { write, apply, suits, compares, isChange } of steps) {
+    for (const { write, apply, suits, compares, isChange } of STEPS) {
       if (compares && areOpposed(direction, statedChange(a, b))) continue
       if (!suits(figure, a.figure, b.figure) || (isChange && areOpposed(direction, changeOf(a.figure, b.figure))))
         continue

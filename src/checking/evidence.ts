@@ -2,7 +2,7 @@ import { clip, oneLine } from '../common/text.ts'
 import { rowsOf } from '../documents/cells.ts'
 import type { Span } from '../documents/document.ts'
 import type { Place } from '../documents/view.ts'
-import type { Corpus, Origin } from './corpus.ts'
+import type { Corpus } from './corpus.ts'
 
 export interface Evidence extends Place {
   source: number
@@ -44,7 +44,7 @@ export function wordsOf(corpus: Corpus, span: Span): Pick<Evidence, 'words' | 'c
       '',
     )
   const whole = tidy(line.start, line.end)
-  const column = columnOf(corpus.originOf(span.end - 1))
+  const column = oneLine(corpus.columnAt(span.end - 1) ?? '', HEADING_CHARS) || undefined
   if (whole.length <= WORDS_CHARS) return { words: whole, column }
   if (corpus.tableAt(span.start) && span.start - line.start > LABEL_CHARS) {
     return { words: `${clip(whole, LABEL_CHARS)} ${tidy(span.start, span.end)}`, column }
@@ -58,14 +58,4 @@ export function wordsOf(corpus: Corpus, span: Span): Pick<Evidence, 'words' | 'c
       (end < line.end ? '…' : ''),
     column,
   }
-}
-
-/** The name that the header's last row gives the cell's column. */
-function columnOf({ view, offset }: Origin): string | undefined {
-  const table = view.tableAt(offset)
-  if (!table) return undefined
-  const [row] = rowsOf(view.document, table, { start: offset, end: offset + 1 })
-  const column = row?.cells.findLastIndex(({ start }) => start <= offset) ?? -1
-  const name = row?.cells[column]?.name ?? [...rowsOf(view.document, table, table.header)].at(-1)?.cells[column]?.text
-  return name ? oneLine(name, HEADING_CHARS) : undefined
 }

@@ -1,17 +1,30 @@
 import { sum } from '../common/text.ts'
 import type { Span } from '../documents/document.ts'
 import type { FigureClaim } from './claims.ts'
-import { stemsOf, type WordWeights } from './context.ts'
+import { namesIn, stemsOf, type WordWeights } from './context.ts'
 import type { Corpus } from './corpus.ts'
 import { significantDigits } from './figures.ts'
-import { type Asked, agreement, leadingDigits, leadingDigitsFor } from './match-figure.ts'
+import { type Asked, agreement, type Clash, leadingDigits, leadingDigitsFor } from './match-figure.ts'
 import { numbersIn } from './numbers.ts'
+import { keyBefore } from './slots.ts'
 
 /** A place where a figure's value stands, and the log of the odds that this is no chance. */
-interface Sighting extends Span {
+export interface Sighting extends Span {
   odds: number
   /** Whether anything but its digits speaks for it. */
   fits: boolean
+  /** How much of the odds the words around it give. */
+  fit: number
+  clash?: Clash
+}
+
+export interface Sightings {
+  /** Every place that holds the figure. */
+  all: Sighting[]
+  /** Those that are unlikely to hold it by chance, the best first. */
+  sure: Sighting[]
+  /** The place that the answer's words point to, if its digits stand there with another sign, unit or scale. */
+  clashing?: Sighting
 }
 
 export interface Search {
@@ -19,6 +32,8 @@ export interface Search {
   weights: WordWeights
   prose: string
   question: string
+  /** A stretch of the prose with its quotes and code put back. */
+  spelledOut(span: Span): string
 }
 
 /** Only so many shared words count, since the words of one sentence do not occur by separate chances. */
@@ -37,10 +52,10 @@ const UNPROVABLE_ODDS = 1.5
 const NEEDED_ODDS = 3
 const FEW_NUMBERS = 60
 /** A number with fewer telling digits stands in every text. */
-const MIN_DIGITS_ALONE = 2.7
+export const MIN_DIGITS_ALONE = 2.7
 
-/** For each figure, the places that are unlikely to hold it by chance, the best first. `anchors` are other evidence. */
-export function findFigures(asked: Asked[], search: Search, anchors: number[]): Map<FigureClaim, Sighting[]> {
+/** Where each figure stands. `anchors` are other evidence. */
+export function findFigures(asked: Asked[], search: Search, anchors: number[]): Map<FigureClaim, Sightings> {
   const { sightings, numberCount } = sight(asked, search)
   const { length } = search.corpus.text
   // A short source has few numbers to hit by chance, and few words to prove anything with.
@@ -49,7 +64,7 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
     odds >= needed && (fits || significantDigits(claim.figure) >= MIN_DIGITS_ALONE)
   const sure = asked.flatMap((each) =>
     (sightings.get(each) ?? [])
-      .filter((sighting) => passes(each, sighting))
+      .filter((sighting) => !sighting.clash && passes(each, sighting))
       .slice(0, MAX_ANCHORS)
       .map(({ start }) => ({ start, of: each.claim.figure.value })),
   )
@@ -57,7 +72,9 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
   const nearOdds = Math.max(0, Math.log(length / NEAR_CHARS / 2 / Math.sqrt(others.length + 1)))
   return new Map(
     asked.map((each) => {
-      const ranked = (sightings.get(each) ?? []).map((sighting) => {
+      const own = sightings.get(each) ?? []
+      const all = own.filter(({ clash }) => !clash)
+      const ranked = all.map((sighting) => {
         const line = search.corpus.lineAround(sighting.start)
         const near = others.filter(
           ({ start, of }) => of !== each.claim.figure.value && Math.abs(start - sighting.start) < NEAR_CHARS,
@@ -69,7 +86,12 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
           fits: sighting.fits || sharesLine,
         }
       })
-      return [each.claim, ranked.filter((sighting) => passes(each, sighting)).sort(byOdds)]
+      const sure = ranked.filter((sighting) => passes(each, sighting)).sort(byOdds)
+      const isTelling = significantDigits(each.claim.figure) >= MIN_DIGITS_ALONE
+      const clashing = own.find(
+        ({ clash, odds, fit }) => clash && odds >= needed && (isTelling ? fit > 0 || numberCount < FEW_NUMBERS : fit > UNPROVABLE_ODDS),
+      )
+      return [each.claim, { all, sure, clashing: sure.length > 0 ? undefined : clashing }]
     }),
   )
 }
@@ -79,17 +101,18 @@ const byOdds = (a: Sighting, b: Sighting): number => b.odds - a.odds || a.start 
 /** One pass over the source's numbers, each of which is tried only against the figures with its leading digits. */
 function sight(
   asked: Asked[],
-  { corpus, weights, prose, question }: Search,
+  { corpus, weights, question, spelledOut }: Search,
 ): { sightings: Map<Asked, Sighting[]>; numberCount: number } {
   const questionStems = stemsOf(question)
   const byDigits = new Map<number, { each: Asked; fitOf(span: Span): number }[]>()
   const sightings = new Map(asked.map((each) => [each, [] as Sighting[]]))
   for (const each of asked) {
-    const sentence = prose.slice(each.claim.sentence.start, each.claim.sentence.end)
+    const sentence = `${each.claim.lead ?? ''} ${spelledOut(each.claim.sentence)}`
     const own = stemsOf(sentence)
     const stems = [...new Set([...own, ...questionStems])]
     const unprovable =
       stems.length === 0 || each.isOperand || !weights.sharesScriptWith(sentence + question) ? UNPROVABLE_ODDS : 0
+    const names = new Set(namesIn(sentence).map(({ word }) => word))
     const fitOf = (span: Span): number => {
       const around = corpus.wordsAround(span)
       const { start, end } = corpus.lineAround(span.start)
@@ -100,6 +123,9 @@ function sight(
           (stem) =>
             weights.of(stem) * (line.includes(stem) ? 1 : OFF_LINE_WEIGHT) * (own.includes(stem) ? 1 : QUESTION_WEIGHT),
         )
+      // A column or a key may go by a name too short to have a stem.
+      const field = shared.length > 0 ? '' : (corpus.columnAt(span.start) ?? keyBefore(corpus.text, span.start) ?? '')
+      if (names.has(field.toLowerCase())) return UNPROVABLE_ODDS
       return (
         unprovable +
         sum(
@@ -121,7 +147,7 @@ function sight(
       if (!agreed) continue
       const fit = fitOf(number)
       const list = sightings.get(each) as Sighting[]
-      list.push({ ...agreed.span, odds: agreed.odds + fit, fits: fit > 0 || agreed.sameUnit })
+      list.push({ ...agreed.span, clash: agreed.clash, fit, odds: agreed.odds + fit, fits: fit > 0 || agreed.sameUnit })
       if (list.length > 2 * KEPT_SIGHTINGS) list.sort(byOdds).length = KEPT_SIGHTINGS
     }
   }

@@ -4,8 +4,9 @@ import type { Corpus } from './corpus.ts'
 import { datesIn } from './dates.ts'
 import { type Figure, figureOf, isYear, roundsTo, significantDigits } from './figures.ts'
 import type { WrittenNumber } from './numbers.ts'
-import { areOpposed, type Direction, directionOf, qualifiersClash, qualifiersOf } from './qualifiers.ts'
-import { isMoney, isPercent, isTemperature, sizesOf, unitsClash } from './units.ts'
+import { areOpposed, type Direction, directionOf, IMPLIES_MINUS, qualifiersClash, qualifiersOf } from './qualifiers.ts'
+import { keyBefore } from './slots.ts'
+import { isMoney, isPercent, isTemperature, sizesOf, UNITS, type Unit, unitsClash } from './units.ts'
 
 /** A figure of the answer, with what the words around it say. */
 export interface Asked {
@@ -17,6 +18,7 @@ export interface Asked {
   direction: Direction
   qualifiers: ReturnType<typeof qualifiersOf>
   isProfit: boolean
+  sentence: string
   /** What it counts, as in "11 members". */
   noun?: string
   isOperand: boolean
@@ -24,6 +26,13 @@ export interface Asked {
   isWholeSum: boolean
 }
 
+/** How a number of the source differs from a figure with the same digits. */
+export type Clash = 'sign' | 'unit' | 'scale' | 'word'
+
+const POINTS = /^.{0,20}?(?:percentage points?|\bpp\b|百分点)/
+const VERSION = /(?:\bv|version |版本[为是]? ?|Python |Node |Go )$/i
+/** Kinds of unit that one may be written for the other. */
+const KINDRED = ['bytes bits', 'time months', 'celsius fahrenheit', 'length area volume', 'power energy']
 const HEDGE = /(?:about|around|roughly|nearly|approx\w{0,8}\.?|almost|[~≈约近])\s?$/i
 const IN_A_NAME = /(?:\d[a-f]{1,6}|[A-Z]{2}-|[a-z]_)$|(?<![A-Z]{2}|\b[vx]|Rs|\\[nt])(?<=[A-Za-z])$/
 const SECTION_NUMBER = /^#{0,6} ?\d{1,2}(?:(?:\.\d{1,2}){1,3}\.?|[.)]) +[\p{Lu}\p{Lo}]/u
@@ -59,6 +68,7 @@ export function ask(claim: FigureClaim, prose: string, declaredScales: number[],
     scales: figure.scale ? [figure.scale] : [1, ...(canBeScaled ? declaredScales : [])],
     step,
     isOperand,
+    sentence,
     isWholeSum: isMoney(figure.unit) && !mayBorrowScale,
     direction: directionOf(prose, figure),
     qualifiers: qualifiersOf(prose, figure),
@@ -89,31 +99,76 @@ export function leadingDigitsFor({ claim: { figure }, step }: Asked): Set<number
   return keys
 }
 
-/** Whether a number of the source says what the figure does, and the log of the odds against its doing so by chance. */
+/** The unit that a key or a column states for its bare numbers, as `TIMEOUT_MS` and "Weight (kg)" do. */
+function unitOfField(corpus: Corpus, { start, end }: Span): Unit | undefined {
+  const field = corpus.columnAt(end - 1) ?? keyBefore(corpus.text, start) ?? ''
+  const [, marked, camel] = /(?:[_(（]|^(?=%)| (?=%))([\p{L}%$€£]{1,12})[)）]?$|[a-z]([A-Z][a-z]{0,8})$/u.exec(field) ?? []
+  const name = (marked ?? camel ?? '').toLowerCase()
+  // These end names as "minimum", "million" and "week" too.
+  return /^(?:m|mm|w|day|week|month|year)$/.test(name) ? undefined : UNITS.get(name)
+}
+
+/** Whether a number of the source has the figure's digits, the log of the odds against that, and how else it differs. */
 export function agreement(
   asked: Asked,
   number: WrittenNumber,
   corpus: Corpus,
-): { span: Span; odds: number; sameUnit: boolean } | undefined {
+): { span: Span; odds: number; sameUnit: boolean; clash?: Clash } | undefined {
   const { figure } = asked.claim
-  const { text } = corpus
-  const seen = figureOf(text, number)
-  const sameUnit = figure.unit !== undefined && figure.unit.kind === seen.unit?.kind
-  if (unitsClash(figure.unit, seen.unit)) return undefined
-  const digits = agreeingDigits(asked, seen, corpus)
-  if (
-    digits === undefined ||
-    !isFigure(corpus, seen, number) ||
-    !agreesInDirection(asked, seen, text) ||
-    qualifiersClash(asked.qualifiers, text, seen) ||
-    countsAnother(asked, seen, corpus)
-  )
-    return undefined
-  return {
-    span: { start: seen.start, end: seen.end },
-    odds: digits * Math.LN10 + (sameUnit ? SAME_UNIT_ODDS : 0),
-    sameUnit,
+  const seen = figureOf(corpus.text, number)
+  if (figure.unit && !seen.unit && !seen.scale) {
+    const unit = unitOfField(corpus, seen)
+    if (unit?.kind === figure.unit.kind && !(isPercent(unit) && seen.value < 1)) seen.unit = unit
   }
+  const sameUnit = figure.unit !== undefined && figure.unit.kind === seen.unit?.kind
+  const digits = unitsClash(figure.unit, seen.unit) ? undefined : agreeingDigits(asked, seen, corpus)
+  const clash = digits === undefined ? clashInSize(asked, seen, corpus) : clashInSense(asked, seen, corpus)
+  if ((digits === undefined && !clash) || clash === 'unsure') return undefined
+  if (!isFigure(corpus, seen, number) || countsAnother(asked, seen, corpus)) return undefined
+  if (qualifiersClash(asked.qualifiers, corpus.text, seen)) return undefined
+  const odds = (digits ?? significantDigits(figure)) * Math.LN10 + (sameUnit ? SAME_UNIT_ODDS : 0)
+  return { span: { start: seen.start, end: seen.end }, odds, sameUnit, clash }
+}
+
+/** The same digits in another currency, unit or scale. */
+function clashInSize({ claim: { figure } }: Asked, seen: Figure, corpus: Corpus): Clash | undefined {
+  const [ours, theirs] = [figure.unit, seen.unit]
+  const isAsWritten = roundsTo(seen.value, figure.value, 0)
+  if (ours && theirs && (unitsClash(ours, theirs) || ours.size !== theirs.size)) {
+    const areKindred =
+      ours.kind === theirs.kind ||
+      (isMoney(ours) && isMoney(theirs)) ||
+      KINDRED.some((kinds) => kinds.includes(ours.kind) && kinds.includes(theirs.kind))
+    return isAsWritten && areKindred ? 'unit' : undefined
+  }
+  if ([ours, theirs].some((unit) => unit && !isMoney(unit)) || significantDigits(figure) < MIN_ROUNDED_DIGITS)
+    return undefined
+  const power = Math.round(Math.log10(figure.value / seen.value))
+  const isShifted = significantDigits(figure) > MIN_ROUNDED_DIGITS && roundsTo(seen.value * 10 ** power, figure.value, 0)
+  if (seen.scale) return isAsWritten || isShifted ? 'scale' : undefined
+  return figure.scale && isAsWritten && corpus.scalesAt(seen.start).length === 1 ? 'scale' : undefined
+}
+
+/** The same size with another sign, in points for per cent, or as another version. */
+function clashInSense(asked: Asked, seen: Figure, corpus: Corpus): Clash | 'unsure' | undefined {
+  const { claim, direction, isProfit, isOperand, sentence } = asked
+  const { figure } = claim
+  const { text } = corpus
+  const at = claim.start - claim.sentence.start
+  if (figure.step !== seen.step && VERSION.test(sentence.slice(Math.max(0, at - WORD_REACH), at))) return 'word'
+  const [ours, written] = [sentence.slice(at), text.slice(seen.start, seen.end + WORD_REACH)].map(
+    (words) => words.split(/[%,;，]/)[0] ?? '',
+  ) as [string, string]
+  if (POINTS.test(written) && claim.text.endsWith('%')) return 'unit'
+  if (POINTS.test(ours) && text[seen.end - 1] === '%' && !corpus.isInRow(seen.start)) return 'unit'
+  // In accounts, brackets mark an outflow as well as a fall.
+  const isBracketedFall = seen.sign === 'bracketed' && (isPercent(figure.unit) || figure.sign || isProfit)
+  const theirs = directionOf(text, seen) ?? (isBracketedFall ? 'down' : undefined)
+  if (areOpposed(direction, theirs)) return seen.sign === 'bracketed' && !isProfit ? 'unsure' : 'sign'
+  if (figure.sign === 'minus' && theirs !== 'down')
+    return isOperand || IMPLIES_MINUS.test(corpus.wordsAround(seen)) ? 'unsure' : 'sign'
+  const dropsMinus = seen.sign === 'minus' && !figure.sign && direction !== 'down' && !isOperand
+  return dropsMinus && (isTemperature(seen.unit) || !IMPLIES_MINUS.test(sentence)) ? 'sign' : undefined
 }
 
 /** How many digits agree, less for what had to be assumed. */
@@ -163,15 +218,6 @@ function isFigure(corpus: Corpus, seen: Figure, { start, end, value, isSpelled }
     if (from + moment.start <= start && start < from + moment.end) return false
   const line = corpus.lineAround(start)
   return !/^#* ?$/.test(text.slice(line.start, start)) || !SECTION_NUMBER.test(text.slice(line.start, line.end))
-}
-
-/** A figure with no direction may be the size of a loss. In accounts, brackets mark an outflow as well as a fall. */
-function agreesInDirection({ claim: { figure }, direction, isProfit }: Asked, seen: Figure, text: string): boolean {
-  if (isTemperature(seen.unit) && seen.sign === 'minus' && direction !== 'down') return false
-  const theirs =
-    directionOf(text, seen) ??
-    (seen.sign === 'bracketed' && (isPercent(figure.unit) || figure.sign || isProfit) ? 'down' : undefined)
-  return figure.sign === 'minus' ? theirs === 'down' : !areOpposed(direction, theirs)
 }
 
 /** "11 members" is not borne out by "seven members met 11 times". */

@@ -39,6 +39,12 @@ const ALTERNATIVES: RegExp[][] = [
 const wordsBefore = (text: string, { start }: Figure): string => text.slice(Math.max(0, start - QUALIFIER_REACH), start)
 const wordsAfter = (text: string, { end }: Figure): string => text.slice(end, end + QUALIFIER_REACH)
 
+/** Words by which a text gives the size of something negative without its sign. */
+export const IMPLIES_MINUS = new RegExp(
+  `${DOWN}|lost|lower|less|below|behind|minus|deficit|reduc|declin|decreas|out(?:flow|lay)|used|cost|expen|spen[dt]|pa(?:id|y)|purchas|credit|refund|discount|withdr|debit|charge|owe|cut|short|负|亏|降|减|跌|少|支出|零下`,
+  'i',
+)
+
 export const areOpposed = (a: Direction, b: Direction): boolean => Boolean(a && b) && a !== b
 
 export function directionOf(text: string, figure: Figure): Direction {

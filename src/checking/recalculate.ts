@@ -1,10 +1,10 @@
 import type { Span } from '../documents/document.ts'
 import { type Claim, type FigureClaim, figuresIn } from './claims.ts'
 import { derive, type Known, restates } from './derive.ts'
-import { isYear, significantDigits } from './figures.ts'
+import { isYear } from './figures.ts'
 import type { Search } from './find-figures.ts'
-import { operandsIn, rowsAbout } from './operands.ts'
 import { areOpposed, type Direction, directionOf, isStartOfChange } from './qualifiers.ts'
+import { UNITS } from './units.ts'
 import type { Working } from './working.ts'
 
 export type Calculation =
@@ -15,8 +15,6 @@ export type Calculation =
 /** What a formula brings with it: halves, quarters, months, days, per cent and thousands. */
 const CONSTANTS = new Set([0, 1, 2, 3, 4, 7, 12, 24, 30, 52, 60, 100, 360, 365, 1000, 1024, 3600, 1e6])
 const MAX_WORKING_CHARS = 80
-/** Some step between the cells of a row gives any shorter figure. */
-const MIN_DIGITS_FROM_ROW = 2
 const EXTRA_DECIMAL_BELOW = 10
 const MAX_DECIMALS = 20
 const OPERATOR_REACH = 32
@@ -48,20 +46,9 @@ export function recalculate(
         direction: claim.kind === 'figure' ? directionOf(prose, figure) : undefined,
       })),
     )
-  const fromRows = (claim: FigureClaim): string | undefined => {
-    if (significantDigits(claim.figure) < MIN_DIGITS_FROM_ROW) return undefined
-    const evidence = claims
-      .filter(({ sentence }) => sentence.start === claim.sentence.start)
-      .flatMap((each) => places.get(each)?.[0] ?? [])
-    const starts = new Set(known.filter(({ isStart }) => isStart).map(({ figure }) => figure.value))
-    return rowsAbout(claim, evidence, search)
-      .map((row) => row.map((cell) => ({ ...cell, isStart: starts.has(cell.figure.value) })))
-      .map((row) => derive(claim.figure, directionOf(prose, claim.figure), row, 'comparisons'))
-      .find(Boolean)
-  }
   const wrong: FigureClaim[] = []
 
-  const settle = (claim: FigureClaim, isLastRound: boolean): void => {
+  const settle = (claim: FigureClaim): void => {
     const { figure, text, start } = claim
     const shown = workings.find(({ result, operands }) => result === claim && operands.length > 0)
     const written = shown && workingText(prose, shown.operands)
@@ -88,16 +75,25 @@ export function recalculate(
       ? written
       : restated
         ? (restated.working ?? restated.text)
-        : (derive(figure, direction, [...nearest, ...monthsFor(claim, prose)]) ??
-          (isLastRound ? fromRows(claim) : undefined))
+        : derive(figure, direction, [...nearest, ...monthsFor(claim, prose)])
     if (!working) return
     outcomes.set(claim, { verdict: 'calculated', working, isShown: Boolean(isShown) })
     known.push({ figure, text, start, working, direction })
   }
   // An answer often states its result before it works it out.
-  for (const isLastRound of [false, true])
-    for (const claim of figures) if (!outcomes.has(claim) && !isYear(claim.figure)) settle(claim, isLastRound)
+  for (let round = 0; round < 2; round++)
+    for (const claim of figures) if (!outcomes.has(claim) && !isYear(claim.figure)) settle(claim)
   return outcomes
+}
+
+/** What a found claim gives to reckon with. A date or a time is a number of seconds. */
+function operandsIn(claim: Claim): Known[] {
+  if (claim.kind === 'figure') return isYear(claim.figure) ? [] : [claim]
+  if (claim.kind !== 'moment')
+    return figuresIn(claim.text).map((figure) => ({ figure, text: claim.text.slice(figure.start, figure.end) }))
+  const [{ year = 2001, month = 1, day = 1, hour = 0, minute = 0, second = 0 } = {}] = claim.readings
+  const value = Date.UTC(year, month - 1, day, hour, minute, second) / 1000
+  return [{ text: claim.text, figure: { start: 0, end: 0, value, step: 1, unit: UNITS.get('s') } }]
 }
 
 /** With the claim's own currency, scale and unit. */
