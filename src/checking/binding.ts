@@ -26,10 +26,15 @@ const TRAILING_OWNER = /^(?: [\p{L}%]{1,12}){0,3}? (?:(?:in|for|at|on|by|as of|f
 const RELATIVE =
   /\b(?:(?:from|than|versus|vs\.?|against|of the|out of|of)|(?:other|next|previous|prior|rest|remaining|combined|average)\b[^,;.]{0,30}) ?$|[从由比较]$/i
 const RELATIVE_AFTER = /^ (?:\p{L}{1,12} )?(?:more|fewer|less|ahead|behind|higher|lower|clear|earlier|later)\b/u
+/** Figures that are listed together, apart from their owners. */
+const IN_TURN = /respectively|分别|\d%? (?:and|or) [$€£]?\d|\d[、和][$€£¥]?\d/
+const YEAR = /^\d{4}$/
+const COUNTED = /^\)? ?(\p{sc=Han}|\p{L}{3,20})/u
 const MEASURE_OF = /\b(?!out|total|one|\d)\w{1,20} of $/
 
 const namesOf = ({ field, owners, scope }: Slot): Name[] => [...owners, field, ...scope]
 const wordsOf = (slot: Slot): Set<string> => new Set(namesOf(slot).flatMap(({ words }) => words))
+const isIn = (names: Name[], word: string): boolean => names.some(({ words }) => words.includes(word))
 const wordSet = (mentions: Mention[]): Set<string> => new Set(mentions.map(({ word }) => word))
 const holds = ({ figure }: Slot, claim: FigureClaim): boolean =>
   roundsTo(figure.value, claim.figure.value, claim.figure.step)
@@ -48,7 +53,7 @@ export class Binder {
 
   /** Only if no place of the figure can be the one that the answer means. */
   misplacement(claim: FigureClaim, places: Sighting[]): Misplacement | undefined {
-    const { prose } = this.#search
+    const { prose, corpus } = this.#search
     const before = prose.slice(Math.max(claim.sentence.start, claim.start - 2 * REACH.label), claim.start)
     if (claim.figure.isSpelled || places.length > MAX_PLACES) return undefined
     if (RELATIVE.test(before) && !MEASURE_OF.test(before)) return undefined
@@ -56,6 +61,8 @@ export class Binder {
     const isParticular = significantDigits(claim.figure) >= MIN_DIGITS_ALONE
     let first: Misplacement | undefined
     for (const place of places) {
+      // Contracts give a number twice: "ninety (90) days".
+      if (/^ \(\d/.test(corpus.text.slice(place.end, place.end + 3)) && /^\p{L}/u.test(corpus.text.charAt(place.start))) continue
       const actual = this.#slots.at(place)
       const found = actual && this.#betterNamed(claim, actual, isParticular)
       if (!found && (isParticular || place.fits)) return undefined
@@ -101,7 +108,7 @@ export class Binder {
     const table = corpus.tableAt(actual.figure.start)
     const rivals = this.#candidates(actual, wordSet([...whole, ...namesIn(question)])).filter(
       (slot) =>
-        areComparable(actual, slot, beside) &&
+        areComparable(actual, slot, beside, corpus.text) &&
         // Two tables may use one label for different things, unless a heading or a file tells them apart.
         (corpus.tableAt(slot.figure.start) === table || differ(slot.scope, actual.scope).some(isNamedBy(said))),
     )
@@ -115,15 +122,19 @@ export class Binder {
       const isMeasured = isFieldNamed || (claim.figure.unit && claim.figure.unit.kind === actual.figure.unit?.kind)
       if (isSameField && !isParticular && !isMeasured) continue
       const theirs = wordsOf(rival)
-      const isOwnNamed = (mentions: Mention[]): boolean => mentions.some(({ word }) => own.has(word) && !theirs.has(word))
+      const [ours, unlike] = [differ(namesOf(actual), namesOf(rival)), differ(namesOf(rival), namesOf(actual))]
+      const isOwnNamed = (mentions: Mention[]): boolean =>
+        mentions.some(({ word }) => isIn(ours, word) && !isIn(unlike, word))
       const naming = (mentions: Mention[]): Name[] =>
-        differ(namesOf(rival), namesOf(actual)).filter((name) => identifies(name, rival, mentions, own))
+        unlike.filter((name) => identifies(name, rival, actual, mentions, own))
       let mentions = whole
       if (isOwnNamed(whole)) {
         // Both are named, as in "North took 5 and South 7", so each figure goes by its own stretch of the sentence.
         if (!peers.some((peer) => holds(rival, peer) || holds(actual, peer))) continue
-        mentions = [...lead, ...this.#mentions(stretchOf(claim, peers, prose))]
-        if (isOwnNamed(mentions) || /respectively|分别/.test(prose.slice(sentence.start, sentence.end))) continue
+        const opening = this.#mentions({ start: sentence.start, end: Math.min(claim.start, peers[0]?.start ?? 0) })
+        const namesComeFirst = isOwnNamed(opening) || naming(opening).length > 0
+        mentions = [...lead, ...this.#mentions(stretchOf(claim, peers, prose, namesComeFirst))]
+        if (isOwnNamed(mentions) || IN_TURN.test(prose.slice(sentence.start, sentence.end))) continue
       } else if (others.some((other) => holds(rival, other)) && !isOwnFieldOf(claim, rival, actual)) continue
       else if (naming(whole).length === 0) {
         // The subject may be left to the question, as in a list of one thing's settings.
@@ -137,14 +148,13 @@ export class Binder {
       if (best && best.score >= score) continue
       const isNamed = isNamedBy(wordSet([...whole, ...mentions]))
       const texts = (all: Name[]): string[] => [...new Set(all.map(({ text }) => text))].filter(Boolean)
-      const instead = differ(namesOf(actual), namesOf(rival))
       const alike = names.map((name) => namesOf(actual)[namesOf(rival).indexOf(name)] as Name)
-      const counterparts = alike.filter((name) => instead.includes(name))
+      const counterparts = alike.filter((name) => ours.includes(name))
       best = {
         score,
         named: rival,
         about: texts(namesOf(rival).filter((name) => names.includes(name) || isNamed(name))),
-        belongsTo: texts(counterparts.length > 0 ? counterparts : instead),
+        belongsTo: texts(counterparts.length > 0 ? counterparts : ours),
       }
     }
     return best
@@ -164,13 +174,15 @@ const isNamedBy =
     words.length > 0 && words.every((word) => said.has(word))
 
 /** Whether one could be mistaken for the other: the same measure of another thing, or a like measure of the same. */
-function areComparable(actual: Slot, other: Slot, beside: Set<string>): boolean {
+function areComparable(actual: Slot, other: Slot, beside: Set<string>, text: string): boolean {
   const [a, b] = [actual.figure, other.figure]
   if (other === actual || (actual.kind === 'cell') !== (other.kind === 'cell')) return false
   if (a.unit && b.unit && a.unit.kind !== b.unit.kind) return false
   if (other.field.text === actual.field.text) return other.owners !== actual.owners
-  if (other.kind === 'clause' || actual.kind === 'clause')
-    return other.kind === actual.kind && a.unit?.kind === b.unit?.kind && Math.abs(a.start - b.start) < BLOCK_CHARS
+  if (other.kind === 'clause' || actual.kind === 'clause') {
+    const [ours, theirs] = [a, b].map(({ unit, end }) => unit?.kind ?? COUNTED.exec(text.slice(end, end + REACH.label))?.[1])
+    return other.kind === actual.kind && Boolean(ours) && ours === theirs && Math.abs(a.start - b.start) < BLOCK_CHARS
+  }
   if (other.owners !== actual.owners && differ(other.owners, actual.owners).length > 0) return false
   const areSiblings =
     other.field.words.some((word) => actual.field.words.includes(word)) ||
@@ -180,27 +192,28 @@ function areComparable(actual: Slot, other: Slot, beside: Set<string>): boolean 
 }
 
 /** Whether the answer calls something by this name, in words that the figure's real place lacks. */
-function identifies(name: Name, slot: Slot, mentions: Mention[], taken: Set<string>): boolean {
+function identifies(name: Name, slot: Slot, actual: Slot, mentions: Mention[], taken: Set<string>): boolean {
   const telling = mentions.filter(({ word }) => name.words.includes(word) && !taken.has(word))
   // A short number is a rank or a count far more often than a row's name.
   if (telling.every(({ word }) => /^\d{1,2}$/.test(word))) return false
+  const isOtherYear = telling.some(({ word }) => YEAR.test(word)) && actual.field.words.some((word) => YEAR.test(word))
   if (slot.kind === 'clause' && !slot.scope.includes(name))
-    return wordSet(telling).size >= MIN_CLAUSE_WORDS || telling.some(({ word }) => /^\d{4}$/.test(word))
+    return wordSet(telling).size >= MIN_CLAUSE_WORDS || isOtherYear
   if (isNamedBy(wordSet(mentions))(name)) return true
   // A person or a place goes by a part of its name, and a period by its year.
   const isProper = !/(?:^| )\p{Ll}{4}/u.test(name.text) && name !== slot.field
-  return telling.some(({ word, isCapital }) => (isProper && isCapital) || (name === slot.field && /^\d{4}$/.test(word)))
+  return (isProper && telling.some(({ isCapital }) => isCapital)) || (name === slot.field && isOtherYear)
 }
 
-/** From the figure before to this one, each with the owner that trails it. */
-function stretchOf(claim: FigureClaim, peers: FigureClaim[], prose: string): Span {
+/** From the figure before to this one, each with the owner that trails it. Where names follow figures, on to the next. */
+function stretchOf(claim: FigureClaim, peers: FigureClaim[], prose: string, namesComeFirst: boolean): Span {
+  const all = [claim, ...peers].sort((a, b) => a.start - b.start)
+  const limitOf = (figure: FigureClaim): number => all[all.indexOf(figure) + 1]?.start ?? figure.sentence.end
+  if (!namesComeFirst) return { start: claim.start, end: limitOf(claim) }
   const endOf = (figure: FigureClaim): number => {
-    const limit = [claim, ...peers].reduce(
-      (least, { start }) => (start > figure.start ? Math.min(least, start) : least),
-      figure.sentence.end,
-    )
-    return figure.end + (TRAILING_OWNER.exec(prose.slice(figure.end, limit).trimEnd())?.[0].length ?? 0)
+    const after = prose.slice(figure.end, limitOf(figure)).trimEnd()
+    return figure.end + ((TRAILING_OWNER.exec(after) ?? /^ \p{Ll}{3,20}/u.exec(after))?.[0].length ?? 0)
   }
-  const previous = peers.findLast(({ start }) => start < claim.start)
+  const previous = all[all.indexOf(claim) - 1]
   return { start: previous ? endOf(previous) : claim.sentence.start, end: endOf(claim) }
 }

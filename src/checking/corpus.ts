@@ -38,6 +38,8 @@ function openSeen(source: Source, seen: Span[] | undefined): { view: DocumentVie
 /** All that the helper saw, as one text whose offsets lead back to their sources. */
 export class Corpus {
   readonly text: string
+  /** Whether it says that its sums are in a currency's small unit. */
+  readonly countsCents: boolean
   readonly #pieces: Origin[] = []
   readonly #starts: number[] = []
   readonly #files: string[]
@@ -61,6 +63,7 @@ export class Corpus {
       }
     }
     this.text = westernDigits(texts.join(SPAN_BREAK)).replace(COLOUR_CODE, (code) => ' '.repeat(code.length))
+    this.countsCents = /in cents|_cents|Cents\b|minor units|unit_amount/.test(this.text)
   }
 
   get isAllSubtitles(): boolean {
@@ -117,7 +120,8 @@ export class Corpus {
     const { source, view, offset } = this.originOf(at)
     const line = view.headingAbove(offset)
     const heading = line ? view.text.slice(line.start, line.end).replace(/^#{1,6}/, '') : view.pageAt(offset)?.title
-    return { heading, file: this.#files[source] }
+    // The sections of code open with a statement, which names no more than itself.
+    return { heading: heading?.includes('=') ? undefined : heading, file: this.#files[source] }
   }
 
   /** Where the rare ones of these words stand, and where `field` does in each file that they name. */

@@ -29,6 +29,7 @@ export interface Asked {
 /** How a number of the source differs from a figure with the same digits. */
 export type Clash = 'sign' | 'unit' | 'scale' | 'word'
 
+const UNIT_IN_NAME = /(?:[_(（]|^(?=%)| (?=%))([\p{L}%$€£]{1,12})[)）]?$|[a-z]([A-Z][a-z]{0,8})$/u
 const POINTS = /^.{0,20}?(?:percentage points?|\bpp\b|百分点)/
 const VERSION = /(?:\bv|version |版本[为是]? ?|Python |Node |Go )$/i
 /** Kinds of unit that one may be written for the other. */
@@ -84,25 +85,32 @@ export const nounAfter = (text: string, end: number): string | undefined =>
 export const leadingDigits = (value: number): number =>
   value > 0 ? Math.floor((value / 10 ** Math.floor(Math.log10(value) + 1e-12)) * 100 + 1e-9) : 0
 
+/** A kilobyte may be 1,024 bytes. */
+const inBinary = (unit: Unit | undefined, factor: number): number =>
+  unit?.kind === 'bytes' ? 1024 ** Math.round(Math.log10(factor) / 3) : factor
+
 /** Those of every number that could be this figure, in another unit or before rounding. */
 export function leadingDigitsFor({ claim: { figure }, step }: Asked): Set<number> {
   const keys = new Set<number>()
   const { value, unit } = figure
   for (const size of unit ? sizesOf(unit) : [1]) {
-    const factor = (unit?.size ?? 1) / size
+    for (const factor of new Set([(unit?.size ?? 1) / size, inBinary(unit, (unit?.size ?? 1) / size)])) {
     const last = leadingDigits((value + step / 2) * factor)
     keys.add(leadingDigits(value * factor))
     if (value === 0) continue
     for (let key = leadingDigits((value - step / 2) * factor); keys.add(key) && key !== last; )
       key = key >= 999 ? 100 : key + 1
-  }
+  }}
   return keys
 }
 
 /** The unit that a key or a column states for its bare numbers, as `TIMEOUT_MS` and "Weight (kg)" do. */
 function unitOfField(corpus: Corpus, { start, end }: Span): Unit | undefined {
   const field = corpus.columnAt(end - 1) ?? keyBefore(corpus.text, start) ?? ''
-  const [, marked, camel] = /(?:[_(（]|^(?=%)| (?=%))([\p{L}%$€£]{1,12})[)）]?$|[a-z]([A-Z][a-z]{0,8})$/u.exec(field) ?? []
+  // In a table of settings, the row has the key.
+  const line = corpus.text.slice(corpus.lineAround(start).start, start)
+  const key = corpus.tableAt(start) && /^[| `]{0,4}([a-z]{1,30}_\w{1,40})/i.exec(line)?.[1]
+  const [, marked, camel] = UNIT_IN_NAME.exec(field) ?? UNIT_IN_NAME.exec(key || '') ?? []
   const name = (marked ?? camel ?? '').toLowerCase()
   // These end names as "minimum", "million" and "week" too.
   return /^(?:m|mm|w|day|week|month|year)$/.test(name) ? undefined : UNITS.get(name)
@@ -117,7 +125,7 @@ export function agreement(
   const { figure } = asked.claim
   const seen = figureOf(corpus.text, number)
   if (figure.unit && !seen.unit && !seen.scale) {
-    const unit = unitOfField(corpus, seen)
+    const unit = /^ ?B\b/.test(corpus.text.slice(seen.end, seen.end + 3)) ? UNITS.get('bytes') : unitOfField(corpus, seen)
     if (unit?.kind === figure.unit.kind && !(isPercent(unit) && seen.value < 1)) seen.unit = unit
   }
   const sameUnit = figure.unit !== undefined && figure.unit.kind === seen.unit?.kind
@@ -164,6 +172,8 @@ function clashInSense(asked: Asked, seen: Figure, corpus: Corpus): Clash | 'unsu
   // In accounts, brackets mark an outflow as well as a fall.
   const isBracketedFall = seen.sign === 'bracketed' && (isPercent(figure.unit) || figure.sign || isProfit)
   const theirs = directionOf(text, seen) ?? (isBracketedFall ? 'down' : undefined)
+  // A lone digit stands with either sign in any text.
+  if (significantDigits(figure) <= 1 && !figure.sign !== !seen.sign && !isTemperature(seen.unit) && !direction) return 'unsure'
   if (areOpposed(direction, theirs)) return seen.sign === 'bracketed' && !isProfit ? 'unsure' : 'sign'
   if (figure.sign === 'minus' && theirs !== 'down')
     return isOperand || IMPLIES_MINUS.test(corpus.wordsAround(seen)) ? 'unsure' : 'sign'
@@ -197,6 +207,11 @@ function agreeingDigits(
     return asWritten !== undefined && isInPercent() ? asWritten : seen.value < 1 ? equals(100) : undefined
   }
   if (isPercent(seen.unit) && !figure.unit) return figure.scale ? undefined : (equals(1) ?? equals(0.01))
+  const binary = seen.unit && equals(inBinary(seen.unit, inSize) / inSize)
+  if (binary !== undefined && !figure.scale && !seen.scale) return binary
+  // Programs count money in cents.
+  const mayBeCents = isMoney(figure.unit) && !figure.scale && !seen.unit && !seen.scale && seen.step === 1
+  if (mayBeCents && corpus.countsCents && equals(0.01) === digits) return digits
   // Written without its scale, a figure claims none, unless it is given as a whole sum: "$450" for "$450 million".
   if (!figure.scale && !(isWholeSum && seen.scale) && equals(1) !== undefined) return equals(1)
   const isInFull = isMoney(seen.unit) && seen.value >= MIN_SUM_IN_FULL && !corpus.isInRow(seen.start)

@@ -46,6 +46,8 @@ export function recalculate(
         direction: claim.kind === 'figure' ? directionOf(prose, figure) : undefined,
       })),
     )
+  // What the question gives may be reckoned with, as in "what do 20,000 GB cost?".
+  const given = figures.filter((claim) => asked.has(claim.figure.value) && !isFound(claim) && !isYear(claim.figure))
   const wrong: FigureClaim[] = []
 
   const settle = (claim: FigureClaim): void => {
@@ -75,7 +77,7 @@ export function recalculate(
       ? written
       : restated
         ? (restated.working ?? restated.text)
-        : derive(figure, direction, [...nearest, ...monthsFor(claim, prose)])
+        : derive(figure, direction, [...nearest, ...given.filter((each) => each.figure.value !== figure.value), ...monthsFor(claim, prose)])
     if (!working) return
     outcomes.set(claim, { verdict: 'calculated', working, isShown: Boolean(isShown) })
     known.push({ figure, text, start, working, direction })

@@ -97,10 +97,10 @@ export class Slots {
         const [first] = figures
         const isAmount = first && !isYear(first) && (first.end - first.start) * 2 >= text.length
         // A number in the first column may be what the row goes by.
-        if (text.length <= MAX_NAME_CHARS && (!isAmount || (column === 0 && /^\d+$/.test(text))))
+        if (text.length <= MAX_NAME_CHARS && (!isAmount || (column === 0 && !name)))
           owners.push(nameOf(text))
         const field = name ? nameOf(name) : (columns[column] ?? nameOf(''))
-        return isAmount ? [{ figure: first, kind: 'cell', field, owners, scope }] : []
+        return isAmount && (column > 0 || name) ? [{ figure: first, kind: 'cell', field, owners, scope }] : []
       })
     })
   }
