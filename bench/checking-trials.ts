@@ -60,4 +60,6 @@ export const LINES = {
 
 /** The claims that count against a trial on those lines. Of a changed figure, only one that names it does. */
 export const alarmsOf = (trial, claims, line) =>
-  claims.filter(({ verdict, text }) => LINES[line].includes(verdict) && (!trial.changed || holdsFigure(text, trial.changed)))
+  claims.filter(
+    ({ verdict, text }) => LINES[line].includes(verdict) && (!trial.changed || holdsFigure(text, trial.changed)),
+  )

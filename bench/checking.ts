@@ -19,7 +19,9 @@ function score(name, trials, line, { atMost, atLeast }, verbose) {
   else note(`${name} ${line}`, figure)
   if (!verbose || !(atMost || atLeast)) return
   for (const { name, changed, alarms } of results.filter(({ alarms }) => alarms.length > 0 === Boolean(atMost))) {
-    const claims = alarms.map(({ text, verdict, why, about = '', belongsTo = '' }) => `${text} ${why ?? verdict} ${about} ${belongsTo}`.trim())
+    const claims = alarms.map(({ text, verdict, why, about = '', belongsTo = '' }) =>
+      `${text} ${why ?? verdict} ${about} ${belongsTo}`.trim(),
+    )
     note(`  ${name}`, claims.join('; ') || `${changed ?? 'nothing'} passed`)
   }
 }
@@ -68,5 +70,6 @@ export async function run({ options }) {
   if (options.filings) await measureFilings(options)
   else note('filings skipped', 'give --filings FOLDER, with PDFs and a cases.json of questions and graded answers')
   if (options.answers) await measureAnswers(options)
-  else note('answers skipped', 'give --answers FOLDER, with labelled answers in cases.json, everyday.json and rows.json')
+  else
+    note('answers skipped', 'give --answers FOLDER, with labelled answers in cases.json, everyday.json and rows.json')
 }

@@ -21,7 +21,8 @@ const REACH = { label: 24, earlier: 400 }
 /** Columns whose figures differ more than this measure different things, and are not mistaken for each other. */
 const MAX_RATIO = 20
 /** "980 in 2024", "5 for North", "7 (b.txt)". */
-const TRAILING_OWNER = /^(?: [\p{L}%]{1,12}){0,3}? (?:(?:in|for|at|on|by|as of|from) |\()[^,;()]{1,32}?(?=[,;()]|\.?$|\. | and | to | vs)/u
+const TRAILING_OWNER =
+  /^(?: [\p{L}%]{1,12}){0,3}? (?:(?:in|for|at|on|by|as of|from) |\()[^,;()]{1,32}?(?=[,;()]|\.?$|\. | and | to | vs)/u
 /** The figure is set against what the sentence names, and so is someone else's. */
 const RELATIVE =
   /\b(?:(?:from|than|versus|vs\.?|against|of the|out of|of)|(?:other|next|previous|prior|rest|remaining|combined|average)\b[^,;.]{0,30}) ?$|[从由比较]$/i
@@ -62,7 +63,8 @@ export class Binder {
     let first: Misplacement | undefined
     for (const place of places) {
       // Contracts give a number twice: "ninety (90) days".
-      if (/^ \(\d/.test(corpus.text.slice(place.end, place.end + 3)) && /^\p{L}/u.test(corpus.text.charAt(place.start))) continue
+      if (/^ \(\d/.test(corpus.text.slice(place.end, place.end + 3)) && /^\p{L}/u.test(corpus.text.charAt(place.start)))
+        continue
       const actual = this.#slots.at(place)
       const found = actual && this.#betterNamed(claim, actual, isParticular)
       if (!found && (isParticular || place.fits)) return undefined
@@ -180,7 +182,9 @@ function areComparable(actual: Slot, other: Slot, beside: Set<string>, text: str
   if (a.unit && b.unit && a.unit.kind !== b.unit.kind) return false
   if (other.field.text === actual.field.text) return other.owners !== actual.owners
   if (other.kind === 'clause' || actual.kind === 'clause') {
-    const [ours, theirs] = [a, b].map(({ unit, end }) => unit?.kind ?? COUNTED.exec(text.slice(end, end + REACH.label))?.[1])
+    const [ours, theirs] = [a, b].map(
+      ({ unit, end }) => unit?.kind ?? COUNTED.exec(text.slice(end, end + REACH.label))?.[1],
+    )
     return other.kind === actual.kind && Boolean(ours) && ours === theirs && Math.abs(a.start - b.start) < BLOCK_CHARS
   }
   if (other.owners !== actual.owners && differ(other.owners, actual.owners).length > 0) return false

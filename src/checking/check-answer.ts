@@ -8,8 +8,8 @@ import type { Citation } from './citations.ts'
 import { type Claim, type FigureClaim, readAnswer } from './claims.ts'
 import { stemsOf, WordWeights } from './context.ts'
 import { Corpus, SPAN_BREAK } from './corpus.ts'
-import { type Evidence, placeOf, wordsOf } from './evidence.ts'
 import { datesIn, readDate } from './dates.ts'
+import { type Evidence, placeOf, wordsOf } from './evidence.ts'
 import { isYear, scaleNotesIn } from './figures.ts'
 import { findFigures, MAX_ANCHORS, type Search, type Sightings } from './find-figures.ts'
 import { findDates, findExact } from './find-text.ts'
@@ -91,7 +91,8 @@ export function checkAnswer({ sources, question, answer, seen, counts = [] }: Ch
       return changed && against('word', changed)
     }
     const { all = [], clashing } = sightings.get(claim) ?? {}
-    if (clashing?.clash && !isFound && (!isDerived || clashing.clash === 'unit')) return against(clashing.clash, clashing)
+    if (clashing?.clash && !isFound && (!isDerived || clashing.clash === 'unit'))
+      return against(clashing.clash, clashing)
     const misplaced = operands.has(claim) || isDerived ? undefined : binder.misplacement(claim, all)
     if (!misplaced) return undefined
     const shown = (names: string[]): string[] => names.slice(0, MAX_NAMES).map((name) => oneLine(name, MAX_NAME_CHARS))
@@ -123,7 +124,11 @@ export function checkAnswer({ sources, question, answer, seen, counts = [] }: Ch
   return [...checked.values()]
 }
 
-function findClaims(claims: Claim[], operands: Set<Claim>, search: Search): { places: Map<Claim, Span[]>; sightings: Map<FigureClaim, Sightings> } {
+function findClaims(
+  claims: Claim[],
+  operands: Set<Claim>,
+  search: Search,
+): { places: Map<Claim, Span[]>; sightings: Map<FigureClaim, Sightings> } {
   const { corpus, prose, question } = search
   const places = new Map<Claim, Span[]>(
     findDates(

@@ -31,7 +31,8 @@ export interface Mention {
   isCapital: boolean
 }
 
-const NAME_PART = /\p{sc=Han}+|[QH][1-4]|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|(?:(?!\p{sc=Han})[\p{Lo}\p{M}])+|\d[\d,.]{0,20}\d|\d/gu
+const NAME_PART =
+  /\p{sc=Han}+|[QH][1-4]|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|(?:(?!\p{sc=Han})[\p{Lo}\p{M}])+|\d[\d,.]{0,20}\d|\d/gu
 const FILE_NAME = /[\p{L}\d_-]{1,80}(?:\.[a-z\d]{1,8}){1,3}/giu
 const NO_NAMES = wordSet('a an of in on at to by is as or it be s no vs ms max const')
 
@@ -45,7 +46,10 @@ export function namesIn(text: string): Mention[] {
     return [{ word, isCapital: lower !== part && part.length >= MIN_WORD_CHARS }]
   })
   const files = text.includes('.') ? (text.replace(/(?<=\p{sc=Han})(?=\w)/gu, ' ').match(FILE_NAME) ?? []) : []
-  return [...parts, ...files.filter((name) => /\.[a-z]/.test(name)).map((name) => ({ word: name.toLowerCase(), isCapital: false }))]
+  return [
+    ...parts,
+    ...files.filter((name) => /\.[a-z]/.test(name)).map((name) => ({ word: name.toLowerCase(), isCapital: false })),
+  ]
 }
 
 /** How much it says that a word stands near a figure: the log of the odds against that by chance. */

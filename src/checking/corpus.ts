@@ -29,7 +29,11 @@ const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g
 function openSeen(source: Source, seen: Span[] | undefined): { view: DocumentView; spans: Span[] } {
   if (!seen) return openSource(source)
   const view = DocumentView.unpack(source.document)
-  const all = seen.flatMap((span) => [view.headingAbove(span.start) ?? span, view.headerAbove(span.start) ?? span, span])
+  const all = seen.flatMap((span) => [
+    view.headingAbove(span.start) ?? span,
+    view.headerAbove(span.start) ?? span,
+    span,
+  ])
   const spans: Span[] = []
   for (const span of all.sort((a, b) => a.start - b.start)) addSpan(spans, span)
   return { view, spans }
@@ -87,7 +91,8 @@ export class Corpus {
     for (let start = Math.max(0, span.start); start < limit; ) {
       const { view, offset } = this.originOf(start)
       const nextPiece = this.#starts[countUpTo(this.#starts, start)] ?? Infinity
-      const edge = view.tableAt(offset)?.end ?? view.document.tables.find(({ header }) => header.end > offset)?.header.end
+      const edge =
+        view.tableAt(offset)?.end ?? view.document.tables.find(({ header }) => header.end > offset)?.header.end
       const end = Math.min(limit, nextPiece - SPAN_BREAK.length, start + (edge ?? Infinity) - offset)
       if (end > start) yield { start, end }
       start = end > start ? end : nextPiece

@@ -87,11 +87,7 @@ export function restates(figure: Figure, { figure: known }: Known): boolean {
 }
 
 /** How the figure follows in one step from known ones, the nearest first in `known`. Undefined where it does not. */
-export function derive(
-  figure: Figure,
-  direction: Direction,
-  known: Known[],
-): string | undefined {
+export function derive(figure: Figure, direction: Direction, known: Known[]): string | undefined {
   const distinct = known.filter(
     (each, index) => known.findIndex((other) => other.figure.value === each.figure.value) === index,
   )

@@ -89,7 +89,8 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
       const sure = ranked.filter((sighting) => passes(each, sighting)).sort(byOdds)
       const isTelling = significantDigits(each.claim.figure) >= MIN_DIGITS_ALONE
       const clashing = own.find(
-        ({ clash, odds, fit }) => clash && odds >= needed && (isTelling ? fit > 0 || numberCount < FEW_NUMBERS : fit > UNPROVABLE_ODDS),
+        ({ clash, odds, fit }) =>
+          clash && odds >= needed && (isTelling ? fit > 0 || numberCount < FEW_NUMBERS : fit > UNPROVABLE_ODDS),
       )
       return [each.claim, { all, sure, clashing: sure.length > 0 ? undefined : clashing }]
     }),

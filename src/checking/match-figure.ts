@@ -95,12 +95,13 @@ export function leadingDigitsFor({ claim: { figure }, step }: Asked): Set<number
   const { value, unit } = figure
   for (const size of unit ? sizesOf(unit) : [1]) {
     for (const factor of new Set([(unit?.size ?? 1) / size, inBinary(unit, (unit?.size ?? 1) / size)])) {
-    const last = leadingDigits((value + step / 2) * factor)
-    keys.add(leadingDigits(value * factor))
-    if (value === 0) continue
-    for (let key = leadingDigits((value - step / 2) * factor); keys.add(key) && key !== last; )
-      key = key >= 999 ? 100 : key + 1
-  }}
+      const last = leadingDigits((value + step / 2) * factor)
+      keys.add(leadingDigits(value * factor))
+      if (value === 0) continue
+      for (let key = leadingDigits((value - step / 2) * factor); keys.add(key) && key !== last; )
+        key = key >= 999 ? 100 : key + 1
+    }
+  }
   return keys
 }
 
@@ -125,7 +126,9 @@ export function agreement(
   const { figure } = asked.claim
   const seen = figureOf(corpus.text, number)
   if (figure.unit && !seen.unit && !seen.scale) {
-    const unit = /^ ?B\b/.test(corpus.text.slice(seen.end, seen.end + 3)) ? UNITS.get('bytes') : unitOfField(corpus, seen)
+    const unit = /^ ?B\b/.test(corpus.text.slice(seen.end, seen.end + 3))
+      ? UNITS.get('bytes')
+      : unitOfField(corpus, seen)
     if (unit?.kind === figure.unit.kind && !(isPercent(unit) && seen.value < 1)) seen.unit = unit
   }
   const sameUnit = figure.unit !== undefined && figure.unit.kind === seen.unit?.kind
@@ -152,7 +155,8 @@ function clashInSize({ claim: { figure } }: Asked, seen: Figure, corpus: Corpus)
   if ([ours, theirs].some((unit) => unit && !isMoney(unit)) || significantDigits(figure) < MIN_ROUNDED_DIGITS)
     return undefined
   const power = Math.round(Math.log10(figure.value / seen.value))
-  const isShifted = significantDigits(figure) > MIN_ROUNDED_DIGITS && roundsTo(seen.value * 10 ** power, figure.value, 0)
+  const isShifted =
+    significantDigits(figure) > MIN_ROUNDED_DIGITS && roundsTo(seen.value * 10 ** power, figure.value, 0)
   if (seen.scale) return isAsWritten || isShifted ? 'scale' : undefined
   return figure.scale && isAsWritten && corpus.scalesAt(seen.start).length === 1 ? 'scale' : undefined
 }
@@ -173,7 +177,8 @@ function clashInSense(asked: Asked, seen: Figure, corpus: Corpus): Clash | 'unsu
   const isBracketedFall = seen.sign === 'bracketed' && (isPercent(figure.unit) || figure.sign || isProfit)
   const theirs = directionOf(text, seen) ?? (isBracketedFall ? 'down' : undefined)
   // A lone digit stands with either sign in any text.
-  if (significantDigits(figure) <= 1 && !figure.sign !== !seen.sign && !isTemperature(seen.unit) && !direction) return 'unsure'
+  if (significantDigits(figure) <= 1 && !figure.sign !== !seen.sign && !isTemperature(seen.unit) && !direction)
+    return 'unsure'
   if (areOpposed(direction, theirs)) return seen.sign === 'bracketed' && !isProfit ? 'unsure' : 'sign'
   if (figure.sign === 'minus' && theirs !== 'down')
     return isOperand || IMPLIES_MINUS.test(corpus.wordsAround(seen)) ? 'unsure' : 'sign'

@@ -77,7 +77,11 @@ export function recalculate(
       ? written
       : restated
         ? (restated.working ?? restated.text)
-        : derive(figure, direction, [...nearest, ...given.filter((each) => each.figure.value !== figure.value), ...monthsFor(claim, prose)])
+        : derive(figure, direction, [
+            ...nearest,
+            ...given.filter((each) => each.figure.value !== figure.value),
+            ...monthsFor(claim, prose),
+          ])
     if (!working) return
     outcomes.set(claim, { verdict: 'calculated', working, isShown: Boolean(isShown) })
     known.push({ figure, text, start, working, direction })

@@ -97,8 +97,7 @@ export class Slots {
         const [first] = figures
         const isAmount = first && !isYear(first) && (first.end - first.start) * 2 >= text.length
         // A number in the first column may be what the row goes by.
-        if (text.length <= MAX_NAME_CHARS && (!isAmount || (column === 0 && !name)))
-          owners.push(nameOf(text))
+        if (text.length <= MAX_NAME_CHARS && (!isAmount || (column === 0 && !name))) owners.push(nameOf(text))
         const field = name ? nameOf(name) : (columns[column] ?? nameOf(''))
         return isAmount && (column > 0 || name) ? [{ figure: first, kind: 'cell', field, owners, scope }] : []
       })

@@ -8,7 +8,7 @@ test.each([
   [String.raw`\[ \frac{1,204 - 980}{980} \times 100 \approx 22.9\% \]`, '((1,204 - 980) / (980)) × 100'],
   ['Sales = (1,204 + 980) / 2\nSales = 1,092', '(1,204 + 980) / 2'],
   ['Cloud sales went from 980 to 1,204, a rise of 224.', '1,204 − 980'],
-  ['Cloud sales grew 22.9%.', '(1,204 − 980) ÷ 980'],
+  ['Cloud sales went from 980 to 1,204, and so grew 22.9%.', '(1,204 − 980) ÷ 980'],
 ])('recalculates %j', (answer, working) => {
   expect(last(REPORT, answer)).toMatchObject({ verdict: 'calculated', working })
 })
@@ -33,6 +33,10 @@ test('takes a figure of the question as a claim only where the answer asserts it
   expect(check(REPORT, 'They were not 2,500. The 3-year average passes 700.', question)).toEqual([])
 })
 
+test('searches no row for arithmetic on figures that the answer does not give', () => {
+  expect(last(REPORT, 'Cloud sales grew 22.9%.').verdict).toBe('missing')
+})
+
 test('takes no chance product of two cells for a calculation', () => {
   expect(last('| Free | 1,000 | 500 MB |', 'Free has 500 GB.').verdict).toBe('missing')
 })
@@ -46,7 +50,7 @@ test('judges working in brackets where words stand between it and its result', (
 
 test.each([
   [REPORT, 'Cloud sales went from 980 to 1,204, a rise of 224. Also 3,655 - 3,410 = 224.', '224', 'miscalculated'],
-  ['Sales fell 16.5%.', 'Sales fell 16.5%. Sales rose 16.5%.', '16.5%', 'missing'],
+  ['Sales fell 16.5%.', 'Sales fell 16.5%. Sales rose 16.5%.', '16.5%', 'contradicted'],
   [
     'We do not expect a dividend.',
     'They do not "expect a dividend". They "expect a dividend".',
@@ -58,8 +62,8 @@ test.each([
 })
 
 test('does not vouch for a change in the wrong direction', () => {
-  expect(last(REPORT, 'Cloud sales fell 22.9%.').verdict).toBe('missing')
-  expect(last(REPORT, 'Device sales fell 6.7%.').verdict).toBe('calculated')
+  expect(last(REPORT, 'Cloud sales went from 980 to 1,204, and so fell 22.9%.').verdict).toBe('missing')
+  expect(last(REPORT, 'Device sales went from 3,655 to 3,410, and so fell 6.7%.').verdict).toBe('calculated')
 })
 
 test.each([
