@@ -11,7 +11,7 @@ const NUMBERS = String.raw`\d{1,9}(?:\.\d{1,3})?(?![\d%]|,\d)`
 const RANGE = `${NUMBERS}(?: ?(?:[-–—~至到]|to) ?${NUMBERS})?`
 const LIST = `${RANGE}(?: ?(?:[,&、和]|,? ?and) ?${RANGE}){0,12}`
 const PLACE =
-  'page|pg?\\.|line|row|source|slide|sheet|part|seite|zeile|ligne|p[aá]gina|l[ií]nea|стр\\.|section|note|item|step|table|figure|exhibit|chapter|cell'
+  'page|pg?\\.|line|row|source|slide|sheet|part|seite|zeile|ligne|p[aá]gina|l[ií]nea|стр\\.|section|note|item|step|table|figure|exhibit|chapter|cell|clause|§'
 const REFERENCE = new RegExp(
   [
     `(?<!\\p{L})(?:(?:${PLACE})[sn]|pp\\.?)[ #]{0,2}${LIST}`,
@@ -22,7 +22,7 @@ const REFERENCE = new RegExp(
   'giu',
 )
 const LIST_MARK =
-  /\[\^?\d{1,2}\]|^[ \t>#*|-]{0,12}\(?\d{1,3}(?:[.)](?=\s)|[、）])|(?<![^\s：；，。])[(（]\d[)）]|(?<=[:;,.] |and )\d\)(?= )/gm
+  /\[\^?\d{1,2}\]|^[ \t>#*|-]{0,12}\(?\d{1,3}(?:[.)](?=\s)(?! [-+*/×÷−] )|[、）])|(?<![^\s：；，。])[(（]\d[)）]|(?<!\w)#\d\d?\b|(?<=[:;,.] |and )\d\)(?= )/gm
 const UNITS: [RegExp, Citation['unit']][] = [
   [/^(?:p(?:age|g|p|\.|[aá]gina)|seite|стр)|[页頁]|ページ/i, 'page'],
   [/^slide/i, 'slide'],

@@ -2,7 +2,7 @@ import type { Span } from '../documents/document.ts'
 import { type Citation, takeCitations } from './citations.ts'
 import { type DateOrTime, datesIn, readDate } from './dates.ts'
 import { type Figure, figureOf } from './figures.ts'
-import { type Literal, PRE_RELEASE, takeLiterals } from './literals.ts'
+import { type Literal, PRE_RELEASE, takeLiterals, VERSION_WORD } from './literals.ts'
 import { numbersIn, westernDigits } from './numbers.ts'
 
 interface Stated extends Span {
@@ -36,7 +36,10 @@ const NOT_A_NAME = /^\d{1,3}(?:\.\d{3}){2,}$|^\d+e\d\d?$/
 /** Q3, H1 and CO2 are words, which an answer may well use for what the source spells out. */
 const MIN_NAME_DIGITS = 3
 const SENTENCE_END = /[.!?](?= \P{Ll})|[。！？\n]/gu
-const LIST_ITEM = /^[ \t]{0,20}(?:[-*+•] |\d{1,3}(?:[.)] |、))/
+const ADVISES =
+  /\b(?:upgrade|update|should|not|before|after|than|later|earlier|newer|older|next)\b|升级|以[上下]|之[前后]/i
+const RANK_HEADER = /(?:^|\n)(?:#|no\.?|nr\.?|rank|row|序号|排名|名次)$/i
+export const LIST_ITEM = /^[ \t]{0,20}(?:[-*+•] |\d{1,3}(?:[.)] |、))/
 const TABLE_RULE = /^[ |:]{0,9}--[-|: ]*$/
 const LATEX: [RegExp, string][] = [
   [/\\(?:text|mathrm|textbf|mathbf|boxed)\{([^{}]*)\}/g, '$1'],
@@ -73,6 +76,11 @@ export function readAnswer(answer: string, labels: string[]): ReadAnswer {
   const blank = ({ start, end }: Span): void => {
     unread = unread.slice(0, start) + '¦'.repeat(end - start) + unread.slice(end)
   }
+  // A version that the answer advises or compares with need not be the source's.
+  const named = (span: Span): Claim => {
+    const claim = stated(span)
+    return { ...claim, kind: 'name', isExample: ADVISES.test(prose.slice(claim.sentence.start, claim.sentence.end)) }
+  }
   for (const span of datesIn(unread)) {
     const readings = readDate(span.text)
     if (readings.length === 0) continue
@@ -83,10 +91,16 @@ export function readAnswer(answer: string, labels: string[]): ReadAnswer {
     const digits = name.replace(/\D/g, '').length
     if (digits === 0 || NOT_A_NAME.test(name) || FIGURE_PREFIX.test(name)) continue
     const span = { start, end: start + name.length }
-    if (digits >= MIN_NAME_DIGITS || /^v\d+\./.test(name)) claims.push({ ...stated(span), kind: 'name' })
+    if (digits >= MIN_NAME_DIGITS || /^v\d+\./.test(name)) claims.push(named(span))
     blank(span)
   }
-  for (const figure of figuresIn(unread)) claims.push({ ...stated(figure), kind: 'figure', figure })
+  for (const figure of figuresIn(unread)) {
+    const claim = stated(figure)
+    const before = prose.slice(Math.max(0, figure.start - 24), figure.start)
+    if (/^\d{1,9}\.\d{1,9}$/.test(claim.text) && VERSION_WORD.test(before)) claims.push(named(figure))
+    else if (!RANK_HEADER.test(claim.lead ?? '') || !/^\d\d?$/.test(claim.text))
+      claims.push({ ...claim, kind: 'figure', figure })
+  }
   return { prose, claims: claims.sort((a, b) => a.start - b.start), citations }
 }
 
@@ -110,18 +124,8 @@ function leadsIn(prose: string): { start: number; lead: string }[] {
         leads.push({ start: start + cell.index, lead: [...above, header[column] ?? ''].join('\n').trim() })
     else leads.push({ start, lead: mark ? above.join('\n') : '' })
     if (opensTable) header = cells.map(([cell]) => cell.trim())
-    else if (!header && (mark || !/[.!?。]$/.test(line.trimEnd())))
-      parents.push({
-        depth,
-        words: (
-          line
-            .slice(mark?.length)
-            .split(SENTENCE_END)
-            .findLast((part) => part.trim()) ?? ''
-        )
-          .replace(/^#+/, '')
-          .trim(),
-      })
+    const words = line.slice(mark?.length).replace(/^#+/, '').trim().split(SENTENCE_END).findLast(Boolean) ?? ''
+    if (!header && (mark || !/[.!?。]$/.test(line.trimEnd()))) parents.push({ depth, words: words.trim() })
   }
   return leads
 }

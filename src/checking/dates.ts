@@ -18,6 +18,7 @@ const DAY = String.raw`\d\d?(?:st|nd|rd|th|er)?(?![\d%]|[.,:]\d{1,3}\b)`
 const DATE_OR_TIME = new RegExp(
   [
     String.raw`(?<![\d.])(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d)(?!\.?\d)`,
+    '[一二][〇零一二三四五六七八九]{3}年[一二三四五六七八九十]{1,2}月(?:[一二三四五六七八九十]{1,3}[日号])?',
     String.raw`(?:\d{4} ?年 ?)?\d\d? ?月(?: ?\d\d? ?[日号])?`,
     String.raw`(?<![\p{L}\d])(?:(?:${DAY}\.?|(?:twenty-|thirty-)?[a-z]{3,9}(?:st|nd|rd|th)(?= of))[-/\s](?:of |de )?)?(?:${MONTHS})(?!\p{L})\.?(?:\s${DAY})?(?:(?:,? de|,)?[-/\s]?\d{4}(?!\d))?`,
     String.raw`(?:[上下中]午|凌晨|晚上|早上)?\d\d?[点时]\d\d?分`,
@@ -32,7 +33,7 @@ const READERS = [en.casual, en.GB, zh.hans, de.casual, fr.casual, es.casual]
 
 export function* datesIn(text: string): Generator<Span & { text: string }> {
   for (const { 0: found, index: start } of text.matchAll(DATE_OR_TIME)) {
-    if (/\d|^\S+ of/.test(found)) yield { start, end: start + found.length, text: found }
+    if (/[\d年]|^\S+ of/.test(found)) yield { start, end: start + found.length, text: found }
   }
 }
 

@@ -16,9 +16,9 @@ export interface ScaleNote {
 }
 
 const OPENING =
-  /(?:((?<![\p{L}\p{N})%])[-−–△▲]|零下)|(\())?(?:((?<![a-z])[a-z]{2,3}\$?|[$€£¥￥₹]|百分之)[ \t]?)?(?:([-−])|(\())?$/iu
+  /(?:((?<![\p{Ll}\p{Lu}\p{N})%°€¦]|\d\p{Lo}{1,3}|\d )[-−–△▲]|(?<=\d )[-−△▲]|零下)|(\())?(?:((?<![a-z])(?:[a-z]{1,3}\$|[a-z]{2,3})|[$€£¥￥₹₩₽]|人民币|百分之)[ \t]?)?(?:((?<![\p{Ll}\p{Lu}\p{N})%°¦]|\d€|\d\p{L}{1,3})[-−])|(\())?$/iu
 const NEXT_WORDS =
-  /^(\)?(?:[ \t\n\u00a0]|-(?=[a-z]{3}))?)([%％‰$€£¥℃]|°?\p{L}{1,13})([ \u00a0][a-z]{1,10}|[²³]|\^?[23]\b)?/u
+  /^(\)?(?:[ \t\n\u00a0]|-(?=[a-z]{3}))?)([%％‰$€£¥₹₩₽℃]|°?\p{L}{1,13})([ \u00a0][A-Za-z]{1,10}|[²³]|\^?[23]\b)?/u
 /** Chinese words that only begin like a unit: crown, carat, upgrade, anniversary and so on. */
 const UNIT_LOOKALIKE = /^(?:克[朗拉]|升[级至]|周年|元[旦素]|天然|年级)/
 const SCALE_NOTE =
@@ -55,23 +55,23 @@ export function figureOf(text: string, number: WrittenNumber): Figure {
     if ((gap.startsWith(')') && figure.sign !== 'bracketed') || UNIT_LOOKALIKE.test(word)) return undefined
     // Chinese has no space to end a unit.
     const names = /^\p{sc=Han}/u.test(word)
-      ? [4, 3, 2, 1].map((length) => word.slice(0, length))
+      ? [5, 4, 3, 2, 1].map((length) => word.slice(0, length))
       : [word + second, word]
     const found = names.find((each) => meaningOf(table, plainName(each)) !== undefined)
     // In the next cell or line, a currency opens the next figure, and a letter may be anything.
-    if (
-      !found ||
-      (/[\t\n]/.test(gap) && found.length < MIN_UNIT_CHARS_APART && found !== '%') ||
-      (found === '$' && gap)
-    )
-      return undefined
+    const isApart = /[\t\n]/.test(gap) && word !== '%' && (found?.length ?? 0) < MIN_UNIT_CHARS_APART
+    const opensNext = gap && /^.\p{Sc} ?\(?\d/su.test(text.slice(figure.end, figure.end + 5))
+    if (!found || isApart || opensNext) return undefined
     figure.end += gap.length + found.length
     return meaningOf(table, plainName(found))
   }
   const takesLetter = figure.unit !== undefined || /^[MB](?!\p{L})/u.test(text.slice(figure.end, figure.end + 2))
   const startsUnit = /^千[克米]/.test(text.slice(figure.end, figure.end + 2))
   figure.scale = startsUnit ? undefined : (take(SCALES) ?? (takesLetter ? take(SCALE_LETTERS) : undefined))
-  figure.unit ??= take(UNITS)
+  // A code after the sum says which dollar is meant.
+  const code = /^ [A-Z]{3}\b/.exec(text.slice(figure.end, figure.end + 5))?.[0].trim()
+  const named = code ? meaningOf(UNITS, code) : undefined
+  figure.unit = named && named.kind === figure.unit?.kind ? named : (figure.unit ?? take(UNITS))
   if (figure.sign === 'bracketed' && text[figure.end] === ')' && !text.slice(number.end, figure.end).includes(')'))
     figure.end++
   return figure

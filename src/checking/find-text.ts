@@ -11,7 +11,7 @@ const NAME_CHARACTER = /[\w$@]/
 const QUOTATION_MARK = /['"`]/
 const ELLIPSIS = /\.{3}|…/
 const SHORT_HASH = /^(?=.{0,40}[a-f])[\da-f]{7,40}$/
-const STARTS_PRE_RELEASE = new RegExp(`^${PRE_RELEASE.source}`, 'i')
+const LONGER_VERSION = new RegExp(String.raw`^(?:\.\d|${PRE_RELEASE.source})`, 'i')
 /** Enough to see whether a name goes on. */
 const RUN_ON_REACH = 12
 
@@ -30,10 +30,7 @@ export function findExact(text: string, { kind, text: written, isExample }: Soug
     year: [written],
   }[kind]
   for (const spelling of new Set(spellings)) {
-    const pieces = spelling
-      .split(ELLIPSIS)
-      .map((piece) => piece.trim())
-      .filter((piece) => /[\p{L}\p{N}]/u.test(piece))
+    const pieces = spelling.split(ELLIPSIS).filter((piece) => /[\p{L}\p{N}]/u.test(piece))
     const places = placesInOrder(text, pieces, kind)
     if (places.length > 0) return places
   }
@@ -42,10 +39,10 @@ export function findExact(text: string, { kind, text: written, isExample }: Soug
 
 /** The places of the first piece that the others are known to follow, each after the one before. */
 function placesInOrder(text: string, [first, ...rest]: string[], kind: Sought['kind']): Span[] {
-  const places = first ? placesOf(text, first, kind) : []
+  const places = first ? placesOf(text, first.trim(), kind) : []
   const chain = places.slice(0, 1)
   for (const piece of chain.length > 0 ? rest : []) {
-    const [next] = placesOf(text, piece, kind, (chain.at(-1) as Span).end)
+    const [next] = placesOf(text, piece.trim(), kind, (chain.at(-1) as Span).end)
     if (!next) return []
     chain.push(next)
   }
@@ -59,11 +56,8 @@ function placesOf(text: string, code: string, kind: Sought['kind'], from = 0): S
     .reduce((longest, word) => (word.length > longest.length ? word : longest))
   const at = code.indexOf(anchor)
   const places: Span[] = []
-  for (
-    let index = text.indexOf(anchor, from);
-    index >= 0 && places.length < MAX_PLACES;
-    index = text.indexOf(anchor, index + 1)
-  ) {
+  let index = text.indexOf(anchor, from)
+  for (; index >= 0 && places.length < MAX_PLACES; index = text.indexOf(anchor, index + 1)) {
     const start = compare(text, index - 1, code, at - 1, -1) + 1
     const end = compare(text, index, code, at, 1)
     if (Number.isNaN(start + end) || start < from) continue
@@ -81,15 +75,17 @@ function runsOn(text: string, { start, end }: Span, code: string, kind: Sought['
   if ((code.startsWith('-') && before.endsWith('-')) || (code.startsWith('=') && /[!<>=]$/.test(before))) return true
   if (NAME_CHARACTER.test(code.charAt(0)) && (kind === 'name' ? /\d\.$|[^\Wv]$/ : /[\w$@]$/).test(before)) return true
   if (SHORT_HASH.test(code) || !NAME_CHARACTER.test(code.at(-1) ?? '')) return false
+  // Version 3.10 takes in 3.10.4.
+  if (kind === 'name' && /^\d{1,9}\.\d{1,9}$/.test(code) && /^\.\d/.test(after)) return false
   // A name may be in the plural, as in "A320s".
   return (
     isCutVersion(code, text, end) || (kind === 'name' ? /^\.?\d|^(?!s\b)[A-Za-z]/ : /^[\w$]|^-\w|^\.\d/).test(after)
   )
 }
 
-/** Whether `found` ends in a version, of which the text goes on at `end` to name a pre-release. */
+/** Whether `found` ends in a version, of which the text goes on at `end` with another part or a pre-release. */
 export const isCutVersion = (found: string, text: string, end: number): boolean =>
-  /\d\.\d{1,9}$/.test(found) && STARTS_PRE_RELEASE.test(text.slice(end, end + RUN_ON_REACH))
+  /\d\.\d{1,9}$/.test(found) && LONGER_VERSION.test(text.slice(end, end + RUN_ON_REACH))
 
 /** The offset just past the code's end in that direction, or NaN where the two differ. */
 function compare(text: string, textFrom: number, code: string, codeFrom: number, direction: 1 | -1): number {
@@ -107,11 +103,8 @@ function compare(text: string, textFrom: number, code: string, codeFrom: number,
 export function findDates(text: string, claims: DateClaim[]): Map<DateClaim, Span[]> {
   const places = new Map(claims.map((claim) => [claim, [] as Span[]]))
   const read = new Map<string, DateOrTime[]>()
-  const minutes = new Set(
-    claims.flatMap(({ readings }) =>
-      readings.flatMap(({ hour, minute = 0 }) => (hour === undefined ? [] : (hour % 12) * 60 + minute)),
-    ),
-  )
+  const times = claims.flatMap(({ readings }) => readings.filter(({ hour }) => hour !== undefined))
+  const minutes = new Set(times.map(({ hour = 0, minute = 0 }) => (hour % 12) * 60 + minute))
   for (const { start, end, text: written } of claims.length > 0 ? datesIn(text) : []) {
     const isClock = isClockTime(written)
     // A log has a million times of day, of which only those in a claimed minute are worth reading.

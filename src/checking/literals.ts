@@ -29,7 +29,11 @@ const CODE_OR_QUOTE = new RegExp([INLINE_CODE, ...QUOTES].map(({ source }) => so
 const ADDRESS = /https?:\/\/[!#-&*-;=?-Z_a-z~]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|(?<![^\s(])~?\/[\w.-]+\/[\w./-]+/g
 const ATTRIBUTION = /\s?[([（][^()[\]（）]{0,60}\d[)\]）]\.?\s{0,4}$/
 const OFFERS_EXAMPLE =
-  /\b(?:pass|set|example|e\.g\.|for instance|you (?:can|could)|try|such as|change|instead)\b|例如|比如|示例|设置为|传入/i
+  /\b(?:pass|set|use|run|add|write|filter|example|e\.g\.|for instance|can|could|should|would|fix|try|such as|like|change|instead)\b|例如|比如|示例|设置?为|传入|写成|改[成为]|运行|执行|建议|可以/i
+const CITES =
+  /\b(?:says|reads|has|sets|defines|declares|contains|shows|uses|checks|tests|returns|is|line)\b|[为是]|定义/i
+/** Arithmetic on figures with its result. It is judged as working, even where it is set as code. */
+const WORKING = /\d[^\d=]{0,24}[-+*/×÷−–x] ?[^\s\d]{0,4}\d[^=≈]{0,200}[=≈] ?[^\s\d]{0,4} ?\d/
 /** The lines on either side of it are one claim, since their order is claimed too. */
 const ELIDED_LINES = /\n[ \t]{0,40}(?:\/\/ ?|# ?)?(?:\.{3}|…)[ \t\r]{0,8}\n/g
 const EXAMPLE_REACH = 120
@@ -46,49 +50,34 @@ export const VERSION_WORD =
 /** Takes an answer's code, quotes and addresses out, so that the numbers in them are not read as figures too. */
 export function takeLiterals(answer: string): { rest: string; literals: Literal[] } {
   const literals: Literal[] = []
-  const take = (kind: Literal['kind'], text: string, isExample?: boolean): string => {
+  const take = (kind: Literal['kind'], text: string, before = ''): string => {
     if (!/[\p{L}\p{N}]/u.test(text)) return ' '
     const standIn = String.fromCharCode(FIRST_STAND_IN + literals.length)
-    literals.push({ kind, text: text.trim(), isExample, standIn })
+    const lead = lastSentence(before)
+    literals.push({ kind, text: text.trim(), isExample: OFFERS_EXAMPLE.test(lead), isCited: CITES.test(lead), standIn })
     return standIn
   }
-  const offersExample = (before: string): boolean =>
-    OFFERS_EXAMPLE.test(
-      before
-        .trimEnd()
-        .slice(-EXAMPLE_REACH)
-        .split(/[.。]\s|\n/)
-        .at(-1) ?? '',
-    )
   const takeValues = (json: string): string =>
     json.replace(JSON_STRING, (_whole, text: string, colon?: string) =>
       colon ? `${text}:` : /^[$€£-]?\d[\d,.%-]*$/.test(text) ? text : take('quote', text),
     )
 
-  const takeFromProse = (prose: string): string =>
-    prose
-      .replace(
-        CODE_OR_QUOTE,
-        (whole: string, code: string | undefined, line: string | undefined, ...others: unknown[]) => {
-          const index = others.at(-2) as number
-          if (code)
-            return /^[\d.,%-]+$/.test(code)
-              ? code
-              : take('code', code, offersExample(prose.slice(Math.max(0, index - EXAMPLE_REACH), index)))
-          const isKey =
-            /^\s?:/.test(prose.slice(index + whole.length, index + whole.length + 2)) &&
-            /[{,]\s{0,8}$/.test(prose.slice(Math.max(0, index - 9), index))
-          const attribution = (line && ATTRIBUTION.exec(line)?.[0]) || ''
-          const text =
-            line?.slice(0, line.length - attribution.length) ??
-            (others.find((each) => typeof each === 'string') as string)
-          return isKey ? text : take('quote', text) + attribution
-        },
-      )
-      .replace(ADDRESS, (address) => {
-        const bare = address.replace(/[.,;:!?*]{1,4}$/, '')
-        return take('address', bare) + address.slice(bare.length)
-      })
+  const takeFromProse = (prose: string): string => {
+    const takeMarked = (whole: string, code?: string, line?: string, ...others: unknown[]): string => {
+      const index = others.at(-2) as number
+      const before = prose.slice(Math.max(0, index - EXAMPLE_REACH), index)
+      if (code) return /^[\d.,%-]+$/.test(code) || isWorking(code) ? code : take('code', code, before)
+      const isKey =
+        /^\s?:/.test(prose.slice(index + whole.length, index + whole.length + 2)) && /[{,]\s{0,8}$/.test(before)
+      const attribution = (line && ATTRIBUTION.exec(line)?.[0]) || ''
+      const text = line?.slice(0, line.length - attribution.length) ?? (others.find(Boolean) as string)
+      return isKey ? text : take('quote', text) + attribution
+    }
+    return prose.replace(CODE_OR_QUOTE, takeMarked).replace(ADDRESS, (address) => {
+      const bare = address.replace(/[.,;:!?*]{1,4}$/, '')
+      return take('address', bare) + address.slice(bare.length)
+    })
+  }
 
   const stretches = answer.replace(PRIVATE_USE, ' ').split(FENCE)
   const rest = stretches.map((stretch, index) => {
@@ -96,18 +85,19 @@ export function takeLiterals(answer: string): { rest: string; literals: Literal[
     const [language = '', ...lines] = stretch.split('\n')
     const body = lines.join('\n')
     if (/^json/i.test(language) || /^\s*[[{]\s*["[{]/.test(body)) return takeValues(body)
-    // Working is often set in a block, and is judged as working.
-    if (/^(?:math|latex|text|)$/.test(language.trim()) && / [=≈] [-$]?\d/.test(body) && !/[;{]/.test(body)) return body
-    const isExample = offersExample(stretches[index - 1] ?? '')
-    return isExample
-      ? '\n'
-      : lines
-          .map((line) => line.replace(/^\s{0,40}\$ /, ''))
-          .join('\n')
-          .replace(ELIDED_LINES, ' … ')
-          .split('\n')
-          .map((line) => take('code', line))
-          .join('')
+    if (/^(?:math|latex|text|)$/.test(language.trim()) && isWorking(body)) return body
+    if (OFFERS_EXAMPLE.test(lastSentence(stretches[index - 1] ?? ''))) return '\n'
+    const code = body.replace(/^[ \t]{0,40}\$ /gm, '').replace(ELIDED_LINES, ' … ')
+    return code.replace(/.+\n?/g, (line) => take('code', line, stretches[index - 1]))
   })
   return { rest: rest.join(''), literals }
 }
+
+const isWorking = (code: string): boolean => !/[;{_]|[=!<>]=/.test(code) && WORKING.test(code)
+
+const lastSentence = (text: string): string =>
+  text
+    .trimEnd()
+    .slice(-EXAMPLE_REACH)
+    .split(/\.\s|[。\n]/)
+    .at(-1) ?? ''

@@ -10,9 +10,7 @@ export interface WrittenNumber extends Span {
   isSpelled?: boolean
 }
 
-const DIGIT_RUN = /\d+(?:[.,'’_ \u00a0\u2009\u202f]\d+){0,60}/y
-/** After digits, what may open a further group or an exponent. */
-const GOES_ON = /[.,'’_ \u00a0\u2009\u202feE]\d|[eE][-+]| ?[×x]/y
+const DIGIT_RUN = /\d+(?:[.,'’_ \u00a0\u2009\u202f]\d+){0,60}/g
 const SPACE = /[ \u00a0\u2009\u202f]/
 const PLAIN = /^\d+(?:\.\d+)?$/
 const COMMA_GROUPS = /^[1-9]\d{0,2}(?:(?:,\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?$/
@@ -26,7 +24,7 @@ const wordsOnly = (spelled: string): string => spelled.toLowerCase().replace(/[-
 const ENGLISH = new Map(Array.from({ length: 1000 }, (_, value) => [wordsOnly(toCardinal(value)), value]))
 const ENGLISH_WORD = [...ENGLISH.keys()].filter((spelled) => !spelled.includes(' ')).join('|')
 const SPELLED = new RegExp(
-  String.raw`\b(?:${ENGLISH_WORD})\b(?:[- ](?:and )?(?:${ENGLISH_WORD}|hundred)\b){0,3}|[一二两三四五六七八九十][零一二两三四五六七八九十百千万亿点]{0,20}`,
+  String.raw`\b(?:${ENGLISH_WORD})\b(?:[- ](?:and )?(?:${ENGLISH_WORD}|hundred)\b){0,3}|[一二两三四五六七八九十][〇○零一二两三四五六七八九十百千万亿点]{0,20}`,
   'gi',
 )
 
@@ -42,36 +40,26 @@ export function* numbersIn(
   text: string,
   commasPartCells: (offset: number) => boolean = () => false,
 ): Generator<WrittenNumber> {
-  for (let start = 0; start < text.length; start++) {
-    if (!isDigit(text.charCodeAt(start))) continue
-    let end = start + 1
-    while (isDigit(text.charCodeAt(end))) end++
-    // A log holds millions of numbers, and nearly all are bare digits, which need no pattern.
-    if (text[start - 1] !== '.' && !goesOn(text, end))
-      yield { start, end, value: Number(text.slice(start, end)), step: 1 }
-    else {
-      DIGIT_RUN.lastIndex = start
-      const [run] = DIGIT_RUN.exec(text) as RegExpExecArray
-      const parted = run.includes(',') && commasPartCells(start)
-      end = start + run.length
-      yield* (SPACE.test(run) ? spacedNumbers : unspacedNumbers)(text, run, start, parted)
-    }
-    start = end
-  }
+  for (const { 0: run, index: start } of text.matchAll(DIGIT_RUN))
+    yield* (SPACE.test(run) ? spacedNumbers : unspacedNumbers)(
+      text,
+      run,
+      start,
+      run.includes(',') && commasPartCells(start),
+    )
   for (const { 0: words, index: start } of text.matchAll(SPELLED)) {
-    const value = /^[a-z]/i.test(words)
-      ? ENGLISH.get(wordsOnly(words))
-      : Number(chinese.decodeS(words.replaceAll('两', '二')))
+    const value = /^[a-z]/i.test(words) ? ENGLISH.get(wordsOnly(words)) : chineseValue(words)
     if (value !== undefined)
       yield { start, end: start + words.length, value, step: stepOf(String(value)), isSpelled: true }
   }
 }
 
-const isDigit = (code: number): boolean => code >= 48 && code <= 57
-
-function goesOn(text: string, end: number): boolean {
-  GOES_ON.lastIndex = end
-  return GOES_ON.test(text)
+/** A year is written digit by digit. */
+function chineseValue(words: string): number {
+  const digits = [...words.replace(/[零○]/g, '〇')].map((digit) => '〇一二三四五六七八九'.indexOf(digit))
+  return Number(
+    digits.length > 2 && !digits.includes(-1) ? digits.join('') : chinese.decodeS(words.replaceAll('两', '二')),
+  )
 }
 
 const stepOf = (plain: string): number => (plain.includes('.') ? 10 ** (plain.indexOf('.') + 1 - plain.length) : 1)
@@ -93,11 +81,11 @@ function* unspacedNumbers(text: string, run: string, start: number, parted: bool
     return
   }
   const isGrouped = COMMA_GROUPS.test(bare)
+  const isEuropean = DOT_GROUPS.test(bare) || /^\d+,\d+$/.test(bare)
   if (!parted && isGrouped) yield as(bare.replaceAll(',', ''))
-  else if (!parted && (DOT_GROUPS.test(bare) || /^\d+,\d+$/.test(bare)))
-    yield as(bare.replaceAll('.', '').replace(',', '.'))
+  else if (!parted && isEuropean) yield as(bare.replaceAll('.', '').replace(',', '.'))
   // In brackets, as in minified JSON, what looks like one number is as likely a list.
-  if (!parted && text[start - 1] !== '[' && (isGrouped || DOT_GROUPS.test(bare) || /^\d+,\d+$/.test(bare))) return
+  if (!parted && text[start - 1] !== '[' && (isGrouped || isEuropean)) return
   let at = start
   for (const cell of run.split(',')) {
     if (PLAIN.test(cell)) yield { ...as(cell), start: at, end: at + cell.length }

@@ -3,25 +3,37 @@ export interface Unit {
   kind: string
   /** In the smallest usual unit of its kind. */
   size: number
-  /** Set where the name tells apart currencies that share a sign. */
-  currency?: string
+  /** Tells apart currencies that share a sign, and per cent from percentage points. */
+  variety?: string
 }
 
+/** By kind: the signs and words that several currencies may share, then in capitals the code of each. */
 const CURRENCIES: Record<string, string> = {
-  // Several currencies share "$" and "¥", so a sign alone does not tell them apart.
-  dollar: '$ dollar dollars',
-  euro: '€ eur euro euros 欧元',
-  pound: '£ gbp 英镑',
-  yuan: '¥ ￥ 元',
-  franc: 'chf franc francs',
-  rupee: '₹ inr rs rupee rupees',
+  dollar: '$ dollar dollars dólares peso pesos USD CAD AUD NZD HKD SGD TWD MXN',
+  euro: '€ euro euros евро EUR',
+  pound: '£ sterling pounds_sterling GBP',
+  yuan: '¥ ￥ 元 CNY JPY',
+  franc: 'franc francs franken CHF',
+  rupee: '₹ rs rupee rupees INR',
+  krona: 'kr krona kronor krone kroner SEK NOK DKK',
+  won: '₩ 원 KRW',
+  rouble: '₽ руб рублей roubles rubles RUB',
+  zloty: 'zł zloty PLN',
+  real: 'r$ reais BRL',
 }
-const NAMED_CURRENCIES: Record<string, Record<string, string>> = {
-  dollar: { USD: 'us$ usd 美元', CAD: 'cad', AUD: 'aud', HKD: 'hk$ hkd 港元 港币' },
-  yuan: { CNY: 'cny rmb yuan 人民币', JPY: 'jpy yen 円 日元' },
+const NICKNAMES: Record<string, string> = {
+  USD: 'us$ 美金',
+  CAD: 'c$ ca$ 加元',
+  AUD: 'a$ au$ 澳元',
+  HKD: 'hk$ 港币',
+  CNY: 'rmb yuan renminbi',
+  JPY: 'yen 円',
 }
+const CURRENCY_NAMES = ['en', 'zh'].map((language) => new Intl.DisplayNames(language, { type: 'currency' }))
+const PER_CENT = '% ％ percent per_cent pct prozent'
+const POINTS = 'pp ppt percentage percentage_points %_points prozentpunkte 个百分点 百分点'
 const MEASURES: Record<string, Record<string, number>> = {
-  percent: { '% ％ percent per_cent pct percentage pp 个百分点': 0.01, 'bps basis_points': 1e-4, '‰': 0.001 },
+  percent: { [PER_CENT]: 0.01, [POINTS]: 0.01, 'bps basis_points 个基点': 1e-4, '‰': 0.001 },
   bytes: {
     'byte bytes': 1,
     'kb kib KBps kBps': 1e3,
@@ -80,18 +92,24 @@ const MEASURES: Record<string, Record<string, number>> = {
 
 const namesIn = (names: string): string[] => names.split(' ').map((name) => name.replace('_', ' '))
 
+function currencyUnits(kind: string, name: string): [string, Unit][] {
+  if (!/^[A-Z]{3}$/.test(name)) return [[name, { kind, size: 1 }]]
+  const official = CURRENCY_NAMES.flatMap((names) => [`${names.of(name)}`, `${names.of(name)}s`])
+  return [...namesIn(`${name} ${NICKNAMES[name] ?? name}`), ...official].map((each) => [
+    each.toLowerCase(),
+    { kind, size: 1, variety: name },
+  ])
+}
+
+const varietyOf = (names: string): string | undefined => ({ [PER_CENT]: 'per cent', [POINTS]: 'points' })[names]
+
 /** By lower-case name, but for those that mean something else in another case. */
 export const UNITS: ReadonlyMap<string, Unit> = new Map([
-  ...Object.entries(CURRENCIES).flatMap(([kind, names]) =>
-    namesIn(names).map((name) => [name, { kind, size: 1 }] as const),
-  ),
-  ...Object.entries(NAMED_CURRENCIES).flatMap(([kind, currencies]) =>
-    Object.entries(currencies).flatMap(([currency, names]) =>
-      namesIn(names).map((name) => [name, { kind, size: 1, currency }] as const),
-    ),
-  ),
+  ...Object.entries(CURRENCIES).flatMap(([kind, names]) => namesIn(names).flatMap((name) => currencyUnits(kind, name))),
   ...Object.entries(MEASURES).flatMap(([kind, sizes]) =>
-    Object.entries(sizes).flatMap(([names, size]) => namesIn(names).map((name) => [name, { kind, size }] as const)),
+    Object.entries(sizes).flatMap(([names, size]) =>
+      namesIn(names).map((name) => [name, { kind, size, variety: varietyOf(names) }] as const),
+    ),
   ),
 ])
 
@@ -122,7 +140,7 @@ export const isMoney = (unit: Unit | undefined): boolean => unit !== undefined &
 
 /** A figure with no unit may be in any. */
 export const unitsClash = (a: Unit | undefined, b: Unit | undefined): boolean =>
-  Boolean(a && b && (a.kind !== b.kind || (a.currency && b.currency && a.currency !== b.currency)))
+  Boolean(a && b && (a.kind !== b.kind || (a.variety && b.variety && a.variety !== b.variety)))
 
 export const isPercent = (unit: Unit | undefined): boolean => unit?.kind === 'percent'
 

@@ -1,4 +1,8 @@
 import { expect, test } from 'vitest'
+import { findChangedText } from '../../src/checking/changed-text.ts'
+import { figuresIn, readAnswer } from '../../src/checking/claims.ts'
+import { unitsClash } from '../../src/checking/units.ts'
+import { findWorkings } from '../../src/checking/working.ts'
 import { verdicts } from '../support/checking.ts'
 
 const CODE = 'open(path)\nread(size)\nclose(handle)'
@@ -65,4 +69,82 @@ test('lets a sum share the scale of its range', () => {
     true,
     true,
   ])
+})
+
+const changed = (source, answer) => {
+  const span = findChangedText(source, readAnswer(answer, []).claims[0])
+  return span && source.slice(span.start, span.end)
+}
+const RULE = 'Note. Guests must leave the deck before dusk, and dogs are not allowed on the 2 upper floors.'
+
+test.each([
+  [RULE, '"Guests must leave the cabin before dusk"', 'Guests must leave the deck before dusk'],
+  [RULE, '"dogs are allowed on the"', 'dogs are not allowed on the'],
+  [RULE, '"allowed on the 3 upper floors"', 'allowed on the 2 upper floors'],
+  ['通知：渡轮在大雾天气不得驶出港口。', '「渡轮在大雾天气得驶出港口」', '渡轮在大雾天气不得驶出港口'],
+  ['const MAX_BOATS = 12;', 'It has `MAX_BOATS = 21`.', 'MAX_BOATS = 12'],
+  ['It needs Python 3.10 and weighs 3.5 kg.', 'It needs version 3.1.', '3.10'],
+  ['Acme 4.2.15', 'It is v4.2.1.', '4.2.15'],
+])('in %j shows what %j changed', (source, answer, passage) => {
+  expect(changed(source, answer)).toBe(passage)
+})
+
+test.each([
+  [RULE, '"Guests must leave the decks before dusk"'],
+  [RULE, '"Guests must leave this deck before dusk"'],
+  [RULE, '"Guests have to be off the deck by nightfall"'],
+  [RULE, '"Guests must leave the deck early"'],
+  [RULE, '"dogs aren\'t allowed on the 2 upper floors"'],
+  [RULE, '"allowed on the two upper floors"'],
+  ['the job ended with code 1 today\nthe job ended with code 2 today', '"the job ended with code 3 today"'],
+  ['const MAX_BOATS = 12;', 'The fix is `MAX_BOATS = 21`.'],
+  ['Acme 4.2.1', 'Upgrade to 4.2.2.'],
+  ['Acme 4.2.1 and 4.2.3', 'It is 4.2.2.'],
+])('in %j sees no change in %j', (source, answer) => {
+  expect(changed(source, answer)).toBeUndefined()
+})
+
+const workingsOf = (answer) => {
+  const { prose, claims } = readAnswer(answer, [])
+  const figures = claims.filter(({ kind }) => kind === 'figure')
+  return findWorkings(prose, figures).map(({ rightValue }) => rightValue ?? 'right')
+}
+
+test.each([
+  ['It rose by `1,310 - 870 = 440`.', ['right']],
+  ['`1,310-870=440`, so `440 / 870 ≈ 50.6%`', ['right', 'right']],
+  ['10 / 3 = 3.33, and 3.33 × 900 = 3,000', ['right', 'right']],
+  ['(310) + 870 = 560', ['right']],
+  ['$1.2 billion - $300 million = $900 million', ['right']],
+  ['6 spare seats × $15 = $90/month', ['right']],
+  ['5 + 3 = 8 × 2 = 16', ['right']],
+  ['2024 - 1991 = 33', ['right']],
+  ['47.5% - 41% = 6.5 percentage points', ['right']],
+  ['1,310 + 872 ≈ 2,200', ['right']],
+  ['It rose by `1,310 - 870 = 430`.', [440]],
+  ['$5 million + $3 million = $8 billion', [0.008]],
+  ['3 × €12.50 = €36.50', [37.5]],
+  ['€4,000 + €350 = $4,350', []],
+  ['$80 - 15% = $68', []],
+  ['20% of 50 + 10 = 20', []],
+  ['Ages 18-25 = 40%', []],
+  ['300 / 128 = 3 blocks', []],
+  ['1,310 - 870 = $440,000', []],
+  ['1,310 / 870 = 50.6% growth', []],
+  ['600 / 400 = 3:2', []],
+  ['2 screens (1280 × 720)', []],
+])('judges the working in %j', (answer, outcomes) => {
+  expect(workingsOf(answer)).toEqual(outcomes)
+})
+
+test.each([
+  ['2.5%', '2.5 percentage points', true],
+  ['2.5%', '2.5个百分点', true],
+  ['0.25%', '25 bps', false],
+  ['4,350 Euros', 'US$4,350', true],
+  ['4,350 Canadian dollars', '$4,350 USD', true],
+  ['A$4,350', '4,350 AUD', false],
+  ['4,350 kr', '4,350 $', true],
+])('tells whether %j and %j are in other units', (one, other, clash) => {
+  expect(unitsClash(figuresIn(one)[0].unit, figuresIn(other)[0].unit)).toBe(clash)
 })

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { checkAnswer } from '../../src/checking/check-answer.ts'
+import { figuresIn, readAnswer } from '../../src/checking/claims.ts'
 import { packDocument } from '../../src/documents/document.ts'
 import { check, last, verdicts } from '../support/checking.ts'
 import { convert, sourceOf } from '../support/convert.ts'
@@ -191,4 +192,42 @@ test('takes a time for a place only where all sources are subtitles', () => {
   const claimsWith = (...sources) => checkAnswer({ sources, question: '', answer: 'It failed at 12:40:05.' })
   expect(claimsWith(film)).toEqual([])
   expect(claimsWith(film, log)).toMatchObject([{ verdict: 'missing' }])
+})
+
+test.each([
+  '| # | Boat |\n|---|---|\n| 1 | Gull |\n| 2 | Tern |',
+  'Gull is ranked 4, and Tern is 6th.',
+  'There are 3 boats:\n- Gull\n  - old\n- Tern\n- Skua',
+  'There are 3 boats: Gull, Tern and Skua.',
+  'You could run `grep -c late boats.log`, or filter with `delay > 15`.',
+  '它写道：「渡轮因为大雾停航，乘客可以退票」',
+  'Dort steht: „Die Fähre ist nicht mit der Flut gefahren“',
+])('takes nothing in %j for a claim on the source', (answer) => {
+  expect(check('The ferry is late and the crew is tired.', answer)).toEqual([])
+})
+
+test('takes a count that its list does not bear out, and an invented quote, as claims', () => {
+  expect(verdicts('The ferry is late.', 'There are 4 boats:\n- Gull\n- Tern')).toEqual([false])
+  expect(verdicts('The ferry is late.', '"Nobody told the captain"')).toEqual([false])
+})
+
+test.each([
+  ['1991-2000', [1991, 2000]],
+  ['won 34-23', [34, 23]],
+  ['5%-8%, 5万-8万', [5, 8, 5, 8]],
+  ['利润-5, (-6), $-7, at -8', [-5, -6, -7, -8]],
+  ['二〇二五年', [2025]],
+])('reads the figures of %j', (text, values) => {
+  expect(figuresIn(text).map(({ value, sign }) => (sign === 'minus' ? -value : value))).toEqual(values)
+})
+
+test('reads a date in Chinese numerals', () => {
+  expect(verdicts('It closed on 2025-03-28.', '于二〇二五年三月二十八日关闭')).toEqual([true])
+})
+
+test('gives each claim the heading, items and column that it stands under', () => {
+  const answer =
+    '## Fares\n- `North`\n  - Adult: 41\n- South: 42\n\n## Boats\n| Name | Seats |\n|---|---|\n| Gull | 43 |\n\nIt is 44.'
+  const figures = readAnswer(answer, []).claims.filter(({ kind }) => kind === 'figure')
+  expect(figures.map(({ lead }) => lead)).toEqual(['Fares\nNorth', 'Fares', 'Boats\nSeats', undefined])
 })
