@@ -32,8 +32,8 @@ const OFFERS_EXAMPLE =
   /\b(?:pass|set|use|run|add|write|filter|example|e\.g\.|for instance|can|could|should|would|fix|try|such as|like|change|instead)\b|例如|比如|示例|设置?为|传入|写成|改[成为]|运行|执行|建议|可以/i
 const CITES =
   /\b(?:says|reads|has|sets|defines|declares|contains|shows|uses|checks|tests|returns|is|line)\b|[为是]|定义/i
-/** Arithmetic on figures with its result. It is judged as working, even where it is set as code. */
-const WORKING = /\d[^\d=]{0,24}[-+*/×÷−–x] ?[^\s\d]{0,4}\d[^=≈]{0,200}[=≈] ?[^\s\d]{0,4} ?\d/
+const OPERATION = /[-+*/×÷−–x] ?[^\s\d]{0,4}\d/
+const RESULT = /[=≈] ?[^\s\d]{0,4} ?\d/
 /** The lines on either side of it are one claim, since their order is claimed too. */
 const ELIDED_LINES = /\n[ \t]{0,40}(?:\/\/ ?|# ?)?(?:\.{3}|…)[ \t\r]{0,8}\n/g
 const EXAMPLE_REACH = 120
@@ -93,7 +93,16 @@ export function takeLiterals(answer: string): { rest: string; literals: Literal[
   return { rest: rest.join(''), literals }
 }
 
-const isWorking = (code: string): boolean => !/[;{_]|[=!<>]=/.test(code) && WORKING.test(code)
+/** Arithmetic on figures with its result is judged as working, even where it is set as code. */
+function isWorking(code: string): boolean {
+  const left = code.slice(0, Math.max(code.lastIndexOf('='), code.lastIndexOf('≈'), 0))
+  return (
+    !/[;{_]|[=!<>]=|^[a-z]{2,20} -/.test(code) &&
+    (left.match(/\d+/g)?.length ?? 0) > 1 &&
+    OPERATION.test(left) &&
+    RESULT.test(code)
+  )
+}
 
 const lastSentence = (text: string): string =>
   text

@@ -231,3 +231,12 @@ test('gives each claim the heading, items and column that it stands under', () =
   const figures = readAnswer(answer, []).claims.filter(({ kind }) => kind === 'figure')
   expect(figures.map(({ lead }) => lead)).toEqual(['Fares\nNorth', 'Fares', 'Boats\nSeats', undefined])
 })
+
+test.each([
+  ['Guests must leave the deck before dusk.', '"Guests must leave the cabin before dusk"'],
+  ['It needs Python 3.10.', 'It needs Python 3.1.'],
+  ['The fee is €250.', 'The fee is $250.'],
+  ['The margin rose 2.5 percentage points.', 'The margin rose 2.5%.'],
+])('finds that %j speaks against %j', (text, answer) => {
+  expect(last(text, answer).verdict).toBe('contradicted')
+})
