@@ -235,8 +235,8 @@ test('gives each claim the heading, items and column that it stands under', () =
 test.each([
   ['Guests must leave the deck before dusk.', '"Guests must leave the cabin before dusk"'],
   ['It needs Python 3.10.', 'It needs Python 3.1.'],
-  ['The fee is €250.', 'The fee is $250.'],
-  ['The margin rose 2.5 percentage points.', 'The margin rose 2.5%.'],
+  ['The mooring deposit is 6,125 euros.', 'The mooring deposit is $6,125.'],
+  ['The freight margin rose 12.5 percentage points.', 'The freight margin rose 12.5%.'],
 ])('finds that %j speaks against %j', (text, answer) => {
   expect(last(text, answer).verdict).toBe('contradicted')
 })
