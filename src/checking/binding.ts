@@ -117,6 +117,11 @@ export class Binder {
     const line = [actual, ...rivals]
     const peers = others.filter((other) => line.some((slot) => holds(slot, other)))
 
+    const opening = this.#mentions({ start: sentence.start, end: Math.min(claim.start, peers[0]?.start ?? 0) })
+    const isInOpening = (slot: Slot, other: Slot): boolean =>
+      differ(namesOf(slot), namesOf(other)).some((name) => identifies(name, slot, other, opening, wordsOf(other)))
+    const namesComeFirst = rivals.some((rival) => isInOpening(rival, actual) || isInOpening(actual, rival))
+
     let best: (Misplacement & { score: number }) | undefined
     for (const rival of rivals) {
       if (holds(rival, claim)) continue
@@ -125,6 +130,7 @@ export class Binder {
       if (isSameField && !isParticular && !isMeasured) continue
       const theirs = wordsOf(rival)
       const [ours, unlike] = [differ(namesOf(actual), namesOf(rival)), differ(namesOf(rival), namesOf(actual))]
+      if (ours.every(({ words }) => words.length === 0)) continue
       const isOwnNamed = (mentions: Mention[]): boolean =>
         mentions.some(({ word }) => isIn(ours, word) && !isIn(unlike, word))
       const naming = (mentions: Mention[]): Name[] =>
@@ -133,8 +139,6 @@ export class Binder {
       if (isOwnNamed(whole)) {
         // Both are named, as in "North took 5 and South 7", so each figure goes by its own stretch of the sentence.
         if (!peers.some((peer) => holds(rival, peer) || holds(actual, peer))) continue
-        const opening = this.#mentions({ start: sentence.start, end: Math.min(claim.start, peers[0]?.start ?? 0) })
-        const namesComeFirst = isOwnNamed(opening) || naming(opening).length > 0
         mentions = [...lead, ...this.#mentions(stretchOf(claim, peers, prose, namesComeFirst))]
         if (isOwnNamed(mentions) || IN_TURN.test(prose.slice(sentence.start, sentence.end))) continue
       } else if (others.some((other) => holds(rival, other)) && !isOwnFieldOf(claim, rival, actual)) continue
@@ -202,7 +206,17 @@ function identifies(name: Name, slot: Slot, actual: Slot, mentions: Mention[], t
   if (telling.every(({ word }) => /^\d{1,2}$/.test(word))) return false
   const isOtherYear = telling.some(({ word }) => YEAR.test(word)) && actual.field.words.some((word) => YEAR.test(word))
   if (slot.kind === 'clause' && !slot.scope.includes(name))
-    return wordSet(telling).size >= MIN_CLAUSE_WORDS || isOtherYear
+    return wordSet(telling.filter(({ word }) => !/^[a-z]{1,2}$/.test(word))).size >= MIN_CLAUSE_WORDS || isOtherYear
+  // "Long-term debt, less the current portion" does not name the row "Current portion of long-term debt".
+  if (
+    differ(actual.owners, slot.owners).some(
+      ({ words }) => words.length > 0 && words.every((word) => name.words.includes(word)),
+    )
+  )
+    return mentions
+      .map(({ word }) => word)
+      .join(' ')
+      .includes(name.words.join(' '))
   if (isNamedBy(wordSet(mentions))(name)) return true
   // A person or a place goes by a part of its name, and a period by its year.
   const isProper = !/(?:^| )\p{Ll}{4}/u.test(name.text) && name !== slot.field

@@ -157,6 +157,8 @@ function clashInSize({ claim: { figure } }: Asked, seen: Figure, corpus: Corpus)
   const power = Math.round(Math.log10(figure.value / seen.value))
   const isShifted =
     significantDigits(figure) > MIN_ROUNDED_DIGITS && roundsTo(seen.value * 10 ** power, figure.value, 0)
+  if (ours && !theirs && !seen.scale && corpus.countsCents)
+    return isShifted && Math.abs(power) === 1 ? 'scale' : undefined
   if (seen.scale) return isAsWritten || isShifted ? 'scale' : undefined
   return figure.scale && isAsWritten && corpus.scalesAt(seen.start).length === 1 ? 'scale' : undefined
 }

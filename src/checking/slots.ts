@@ -1,5 +1,5 @@
 import { rowsOf } from '../documents/cells.ts'
-import type { Span } from '../documents/document.ts'
+import type { PlacedCell, Span } from '../documents/document.ts'
 import { namesIn } from './context.ts'
 import type { Corpus } from './corpus.ts'
 import { type Figure, figureOf, isYear } from './figures.ts'
@@ -59,9 +59,14 @@ export class Slots {
     if (!slots) {
       const [start, end] = [block * BLOCK_CHARS, (block + 1) * BLOCK_CHARS]
       // Reading starts early, so that a record at the block's edge has its labels.
-      const parts = [...this.#corpus.partsIn({ start: start - BLOCK_CHARS / 4, end: end + BLOCK_CHARS / 4 })]
+      const parts = [
+        ...this.#corpus.partsIn({
+          start: this.#corpus.lineAround(Math.max(0, start - BLOCK_CHARS / 4)).start,
+          end: end + BLOCK_CHARS / 4,
+        }),
+      ]
       slots = parts
-        .flatMap((part) => (this.#corpus.tableAt(part.start) ? this.#cells(part) : this.#loose(part)))
+        .flatMap((part) => (this.#corpus.tableAt(part.start) ? this.#cells(part) : this.#text(part)))
         .filter(({ figure }) => figure.start >= start && figure.start < end)
       this.#blocks.set(block, slots)
     }
@@ -89,24 +94,50 @@ export class Slots {
     const shift = part.start - offset
     const scope = this.#scopeAt(part.start)
     const columns = corpus.columnsOf(view, table).map(nameOf)
-    return [...rowsOf(view.document, table, { start: offset, end: part.end - shift })].flatMap(({ cells }) => {
-      const owners: Name[] = []
-      return cells.flatMap(({ start, end, text, name, isRepeat }, column): Slot[] => {
-        const isSeen = !isRepeat && start >= offset && end + shift <= part.end
-        const figures = isSeen ? this.#figuresIn({ start: start + shift, end: end + shift }) : []
-        const [first] = figures
-        const isAmount = first && !isYear(first) && (first.end - first.start) * 2 >= text.length
-        // A number in the first column may be what the row goes by.
-        if (text.length <= MAX_NAME_CHARS && (!isAmount || (column === 0 && !name))) owners.push(nameOf(text))
-        const field = name ? nameOf(name) : (columns[column] ?? nameOf(''))
-        return isAmount && (column > 0 || name) ? [{ figure: first, kind: 'cell', field, owners, scope }] : []
-      })
+    const rows = [...rowsOf(view.document, table, { start: offset, end: part.end - shift })]
+    return rows.flatMap(({ cells }) => {
+      const placed = cells.map((cell) => ({ ...cell, start: cell.start + shift, end: cell.end + shift }))
+      return this.#row(placed, columns, scope).filter(
+        ({ figure }) => figure.start >= part.start && figure.end <= part.end,
+      )
     })
   }
 
+  #row(cells: PlacedCell[], columns: Name[], scope: Name[]): Slot[] {
+    const owners: Name[] = []
+    return cells.flatMap((cell, column): Slot[] => {
+      const { text, name } = cell
+      const [figure] = cell.isRepeat ? [] : this.#figuresIn(cell)
+      // The first column is what the row goes by, even where it holds a number.
+      if (figure && !isYear(figure) && (figure.end - figure.start) * 2 >= text.length && (column > 0 || name))
+        return [{ figure, kind: 'cell', field: name ? nameOf(name) : (columns[column] ?? nameOf('')), owners, scope }]
+      if (text.length <= MAX_NAME_CHARS) owners.push(nameOf(text))
+      return []
+    })
+  }
+
+  /** Plain text may hold rows too, parted by tabs or bars, of which the first names the columns. */
+  #text(part: Span): Slot[] {
+    let columns: Name[] | undefined
+    let start = part.start
+    const slots: Slot[] = []
+    const lines = this.#corpus.text.slice(part.start, part.end).split('\n')
+    const prose = lines.map((line) => {
+      const cells = line.split(/[\t|]/).map((text) => {
+        const cell = { start, end: start + text.length, text: text.trim() }
+        start = cell.end + 1
+        return cell
+      })
+      const isRow = cells.length > 2 && cells[0]?.text !== '' && !/[{};=]/.test(line)
+      if (isRow && columns) slots.push(...this.#row(cells, columns, this.#scopeAt(part.start)))
+      columns = isRow ? (columns ?? cells.map(({ text }) => nameOf(text))) : undefined
+      return isRow ? ' '.repeat(line.length) : line
+    })
+    return [...slots, ...this.#loose(part, prose.join('\n'))]
+  }
+
   /** A record is what stands in braces, or else a line or a sentence. */
-  #loose(part: Span): Slot[] {
-    const text = this.#corpus.text.slice(part.start, part.end)
+  #loose(part: Span, text: string): Slot[] {
     const slots: Slot[] = []
     const outer: Name[][] = []
     let owners: Name[] = []
