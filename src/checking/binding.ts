@@ -29,6 +29,7 @@ const RELATIVE =
 const RELATIVE_AFTER = /^ (?:\p{L}{1,12} )?(?:more|fewer|less|ahead|behind|higher|lower|clear|earlier|later)\b/u
 /** Figures that are listed together, apart from their owners. */
 const IN_TURN = /respectively|分别|\d%? (?:and|or) [$€£]?\d|\d[、和][$€£¥]?\d/
+const INITIAL = /\b(?:\p{Lu}|Mrs?|Dr|St|No|Inc|Jr)\.$/u
 const YEAR = /^\d{4}$/
 const COUNTED = /^\)? ?(\p{sc=Han}|\p{L}{3,20})/u
 const MEASURE_OF = /\b(?!out|total|one|\d)\w{1,20} of $/
@@ -56,9 +57,10 @@ export class Binder {
   misplacement(claim: FigureClaim, places: Sighting[]): Misplacement | undefined {
     const { prose, corpus } = this.#search
     const before = prose.slice(Math.max(claim.sentence.start, claim.start - 2 * REACH.label), claim.start)
+    const after = prose.slice(claim.end, claim.end + REACH.label)
     if (claim.figure.isSpelled || places.length > MAX_PLACES) return undefined
-    if (RELATIVE.test(before) && !MEASURE_OF.test(before)) return undefined
-    if (RELATIVE_AFTER.test(prose.slice(claim.end, claim.end + REACH.label))) return undefined
+    if (RELATIVE.test(before) && !MEASURE_OF.test(before) && !/^ for \p{Lu}/u.test(after)) return undefined
+    if (RELATIVE_AFTER.test(after)) return undefined
     const isParticular = significantDigits(claim.figure) >= MIN_DIGITS_ALONE
     let first: Misplacement | undefined
     for (const place of places) {
@@ -89,7 +91,10 @@ export class Binder {
 
   #betterNamed(claim: FigureClaim, actual: Slot, isParticular: boolean): Misplacement | undefined {
     const { prose, question, corpus } = this.#search
-    const { sentence } = claim
+    // The full stop of an initial ends no sentence.
+    const opening = prose.slice(Math.max(0, claim.sentence.start - REACH.earlier), claim.sentence.start)
+    const start = claim.sentence.start - (INITIAL.test(opening.slice(-REACH.label)) ? opening.length : 0)
+    const sentence = { start, end: claim.sentence.end }
     const lead = namesIn(claim.lead ?? '')
     const whole = [...lead, ...this.#mentions(sentence)]
     const wider = [
@@ -104,7 +109,7 @@ export class Binder {
         end: Math.min(sentence.end, claim.end + REACH.label / 2),
       }),
     ])
-    const others = this.#figures.filter((each) => each !== claim && each.sentence.start === sentence.start)
+    const others = this.#figures.filter((each) => each !== claim && each.sentence.start === claim.sentence.start)
     const own = wordsOf(actual)
     const isFieldNamed = actual.field.words.some((word) => said.has(word))
     const table = corpus.tableAt(actual.figure.start)
@@ -115,19 +120,28 @@ export class Binder {
         (corpus.tableAt(slot.figure.start) === table || differ(slot.scope, actual.scope).some(isNamedBy(said))),
     )
     const line = [actual, ...rivals]
-    const peers = others.filter((other) => line.some((slot) => holds(slot, other)))
+    const peers = others.filter((other) => !other.figure.isSpelled && line.some((slot) => holds(slot, other)))
 
-    const opening = this.#mentions({ start: sentence.start, end: Math.min(claim.start, peers[0]?.start ?? 0) })
-    const isInOpening = (slot: Slot, other: Slot): boolean =>
-      differ(namesOf(slot), namesOf(other)).some((name) => identifies(name, slot, other, opening, wordsOf(other)))
-    const namesComeFirst = rivals.some((rival) => isInOpening(rival, actual) || isInOpening(actual, rival))
+    const listed = [claim, ...peers].sort((a, b) => a.start - b.start)
+    const namesAny = (span: Span): boolean => {
+      const mentions = this.#mentions(span)
+      const isNamed = (slot: Slot, other: Slot): boolean =>
+        differ(namesOf(slot), namesOf(other)).some((name) => identifies(name, slot, other, mentions, new Set()))
+      return rivals.some((rival) => isNamed(rival, actual) || isNamed(actual, rival))
+    }
+    // Owners stand before their figures or after them. Where a sentence allows both, neither reading may fit.
+    const readings = [
+      namesAny({ start: sentence.start, end: listed[0]?.start ?? 0 }) && stretchOf(claim, listed, prose, 'before'),
+      namesAny({ start: listed.at(-1)?.end ?? 0, end: sentence.end }) && stretchOf(claim, listed, prose, 'after'),
+    ].flatMap((span) => (span ? this.#mentions(span) : []))
 
     let best: (Misplacement & { score: number }) | undefined
     for (const rival of rivals) {
       if (holds(rival, claim)) continue
       const isSameField = rival.field.text === actual.field.text
       const isMeasured = isFieldNamed || (claim.figure.unit && claim.figure.unit.kind === actual.figure.unit?.kind)
-      if (isSameField && !isParticular && !isMeasured) continue
+      if (isSameField && !isParticular && !isMeasured && !differ(rival.scope, actual.scope).some(isNamedBy(said)))
+        continue
       const theirs = wordsOf(rival)
       const [ours, unlike] = [differ(namesOf(actual), namesOf(rival)), differ(namesOf(rival), namesOf(actual))]
       if (ours.every(({ words }) => words.length === 0)) continue
@@ -139,7 +153,7 @@ export class Binder {
       if (isOwnNamed(whole)) {
         // Both are named, as in "North took 5 and South 7", so each figure goes by its own stretch of the sentence.
         if (!peers.some((peer) => holds(rival, peer) || holds(actual, peer))) continue
-        mentions = [...lead, ...this.#mentions(stretchOf(claim, peers, prose, namesComeFirst))]
+        mentions = [...lead, ...readings]
         if (isOwnNamed(mentions) || IN_TURN.test(prose.slice(sentence.start, sentence.end))) continue
       } else if (others.some((other) => holds(rival, other)) && !isOwnFieldOf(claim, rival, actual)) continue
       else if (naming(whole).length === 0) {
@@ -204,7 +218,10 @@ function identifies(name: Name, slot: Slot, actual: Slot, mentions: Mention[], t
   const telling = mentions.filter(({ word }) => name.words.includes(word) && !taken.has(word))
   // A short number is a rank or a count far more often than a row's name.
   if (telling.every(({ word }) => /^\d{1,2}$/.test(word))) return false
-  const isOtherYear = telling.some(({ word }) => YEAR.test(word)) && actual.field.words.some((word) => YEAR.test(word))
+  const isOtherYear =
+    name.words.filter((word) => YEAR.test(word)).length === 1 &&
+    telling.some(({ word }) => YEAR.test(word)) &&
+    actual.field.words.some((word) => YEAR.test(word))
   if (slot.kind === 'clause' && !slot.scope.includes(name))
     return wordSet(telling.filter(({ word }) => !/^[a-z]{1,2}$/.test(word))).size >= MIN_CLAUSE_WORDS || isOtherYear
   // "Long-term debt, less the current portion" does not name the row "Current portion of long-term debt".
@@ -224,10 +241,9 @@ function identifies(name: Name, slot: Slot, actual: Slot, mentions: Mention[], t
 }
 
 /** From the figure before to this one, each with the owner that trails it. Where names follow figures, on to the next. */
-function stretchOf(claim: FigureClaim, peers: FigureClaim[], prose: string, namesComeFirst: boolean): Span {
-  const all = [claim, ...peers].sort((a, b) => a.start - b.start)
+function stretchOf(claim: FigureClaim, all: FigureClaim[], prose: string, owners: 'before' | 'after'): Span {
   const limitOf = (figure: FigureClaim): number => all[all.indexOf(figure) + 1]?.start ?? figure.sentence.end
-  if (!namesComeFirst) return { start: claim.start, end: limitOf(claim) }
+  if (owners === 'after') return { start: claim.start, end: limitOf(claim) }
   const endOf = (figure: FigureClaim): number => {
     const after = prose.slice(figure.end, limitOf(figure)).trimEnd()
     return figure.end + ((TRAILING_OWNER.exec(after) ?? /^ \p{Ll}{3,20}/u.exec(after))?.[0].length ?? 0)

@@ -91,8 +91,7 @@ export function checkAnswer({ sources, question, answer, seen, counts = [] }: Ch
       return changed && against('word', changed)
     }
     const { all = [], clashing } = sightings.get(claim) ?? {}
-    if (clashing?.clash && !isFound && (!isDerived || clashing.clash === 'unit'))
-      return against(clashing.clash, clashing)
+    if (clashing?.clash && !isFound) return against(clashing.clash, clashing)
     const misplaced = operands.has(claim) || isDerived ? undefined : binder.misplacement(claim, all)
     if (!misplaced) return undefined
     const shown = (names: string[]): string[] => names.slice(0, MAX_NAMES).map((name) => oneLine(name, MAX_NAME_CHARS))

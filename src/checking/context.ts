@@ -77,6 +77,10 @@ export class WordWeights {
     return weight
   }
 
+  lacks(word: string): boolean {
+    return !this.#sample.includes(word)
+  }
+
   /** Whether the source is written mainly in the script of these words, so that sharing some can be expected. */
   sharesScriptWith(text: string): boolean {
     const isLatin = (some: string): boolean =>

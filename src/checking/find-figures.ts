@@ -88,9 +88,10 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
       })
       const sure = ranked.filter((sighting) => passes(each, sighting)).sort(byOdds)
       const isTelling = significantDigits(each.claim.figure) >= MIN_DIGITS_ALONE
+      const isShort = numberCount < FEW_NUMBERS
+      const leastFit = isTelling || isShort ? 0 : UNPROVABLE_ODDS
       const clashing = own.find(
-        ({ clash, odds, fit }) =>
-          clash && odds >= needed && (isTelling ? fit > 0 || numberCount < FEW_NUMBERS : fit > UNPROVABLE_ODDS),
+        ({ clash, odds, fit }) => clash && odds >= needed && (fit > leastFit || (isTelling && isShort)),
       )
       return [each.claim, { all, sure, clashing: sure.length > 0 ? undefined : clashing }]
     }),
@@ -114,6 +115,7 @@ function sight(
     const unprovable =
       stems.length === 0 || each.isOperand || !weights.sharesScriptWith(sentence + question) ? UNPROVABLE_ODDS : 0
     const names = new Set(namesIn(sentence).map(({ word }) => word))
+    const namesAnother = namesIn(sentence).some(({ word, isCapital }) => isCapital && weights.lacks(word))
     const fitOf = (span: Span): number => {
       const around = corpus.wordsAround(span)
       const { start, end } = corpus.lineAround(span.start)
@@ -126,7 +128,12 @@ function sight(
         )
       // A column or a key may go by a name too short to have a stem.
       const field = shared.length > 0 ? '' : (corpus.columnAt(span.start) ?? keyBefore(corpus.text, span.start) ?? '')
-      if (names.has(field.toLowerCase())) return UNPROVABLE_ODDS
+      const file = shared.length > 0 ? '' : corpus.scopeAt(span.start).file
+      if ([field, file].some((name) => name && names.has(name.toLowerCase()))) return UNPROVABLE_ODDS
+      // A short figure under the right header may be any row's, so it is not that of a name which the source lacks.
+      const isOfUnnamedRow =
+        corpus.tableAt(span.start) && stemsOf(line).length > 0 && !stems.some((stem) => line.includes(stem))
+      if (isOfUnnamedRow && namesAnother && significantDigits(each.claim.figure) < MIN_DIGITS_ALONE) return unprovable
       return (
         unprovable +
         sum(

@@ -22,7 +22,7 @@ export interface Asked {
   /** What it counts, as in "11 members". */
   noun?: string
   isOperand: boolean
-  /** Money with nothing around it that could lend it a scale, as a table's heading or "$4 to $5 million" does. */
+  /** An amount with nothing around it that could lend it a scale, as a table's heading or "$4 to $5 million" does. */
   isWholeSum: boolean
 }
 
@@ -70,7 +70,7 @@ export function ask(claim: FigureClaim, prose: string, declaredScales: number[],
     step,
     isOperand,
     sentence,
-    isWholeSum: isMoney(figure.unit) && !mayBorrowScale,
+    isWholeSum: canBeScaled && !mayBorrowScale,
     direction: directionOf(prose, figure),
     qualifiers: qualifiersOf(prose, figure),
     isProfit: /(?:profit of |盈利)$/i.test(prose.slice(Math.max(0, start - WORD_REACH), start)),
@@ -178,6 +178,9 @@ function clashInSense(asked: Asked, seen: Figure, corpus: Corpus): Clash | 'unsu
   // In accounts, brackets mark an outflow as well as a fall.
   const isBracketedFall = seen.sign === 'bracketed' && (isPercent(figure.unit) || figure.sign || isProfit)
   const theirs = directionOf(text, seen) ?? (isBracketedFall ? 'down' : undefined)
+  // A dash between numbers is a range or a score.
+  if (/\d[-–]$/.test(text.slice(seen.start - 1, seen.start + 1)) || /\d[-–]$/.test(sentence.slice(at - 1, at + 1)))
+    return undefined
   // A lone digit stands with either sign in any text.
   if (significantDigits(figure) <= 1 && !figure.sign !== !seen.sign && !isTemperature(seen.unit) && !direction)
     return 'unsure'

@@ -40,18 +40,33 @@ test.each([
   ['place', CODE, 'The read timeout is 10 s.', 'The connect timeout is 10 s.'],
   ['place', PLANS, 'Premium has 40 seats.', 'Premium has 15 seats.'],
   ['place', text('Adult fare: 125\nChild fare: 60\n'), 'The child fare is 60.', 'The child fare is 125.'],
-  ['place', { 'a.md': '# Oslo\n\nFare: 125\n\n# Bergen\n\nFare: 160\n' }, 'The Oslo fare is 125.', 'The Oslo fare is 160.'],
+  [
+    'place',
+    { 'a.md': '# Oslo\n\nFare: 125\n\n# Bergen\n\nFare: 160\n' },
+    'The Oslo fare is 125.',
+    'The Oslo fare is 160.',
+  ],
   ['place', TWO, 'a.txt says 5 and b.txt says 7.', 'a.txt says 7 and b.txt says 5.'],
   ['place', text('标准存储每月120元，低频存储每月85元。'), '低频存储每月85元。', '低频存储每月120元。'],
   ['sign', text('The balance is -4,350.'), 'The balance is -4,350.', 'The balance is 4,350.'],
   ['unit', text('The deposit is 4,350 euros.'), 'The deposit is €4,350.', 'The deposit is $4,350.'],
-  ['unit', text('The margin rose 2.5 percentage points.'), 'The margin rose 2.5 percentage points.', 'The margin rose 2.5%.'],
+  [
+    'unit',
+    text('The margin rose 2.5 percentage points.'),
+    'The margin rose 2.5 percentage points.',
+    'The margin rose 2.5%.',
+  ],
   ['unit', CODE, 'The read timeout is 10,000 ms.', 'The read timeout is 10,000 s.'],
   ['scale', text('Sales were $450 million.'), 'Sales were $450M.', 'Sales were $450.'],
   ['scale', text('Sales were 450 million.'), 'Sales were 450 million.', 'Sales were 450.'],
   ['scale', text('研发投入为3.25亿元'), '研发投入为32,500万元', '研发投入为3.25万元'],
   ['word', text('It needs version 3.10 or later.'), 'It needs version 3.10.', 'It needs version 3.1.'],
-  ['word', text('Each event is sent at least once a day.'), '"Each event is sent at least once"', '"Each event is sent at most once"'],
+  [
+    'word',
+    text('Each event is sent at least once a day.'),
+    '"Each event is sent at least once"',
+    '"Each event is sent at most once"',
+  ],
 ])('contradicts by %s, case %#', async (why, files, right, wrong) => {
   expect(new Set((await check(files, right)).map(({ verdict }) => verdict))).toEqual(new Set(['found']))
   expect((await check(files, wrong))[0]).toMatchObject({ verdict: 'contradicted', why })

@@ -38,7 +38,7 @@ test('searches no row for arithmetic on figures that the answer does not give', 
 })
 
 test('takes no chance product of two cells for a calculation', () => {
-  expect(last('| Free | 1,000 | 500 MB |', 'Free has 500 GB.').verdict).toBe('missing')
+  expect(last('| Free | 1,000 | 500 MB |', 'Free has 500 GB.')).toMatchObject({ verdict: 'contradicted', why: 'unit' })
 })
 
 test('judges working in brackets where words stand between it and its result', () => {
