@@ -6,6 +6,7 @@ import type { Size } from '../models/size.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import type { ReadingJobs } from './jobs.ts'
 import type { Coverage } from './parts/coverage.ts'
+import type { Extent } from './parts/split.ts'
 import type { Question } from './prompt.ts'
 import type { Basis } from './ranking/choose.ts'
 
@@ -43,6 +44,8 @@ export interface Reading {
   helper: Helper
   skipped: Attempt[]
   parts?: PartsReport
+  /** What the helper was shown, where that was not all of the material. */
+  seen?: Extent
   /** Where the server dropped input: how much of this material it takes. */
   limitChars?: number
 }

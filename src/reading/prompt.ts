@@ -33,6 +33,7 @@ const ANSWER_RULES = `${MATERIAL_RULE}
 - Use the material alone. If it lacks the answer, or part of it, say plainly what is not there. Never guess.
 - Write in the language of the question. Give the answer first, briefly.
 - Back it with short quotes in double quotation marks, copied exactly and untranslated. Copy figures, names and code exactly.
+- Show the working for a figure that you compute, in the form A - B = C.
 - Name the page where there are [page N] marks, and the source where there are several.`
 
 const NOTES_SYSTEM = `You copy passages out of material, or summarise it, for someone who will answer a question from them.

@@ -27,6 +27,7 @@ export async function readSelection(call: ReadingCall, chain: ModelChain, firstR
         answer: outcome.answer,
         helper: outcome.helper,
         skipped: chain.skipped,
+        seen: part.shown,
         parts: { ...coverage, read: 1, needed: partsNeeded, basis, folded },
       }
     }

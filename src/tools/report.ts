@@ -87,4 +87,8 @@ export type Warning =
   | { kind: 'no-notes' }
   | { kind: 'check-failed' }
 
+/** The source or arithmetic speaks against it. */
+export const isContradicted = ({ verdict }: SavedClaim): boolean =>
+  verdict === 'contradicted' || verdict === 'miscalculated'
+
 export const isDoubtful = ({ verdict }: SavedClaim): boolean => verdict !== 'found' && verdict !== 'calculated'

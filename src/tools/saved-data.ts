@@ -40,6 +40,7 @@ export function forSaving<Value extends object>(value: Value): Saved<Value> {
 /** The answer and the claims taken from it are the helper's words, so they do not count. */
 function fits({ answer: _, claims = [], ...rest }: Data): boolean {
   const besideClaims = claims.flatMap((claim): unknown[] => {
+    if ('holds' in claim) return [claim.evidence, claim.holds, claim.about, claim.belongsTo]
     if ('evidence' in claim) return [claim.evidence]
     return 'isShown' in claim && !claim.isShown ? [claim.working] : []
   })

@@ -109,12 +109,15 @@ async function answerFrom(
   )
   const answer = cutAnswer(reading.answer.text, settings.maxAnswerChars)
   call.onProgress({ stage: 'checking' })
+  const counts = material.foundLines === undefined ? [] : [material.foundLines]
   const claims = settings.checkAnswers
-    ? await workers.run('check', { sources, question: request.question, answer }, signal).catch((error) => {
-        // An answer that has been paid for is not thrown away because its check failed.
-        if (signal.aborted || !(error instanceof Failure)) throw error
-        return 'failed' as const
-      })
+    ? await workers
+        .run('check', { sources, seen: reading.seen, counts, question: request.question, answer }, signal)
+        .catch((error) => {
+          // An answer that has been paid for is not thrown away because its check failed.
+          if (signal.aborted || !(error instanceof Failure)) throw error
+          return 'failed' as const
+        })
     : []
   return { material, request, settings, reading, answer, claims }
 }

@@ -24,6 +24,7 @@ export const CARD_SETTINGS = {
 
 export const cardFiles = async () => ({
   'a.txt': 'Apples are red.\nThe harvest weighed 4,120 kilos.\nPears weighed 2,310 kilos.',
+  'trips.csv': 'Route,2025,2024\nNorth,1204,980\nSouth,3410,3377\n',
   'report.pdf': await makePdf(['A cover page.', 'The repair cost 48,750 crowns.']),
   'fares.xlsx': makeXlsx({
     Fares: [
@@ -84,6 +85,21 @@ export const CARD_SCENARIOS = {
     await chat.stop()
     await shows(card, 'Stopped')
     expect(await card.textContent()).not.toMatch(/Failed|CANCELLED/)
+  },
+
+  async 'shows a contradiction first, with the row that speaks against it, in both languages'(open) {
+    const said = { en: 'For “North”, “2025”, the source has 1204.', zh: '来源中“North”, “2025”对应的是 1204。' }
+    for (const [language, sentence] of Object.entries(said)) {
+      const chat = await open(language)
+      const card = await chat.call(
+        'squeeze',
+        { file: 'trips.csv' },
+        () => 'North had 980 trips in 2025. Paint cost 91,827.',
+      )
+      await shows(card, sentence)
+      const first = card.locator('.squeeze-contradictions, .squeeze-notice, .squeeze-answer').first()
+      expect(await first.innerText()).toMatch(/980[\s\S]*North\W+1204\W+980/)
+    }
   },
 
   async 'lists the evidence with doubts first, and opens its files'(open) {

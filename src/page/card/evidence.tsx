@@ -11,10 +11,38 @@ export type OpenFile = (path: string, options?: { line: number }) => void
 
 const CLAIMS_AT_FIRST = 6
 
-export function Evidence({ claims, openFile }: { claims: SavedClaim[]; openFile?: OpenFile }): ReactElement {
+interface ClaimsProps {
+  claims: SavedClaim[]
+  openFile?: OpenFile
+}
+
+/** Stands above the answer, so that no one reads the answer and misses it. */
+export function Contradictions({ claims, openFile }: ClaimsProps): ReactElement | null {
   const say = useSay()
+  if (claims.length === 0) return null
+  return (
+    <div className="squeeze-contradictions">
+      <strong>{say('card.contradicted')}</strong>
+      <ClaimList claims={claims} openFile={openFile} />
+    </div>
+  )
+}
+
+export function Evidence({ claims, openFile }: ClaimsProps): ReactElement | null {
+  const say = useSay()
+  if (claims.length === 0) return null
   const doubtsFirst = [...claims.filter(isDoubtful), ...claims.filter((claim) => !isDoubtful(claim))]
-  const items = doubtsFirst.map((claim) => (
+  return (
+    <div className="squeeze-evidence">
+      <ClaimList claims={doubtsFirst} openFile={openFile} />
+      {claims.some((claim) => !isDoubtful(claim)) && <p className="squeeze-aside">{say('card.foundMeans')}</p>}
+    </div>
+  )
+}
+
+function ClaimList({ claims, openFile }: ClaimsProps): ReactElement {
+  const say = useSay()
+  const items = claims.map((claim) => (
     <li key={claim.text}>
       <span className="squeeze-tag" data-tag={claim.verdict}>
         {say(`verdict.${claim.verdict}`)}
@@ -26,12 +54,18 @@ export function Evidence({ claims, openFile }: { claims: SavedClaim[]; openFile?
       </div>
     </li>
   ))
-  return (
-    <div className="squeeze-evidence">
-      <ShortList className="squeeze-claims" items={items} limit={CLAIMS_AT_FIRST} />
-      {claims.some((claim) => !isDoubtful(claim)) && <p className="squeeze-aside">{say('card.foundMeans')}</p>}
-    </div>
-  )
+  return <ShortList className="squeeze-claims" items={items} limit={CLAIMS_AT_FIRST} />
+}
+
+function sayContradiction(claim: Extract<SavedClaim, { holds: string }>, say: Say): string[] {
+  const { text, why, holds, about = [], belongsTo = [] } = claim
+  const quoted = (names: string[]): string => names.map((name) => `“${name}”`).join(', ')
+  return [
+    why === 'place' && about.length > 0
+      ? say('against.placeOf', { holds, names: quoted(about) })
+      : say(`against.${why}`, { holds }),
+    ...(belongsTo.length > 0 ? [say('against.belongsTo', { text, names: quoted(belongsTo) })] : []),
+  ]
 }
 
 function detailOf(claim: SavedClaim, say: Say): string {
@@ -40,6 +74,7 @@ function detailOf(claim: SavedClaim, say: Say): string {
   if (!('evidence' in claim)) return ''
   const { words, column } = claim.evidence
   return [
+    ...('holds' in claim ? sayContradiction(claim, say) : []),
     ...(claim.verdict === 'elsewhere' ? [say('card.cited', { cited: claim.cited })] : []),
     ...(words ? [column ? say('card.inColumn', { words, column }) : `“${words}”`] : []),
   ].join(' ')

@@ -1,5 +1,12 @@
 import { describeShare } from '../../common/text.ts'
-import { isDoubtful, type SavedReport, type SourceNotes, type StatusReason, type Warning } from '../../tools/report.ts'
+import {
+  isContradicted,
+  isDoubtful,
+  type SavedReport,
+  type SourceNotes,
+  type StatusReason,
+  type Warning,
+} from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
 import { about, sayAttempt, sayGaps, sayLeftOut, saySkipped } from './causes.ts'
 import { sayPages, sayPlace, someOf } from './places.ts'
@@ -19,7 +26,7 @@ type Remark = [Badge, sentence: string]
 
 export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
   const { claims, shortfalls, parts, leftOut, fallback } = report
-  const doubtful = claims.filter(isDoubtful).length
+  const doubtful = claims.filter((claim) => isDoubtful(claim) && !isContradicted(claim)).length
   const unread = parts?.unread.map((where) => `${where.source ?? ''} ${sayPlace(where, say)}`.trim()) ?? []
   return groupByBadge([
     ...withBadge(

@@ -1,10 +1,11 @@
 import { type ReactElement, useCallback, useMemo, useState } from 'react'
+import { isContradicted } from '../../tools/report.ts'
 import type { HostLink } from '../page-host.ts'
 import { SayContext, sayWith, type Translate, useSay } from '../words/say.ts'
 import { Answer } from './answer.tsx'
 import { type Asked, askedIn, type CallBlock } from './call.ts'
 import { type CallResult, resultOf } from './call-result.ts'
-import { Evidence, type OpenFile } from './evidence.tsx'
+import { Contradictions, Evidence, type OpenFile } from './evidence.tsx'
 import { Progress } from './progress.tsx'
 import { ShortList } from './short-list.tsx'
 import { SourceName } from './source-name.tsx'
@@ -87,6 +88,7 @@ function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
   return (
     <>
       {causes && <Sentences sentences={causes} />}
+      <Contradictions claims={claims.filter(isContradicted)} openFile={openFile} />
       {notices.map(({ badge, sentences }) => (
         <div key={badge} className="squeeze-notice">
           <span className="squeeze-tag" data-tag={badge}>
@@ -96,7 +98,7 @@ function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
         </div>
       ))}
       {body && <Answer {...body} />}
-      {claims.length > 0 && <Evidence claims={claims} openFile={openFile} />}
+      <Evidence claims={claims.filter((claim) => !isContradicted(claim))} openFile={openFile} />
       <p className="squeeze-aside">{facts.join(' · ')}</p>
       {agentText && <AgentText text={agentText} />}
     </>

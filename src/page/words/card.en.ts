@@ -47,9 +47,19 @@ export const cardEn = {
   'fact.cut': 'some details were too long to save',
   'fact.more': 'there is more than is shown here',
 
+  'card.contradicted': 'The source or arithmetic speaks against this answer',
+  'against.place': 'The source has {holds} there.',
+  'against.placeOf': 'For {names}, the source has {holds}.',
+  'against.sign': 'The source has another sign: {holds}.',
+  'against.unit': 'The source has another unit: {holds}.',
+  'against.scale': 'The source has another scale: {holds}.',
+  'against.word': 'The source has other words: “{holds}”.',
+  'against.belongsTo': '{text} stands under {names}.',
+
   'verdict.found': 'Found',
   'verdict.calculated': 'Calculated',
   'verdict.missing': 'Not found',
+  'verdict.contradicted': 'Contradicted',
   'verdict.miscalculated': 'Miscalculated',
   'verdict.elsewhere': 'Found elsewhere',
 
@@ -77,7 +87,7 @@ export const cardEn = {
   'notice.fallback': 'Another helper answered in place of the chosen one.',
   'notice.asIs': 'The page is so short that it was returned whole, and no model read it.',
 
-  'notice.unverified': 'The source does not bear out {count} of {total} quotes and figures.',
+  'notice.unverified': 'The source does not bear out {count} of {total} quotes and figures. They may be worked out.',
   'notice.read.some': '{share} of the material was read.',
   'notice.read.search': '{share} of the material was read: the passages that best match the search.',
   'notice.read.question': '{share} of the material was read: the passages that best match the question.',

@@ -49,9 +49,19 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'fact.cut': '部分细节过长，未予保存',
   'fact.more': '还有内容未显示',
 
+  'card.contradicted': '来源或计算结果与这个答案不符',
+  'against.place': '来源中该处是 {holds}。',
+  'against.placeOf': '来源中{names}对应的是 {holds}。',
+  'against.sign': '来源中的正负不同：{holds}。',
+  'against.unit': '来源中的单位不同：{holds}。',
+  'against.scale': '来源中的数量级不同：{holds}。',
+  'against.word': '来源中的措辞不同：“{holds}”。',
+  'against.belongsTo': '{text} 属于{names}。',
+
   'verdict.found': '已找到',
   'verdict.calculated': '由计算得出',
   'verdict.missing': '未找到',
+  'verdict.contradicted': '与来源矛盾',
   'verdict.miscalculated': '计算有误',
   'verdict.elsewhere': '位置不符',
 
@@ -79,7 +89,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'notice.fallback': '由另一个助手代替所选助手作答。',
   'notice.asIs': '页面很短，已原样返回，未经模型阅读。',
 
-  'notice.unverified': '{total} 处引文和数字中，有 {count} 处无法在来源中得到证实。',
+  'notice.unverified': '{total} 处引文和数字中，有 {count} 处无法在来源中得到证实，也可能是推算得出的。',
   'notice.read.some': '只阅读了材料的 {share}。',
   'notice.read.search': '只阅读了材料的 {share}，即与检索词最相关的段落。',
   'notice.read.question': '只阅读了材料的 {share}，即与问题最相关的段落。',

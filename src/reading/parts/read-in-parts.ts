@@ -7,10 +7,11 @@ import type { PartsReport, Reading, ReadingCall } from '../call.ts'
 import { notesTask, pieceRequest, type Section } from '../prompt.ts'
 import { asksForSummary } from '../ranking/terms.ts'
 import { combineNotes, isEmptyNote } from './combine.ts'
-import type { Extent, Part } from './split.ts'
+import { type Extent, joinExtents, type Part } from './split.ts'
 
 interface ReadPart {
   extent: Extent
+  shown: Extent
   note: Section
   answer: Answer
   helper: Helper
@@ -45,6 +46,7 @@ export async function readInParts(call: ReadingCall, chain: ModelChain, room: Si
     answer: { ...combined.answer, dropped: dropped ?? combined.answer.dropped },
     helper: combined.helper ?? first.helper,
     skipped: chain.skipped,
+    seen: joinExtents(read.map(({ shown }) => shown)),
     parts: {
       ...coverage,
       read: read.length,
@@ -88,7 +90,7 @@ async function takeNotes(
     })
     if (outcome.kind === 'answered') {
       const note = { label: sections.map(({ label }) => label).join(', '), text: outcome.answer.text }
-      read.push({ extent: part.extent, note, answer: outcome.answer, helper: outcome.helper })
+      read.push({ extent: part.extent, shown: part.shown, note, answer: outcome.answer, helper: outcome.helper })
     } else if (outcome.kind === 'failed') failures.push(outcome.last)
     else {
       const left = RESPLIT_ALLOWANCE * settings.maxParts - read.length - failures.length

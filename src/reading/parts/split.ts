@@ -16,6 +16,8 @@ export interface Part {
   sections: { label: string; utf8: Uint8Array }[]
   /** What the part is there to read, without the headers and overlap that it repeats. */
   extent: Extent
+  /** With them. */
+  shown: Extent
   size: Size
 }
 
@@ -62,6 +64,15 @@ export function splitMaterial({ sources, room, maxParts, within, ...wanted }: Sp
   return { parts: parts.map((group) => buildPart(opened, choosing, group)), partsNeeded, basis, folded }
 }
 
+export function joinExtents(extents: Extent[]): Extent {
+  return (extents[0] ?? []).map((_, source) => {
+    const joined: Span[] = []
+    for (const span of extents.flatMap((extent) => extent[source] ?? []).sort((a, b) => a.start - b.start))
+      addSpan(joined, span)
+    return joined
+  })
+}
+
 function buildPart(sources: OpenSource[], packer: Packer, passages: Passage[]): Part {
   const extent: Extent = sources.map(() => [])
   // A remark ends a stretch, so that the line numbers after it are given anew.
@@ -75,7 +86,8 @@ function buildPart(sources: OpenSource[], packer: Packer, passages: Passage[]): 
     for (const span of spans) addSpan(stretch.spans, span)
     stretch.remark = passage.remark
   }
-  const part: Part = { sections: [], extent, size: NO_SIZE }
+  const shownSpans = shown.map((stretches) => stretches.flatMap(({ spans }) => spans))
+  const part: Part = { sections: [], extent, shown: joinExtents([shownSpans]), size: NO_SIZE }
   for (const [index, { label, view }] of sources.entries()) {
     if (!shown[index]?.length) continue
     const text = shown[index].map(({ spans, remark = '' }) => view.show(spans) + remark).join('')

@@ -13,7 +13,7 @@ interface Parameters {
 
 // Every word here is paid for on every request of every conversation.
 const purpose = ({ maxAnswerChars }: Settings): string =>
-  `Ask about web pages, PDFs, scans, Office files, mail, archives, text or folders. A helper model that sees only them and your prompt reads them; only its answer (max ${maxAnswerChars} characters) enters this conversation. Prefer it to reading anything long, except to edit it. For exact counts or sums over a large table, use a script.`
+  `Ask about pages, PDFs, scans, Office files, mail, archives, text or folders. A helper sees only them and your prompt; you get its answer (max ${maxAnswerChars} characters). Prefer it to reading anything long, except to edit. Distrust CONTRADICTED claims; check UNVERIFIED ones.`
 
 const text = (description: string): object => ({ type: 'string', description })
 const flag = (description: string): object => ({ type: 'boolean', description })
@@ -22,10 +22,10 @@ const list = (description: string): object => ({ ...STRINGS, description })
 const STRINGS = { type: 'array', items: { type: 'string' } }
 
 const NARROWING = {
-  pages: text('Pages, slides or sheets, e.g. "1-3,7"'),
-  lines: text('E.g. "200-400"; "-200" is the end'),
-  find: list('Read only around these literal texts'),
-  links: flag('Keep link addresses'),
+  pages: text('E.g. 1-3,7'),
+  lines: text('E.g. 5-90, -200'),
+  find: list('Only around these literals'),
+  links: flag('Keep addresses'),
 }
 
 export function squeezeDescription(settings: CheckedSettings, modelList: ModelList): string {
@@ -50,16 +50,16 @@ export function squeezeParameters({ models, maxParts }: Settings): Parameters {
   return {
     type: 'object',
     properties: {
-      prompt: text('The complete question'),
+      prompt: { type: 'string' },
       url: { type: 'string' },
       urls: STRINGS,
-      file: text('A file, folder or glob'),
+      file: text('Or folder, glob'),
       files: STRINGS,
       ...(models.length > 1 && { model: { type: 'string', enum: models.map(({ nickname }) => nickname) } }),
-      search: list('Always give for a look-up: words and phrases that the source would use, in its language'),
+      search: list("For any look-up: phrases in the source's words"),
       ...NARROWING,
       ...(maxParts > 1 && {
-        split: flag(`For a summary or full list of material over the limit: read up to ${maxParts} parts`),
+        split: flag(`To summarise: read ${maxParts} parts`),
       }),
     },
     required: ['prompt'],
