@@ -33,7 +33,7 @@ export interface Mention {
 
 const NAME_PART =
   /\p{sc=Han}+|[QH][1-4]|\p{Lu}?[\p{Ll}\p{M}]+|\p{Lu}+(?!\p{Ll})|(?:(?!\p{sc=Han})[\p{Lo}\p{M}])+|\d[\d,.]{0,20}\d|\d/gu
-const FILE_NAME = /[\p{L}\d_-]{1,80}(?:\.[a-z\d]{1,8}){1,3}/giu
+const FILE_NAME = /(?<![\p{L}\d_-])[\p{L}\d_-]+(?:\.[a-z\d]{1,8}){1,3}/giu
 const NO_NAMES = wordSet('a an of in on at to by is as or it be s no vs ms max const')
 
 /** Finer than stems: `maxReceives` is two words, and "b", "Q3" and "2025" are words too. */

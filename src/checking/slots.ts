@@ -28,7 +28,6 @@ export const BLOCK_CHARS = 4000
 /** A longer cell is running text, and names nothing. */
 const MAX_NAME_CHARS = 200
 const CLAUSE = /(?:[^\n{},;.，；。]|[,.](?=\d)(?<=\d.)|\.(?=\w)){1,400}|[\n{},;.，；。]/g
-const KEY = /(?:^|[^\p{L}\d_-])([\p{L}_][\p{L}\d_ -]{0,40})["'`*]{0,2} {0,8}[:=：][ *"']{0,12}$/u
 const LABEL_LINE = /^(?:#{1,6} .{1,80}|\[[\w. -]{1,60}\]|[^:：]{1,60}[:：])$/
 const KEY_REACH = 60
 
@@ -37,7 +36,15 @@ const nameOf = (text: string): Name => ({ text: text.trim(), words: namesIn(text
 /** The key that a value at `offset` is assigned to. In `level=warn took=5` only the last word is. */
 export function keyBefore(text: string, offset: number): string | undefined {
   const before = text.slice(Math.max(0, offset - KEY_REACH), offset)
-  const key = KEY.exec(before)?.[1]?.trim()
+  const sign = /[:=：][ *"']{0,12}$/.exec(before)
+  if (!sign) return undefined
+  const head = before
+    .slice(0, sign.index)
+    .trimEnd()
+    .replace(/["'`*]{1,2}$/, '')
+  const words = (head.split(/[^\p{L}\d_ -]/u).at(-1) ?? '').split(' ')
+  const first = words.findIndex((word) => /^[\p{L}_]/u.test(word))
+  const key = first < 0 ? undefined : words.slice(first).join(' ')
   return before.includes('=') ? key?.split(' ').at(-1) : key
 }
 
