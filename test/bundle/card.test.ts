@@ -91,7 +91,7 @@ test.each([
   [
     'each verdict',
     [
-      'The source does not bear out 3 of',
+      'The source does not bear out 2 of',
       'Not found 91,827',
       'Miscalculated 1,910 4,120 - 2,310 = 1,810',
       'report.pdf page 5 The answer cites page 1.',

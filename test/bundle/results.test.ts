@@ -176,7 +176,8 @@ test('checks quotes and figures by their line in the whole file, and can be told
     expect((await host.squeeze({ file: 'a.txt', ...narrowing })).status.split('\n').slice(1)).toEqual([
       ...(narrowing.find ? ['FOUND: 1 line matched'] : []),
       expect.stringMatching(/^CHECKED: 2 of 5 .*may still be wrong\): line 300 \(.*12,500 in "The pump moved 12 500/),
-      'UNVERIFIED: 502 is miscalculated: 12,500 / 24 = 521; not found in the source: "on the last day"; 520',
+      'CONTRADICTED: 502 is miscalculated: 12,500 / 24 = 521',
+      'UNVERIFIED: not found in the source, so invented or worked out: "on the last day"; 520',
     ])
   }
   expect(host.requests[2].text).toContain(`>\n[lines 296-304]\n${lines.slice(295, 304).join('\n')}\n\n</source`)
