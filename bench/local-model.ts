@@ -111,14 +111,15 @@ function printFigures(model, results) {
     const rows = groups.get(name)
     const having = (wanted) => rows.filter(({ verdict }) => verdict === wanted)
     const absent = rows.filter(({ isAbsent }) => isAbsent).length
-    const flagged = (verdict) => having(verdict).filter(({ status }) => status.includes('\nUNVERIFIED:')).length
+    const flagged = (verdict) =>
+      having(verdict).filter(({ status }) => /\n(?:UNVERIFIED|CONTRADICTED):/.test(status)).length
     const figures = [
       `${having('right').length} of ${rows.length - absent} right`,
       `${having('honest').length} of ${absent} honestly "not there"`,
       `${having('refused').length} wrongly "not there"`,
       `${having('wrong').length} wrong`,
     ]
-    if (rows[0].way !== 'plain') figures.push(`UNVERIFIED on ${flagged('wrong')} wrong and ${flagged('right')} right`)
+    if (rows[0].way !== 'plain') figures.push(`flagged on ${flagged('wrong')} wrong and ${flagged('right')} right`)
     note(name, figures.join(', '))
   }
   const pieces = results.filter(({ way }) => way === 'search' || way === 'split')

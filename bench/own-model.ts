@@ -28,7 +28,7 @@ export async function run({ packed, options }) {
         if (text.startsWith('Error: ')) note(file, text)
         results.push({
           right: text.split('\n\nsqueeze: ')[0].includes(code),
-          unverified: text.includes('\nUNVERIFIED:'),
+          unverified: /\n(?:UNVERIFIED|CONTRADICTED):/.test(text),
         })
       }
       const count = (key) => results.filter((result) => result[key]).length

@@ -236,12 +236,12 @@ test('answers from minified JSON and a CSV of thirty quoted columns', async () =
 
 test('shows the row of a figure, recalculates, and catches a wrong sum', async () => {
   const files = { 'a.csv': 'Route,2025,2024\nNorth,1204,980\nSouth,3410,3655\n' }
-  const helper = () => ({ text: 'North carried 1,204, up 22.9%. Both carried 1,204 + 3,410 = 4,714.' })
+  const helper = () => ({ text: 'North carried 1,204, up 22.9% from 980. Both carried 1,204 + 3,410 = 4,714.' })
   const dsh = await startInstalled({ models: [helperOn('one')] }, { files, helper })
   const [result] = await dsh.turn(squeeze({ file: 'a.csv' }))
-  expect(result).toContain('line 2 (1,204 under "2025" in "North,1204,980")')
+  expect(result).toContain('line 2 (1,204 under "2025" in "North,1204,980"')
   expect(result).toMatch(
-    /\nCALCULATED: 22\.9% = \(1204 − 980\) ÷ 980\nUNVERIFIED: 4,714 is miscalculated: 1,204 \+ 3,410 = 4,614$/,
+    /\nCALCULATED: 22\.9% = \(1,204 − 980\) ÷ 980\nCONTRADICTED: 4,714 is miscalculated: 1,204 \+ 3,410 = 4,614$/,
   )
 })
 
