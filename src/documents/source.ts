@@ -8,6 +8,8 @@ export interface Source {
   label: string
   /** The label of the archive or mail that it came out of. */
   container?: string
+  /** The folder, glob or archive that the call named, of which it is one file. */
+  collection?: string
   fromWeb?: boolean
   document: PackedDocument
   filter: Filter

@@ -53,7 +53,8 @@ export async function gatherMaterial(
       leftOut.push({ label, problem: { code: 'short-page', chars: short.chars, minChars: settings.minPageChars } })
     else if ('problem' in each) leftOut.push(each)
     else {
-      const sources = each.documents.map((document) => ({ ...document, fromWeb: each.fromWeb, filter }))
+      const collection = each.skipped && label
+      const sources = each.documents.map((document) => ({ ...document, collection, fromWeb: each.fromWeb, filter }))
       const outcomes = [await orLeftOut(label, signal, () => measure(workers, sources, signal))].flat()
       const kept = outcomes.filter((outcome) => 'source' in outcome)
       const failed = outcomes.filter((outcome) => 'problem' in outcome)
