@@ -1,6 +1,6 @@
 /** What a running call is doing now. */
 export type Progress =
-  | { stage: 'opening' | 'downloading' | 'converting' | 'checking' }
+  | { stage: 'opening' | 'downloading' | 'converting' | 'querying' | 'checking' }
   | { stage: 'files' | 'pages' | 'scans'; done: number; total: number }
   | { stage: 'waiting' | 'answering'; model: string; part?: { number: number; count: number } }
 

@@ -131,6 +131,8 @@ export interface PackedDocument extends Facts {
   utf8: Uint8Array
   structure: Uint8Array
   chars: number
+  /** How many of them lie in tables. */
+  tableChars: number
   tokens: number
 }
 
@@ -155,6 +157,7 @@ export const packDocument = ({
   utf8: packText(text),
   structure: serialize({ sections, tables, marks, links, escapes, grid }),
   chars: text.length,
+  tableChars: tables.reduce((total, { start, end }) => total + end - start, 0),
   tokens: estimateTokens(text),
 })
 
@@ -162,6 +165,7 @@ export const unpackDocument = ({
   utf8,
   structure,
   chars: _chars,
+  tableChars: _tableChars,
   tokens: _tokens,
   ...facts
 }: PackedDocument): Document => ({

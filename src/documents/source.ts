@@ -11,6 +11,8 @@ export interface Source {
   /** The folder, glob or archive that the call named, of which it is one file. */
   collection?: string
   fromWeb?: boolean
+  /** We made it, so there is no file to open. */
+  isDerived?: true
   document: PackedDocument
   filter: Filter
 }

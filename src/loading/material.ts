@@ -19,8 +19,8 @@ export interface Material {
   size: Size
   /** How many lines `find` matched, in all sources. */
   foundLines?: number
-  /** Whether the call looks for something, and some of what it named could not be looked through. */
-  isSearchIncomplete: boolean
+  /** Whether some pages or files of what the call named could not be read. */
+  hasLoss: boolean
 }
 
 type Measured = Measure & { source: Source }
@@ -28,7 +28,7 @@ type Measured = Measure & { source: Source }
 /** A short page is often a consent wall or an error. A short PDF or spreadsheet is just short. */
 export function shortPageOf(
   { fromWeb, documents, skipped }: Loaded,
-  { minPageChars }: Settings,
+  { minPageChars }: Pick<Settings, 'minPageChars'>,
 ): Source['document'] | undefined {
   const document = fromWeb && !skipped ? documents[0]?.document : undefined
   return document?.mayBeErrorPage && document.chars < minPageChars ? document : undefined
@@ -39,7 +39,7 @@ export async function gatherMaterial(
   workers: JobRunner<LoadingJobs>,
   loaded: (Loaded | LeftOut)[],
   { filter, search }: { filter: Filter; search?: string[] },
-  settings: Settings,
+  settings: Pick<Settings, 'minPageChars'>,
   signal: AbortSignal,
 ): Promise<Material> {
   const isSearch = filter.find !== undefined || search !== undefined
@@ -78,7 +78,7 @@ export async function gatherMaterial(
     sources,
     leftOut,
     files: collections.length > 0 ? files : undefined,
-    isSearchIncomplete: isSearch && hasLoss,
+    hasLoss,
     chars: sum(measured.map(({ chars }) => chars)),
     size: measured.map(({ size }) => size).reduce(addSizes, NO_SIZE),
     foundLines: filter.find === undefined ? undefined : sum(measured.map(({ foundLines = 0 }) => foundLines)),

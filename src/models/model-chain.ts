@@ -37,7 +37,7 @@ export interface ChainRequest {
   part?: Extract<Progress, { model: string }>['part']
 }
 
-type ChainOutcome =
+export type ChainOutcome =
   | { kind: 'answered'; answer: Answer; helper: Helper }
   /** The model whose turn it is would read this piece in smaller ones that fit `room`. */
   | { kind: 'cut'; room: Size }

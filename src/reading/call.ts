@@ -3,6 +3,8 @@ import type { ChainCall } from '../models/model-chain.ts'
 import type { Attempt, CutShort, Helper, ModelProblem } from '../models/models.ts'
 import type { Answer } from '../models/provider-queues.ts'
 import type { Size } from '../models/size.ts'
+import type { TableJobs } from '../tables/jobs.ts'
+import type { QueryResult } from '../tables/query.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import type { ReadingJobs } from './jobs.ts'
 import type { Coverage } from './parts/coverage.ts'
@@ -19,7 +21,7 @@ export interface ReadingCall extends ChainCall {
   question: Question
   split: boolean
   search?: string[]
-  workers: JobRunner<ReadingJobs>
+  workers: JobRunner<ReadingJobs & TableJobs>
 }
 
 export interface PartsReport extends Coverage {
@@ -39,13 +41,25 @@ export interface PartsReport extends Coverage {
   uncombined?: ModelProblem | 'too-many-notes'
 }
 
+export interface Query {
+  sql: string
+  result: QueryResult
+}
+
 export interface Reading {
   answer: Answer
   helper: Helper
   skipped: Attempt[]
   parts?: PartsReport
-  /** What the helper was shown, where that was not all of the material. */
+  /** What the helper read, where that is not the call's own sources. */
+  sources?: Source[]
+  /** What it was shown of each. It saw all of a source that has no entry. */
   seen?: Extent
+  queries?: Query[]
+  /** Figures that the helper was told, such as a table's number of rows. */
+  counts?: number[]
+  /** It answered from only some of a table's rows, or wrote queries and no answer. */
+  queryTrouble?: 'some-rows' | 'only-queries'
   /** Where the server dropped input: how much of this material it takes. */
   limitChars?: number
 }

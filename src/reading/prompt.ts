@@ -10,7 +10,7 @@ export interface Section {
 }
 
 /** Everything in a request but the material. */
-interface Task {
+export interface Task {
   system: string
   closing: string
 }

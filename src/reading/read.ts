@@ -18,9 +18,8 @@ import {
 import { readSelection } from './read-selection.ts'
 
 /** Asks each candidate that can take the whole material. Only when none does is it read in parts. */
-export async function readMaterial(call: ReadingCall): Promise<Reading> {
+export async function readMaterial(call: ReadingCall, chain = new ModelChain(call)): Promise<Reading> {
   const { sources, workers, signal } = call
-  const chain = new ModelChain(call)
   const task = answerTask(call.question)
   const size = sources.reduce((total, { label }) => addSizes(total, fenceSize(label)), call.size)
   let prompt: Promise<Prompt> | undefined
@@ -52,7 +51,7 @@ export async function readMaterial(call: ReadingCall): Promise<Reading> {
   throw new ReadingFailure({ code: 'no-model-answered', attempts, partsNeeded })
 }
 
-async function showSources({ sources, workers, signal }: ReadingCall): Promise<Section[]> {
+export async function showSources({ sources, workers, signal }: ReadingCall): Promise<Section[]> {
   const texts = sources.every(isWhole)
     ? sources.map(({ document }) => document.utf8)
     : await workers.run('show', sources, signal)

@@ -1,23 +1,13 @@
-import type { CheckedClaim } from '../checking/check-answer.ts'
 import type { Evidence } from '../checking/evidence.ts'
+import { sum } from '../common/text.ts'
 import { type PackedDocument, unpackText } from '../documents/document.ts'
 import type { Source } from '../documents/source.ts'
 import type { Material } from '../loading/material.ts'
-import type { Reading } from '../reading/call.ts'
+import type { Query } from '../reading/call.ts'
 import type { Settings } from '../settings/fields.ts'
-import type { Report, SourceNotes, StatusReason, Warning, Where } from './report.ts'
+import type { Answered, Call } from './answer.ts'
+import type { QueryReport, Report, SourceNotes, StatusReason, Warning, Where } from './report.ts'
 import type { SqueezeRequest } from './squeeze-request.ts'
-
-export interface Outcome {
-  material: Material
-  request: SqueezeRequest
-  settings: Settings
-  reading: Reading
-  /** As much of the helper's answer as may be shown. */
-  answer: string
-  claims: CheckedClaim[] | 'failed'
-  seconds: number
-}
 
 /** A folder of scans must not fill the conversation's log with one warning for each. */
 const MAX_WARNINGS = 50
@@ -42,31 +32,32 @@ export function shortPageReport(
   }
 }
 
-export function answeredReport(outcome: Outcome): Report {
-  const { material, request, reading, answer, claims, seconds } = outcome
-  const { sources, leftOut, files, chars } = material
-  const { helper, parts, skipped } = reading
-  const { dropped } = reading.answer
-  const nameOf = (index: number): string | undefined =>
-    files || sources.length + leftOut.length > 1 ? sources[index]?.label : undefined
-  const where = (place: Evidence): Where => ({
-    ...place,
-    source: nameOf(place.source),
-    origin: originOf(sources[place.source] as Source, place),
-  })
-  const { warnings, ocr } = notesOn(sources.map(({ document }, index) => ({ document, label: nameOf(index) })))
+export function answeredReport(call: Call, material: Material, answered: Answered, seconds: number): Report {
+  const { answer, reading, sources, claims, queries } = answered
+  const { leftOut, files, chars } = material
+  const { helper, parts, skipped = [] } = reading ?? {}
+  const dropped = reading?.answer.dropped
+  const hasSeveral = files || material.sources.length + leftOut.length > 1
+  const nameOf = ({ label, isDerived }: Source): string | undefined => (hasSeveral || isDerived ? label : undefined)
+  const where = (place: Evidence): Where => {
+    const source = sources[place.source] as Source
+    return { ...place, source: nameOf(source), origin: originOf(source, place) }
+  }
+  const isSampleOnly = reading?.queryTrouble === 'some-rows' && !queries?.length
+  const readChars = isSampleOnly ? sum(sources.map(({ document }) => document.chars)) : chars * (parts?.share ?? 1)
+  const { warnings, ocr } = notesOn(material.sources.map((source) => ({ ...source, label: nameOf(source) })))
   if (parts?.noNotes) warnings.push({ kind: 'no-notes' })
   return {
     answer,
     seconds,
-    model: {
+    model: helper && {
       nickname: helper.setting.nickname,
       name: helper.facts.name,
       thinking: helper.setting.reasoningEffort || undefined,
     },
     sourceChars: chars,
-    readChars: Math.round(chars * (parts?.share ?? 1) * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1)),
-    shortfalls: [...statusReasonsOf(outcome)],
+    readChars: Math.round(readChars * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1)),
+    shortfalls: [...statusReasonsOf(call, material, answered)],
     leftOut,
     fallback: skipped,
     parts: parts && {
@@ -80,41 +71,60 @@ export function answeredReport(outcome: Outcome): Report {
     files,
     foundLines: material.foundLines,
     ocr,
+    queries: queries?.length ? queries.map(queryReport) : undefined,
     claims:
       claims === 'failed'
         ? []
         : claims.map((claim) => ('evidence' in claim ? { ...claim, evidence: where(claim.evidence) } : claim)),
     warnings: claims === 'failed' ? [...warnings, { kind: 'check-failed' }] : warnings,
-    ignored: request.ignored,
+    ignored: call.request.ignored,
   }
 }
 
-function originOf({ label, container, fromWeb, document }: Source, { unit, first }: Evidence): Where['origin'] {
+/** Without the columns' sample values, which are the source's. */
+const queryReport = ({ sql, result: { rowCount, used } }: Query): QueryReport => ({
+  sql,
+  rowCount,
+  tables: used.map(({ names: [name = ''], rowCount, leftOut, columns }) => ({
+    name,
+    rowCount,
+    leftOut,
+    doubts: columns.flatMap(({ name, doubt }) => (doubt ? { name, doubt } : [])),
+  })),
+})
+
+function originOf(
+  { label, container, fromWeb, isDerived, document }: Source,
+  { unit, first }: Evidence,
+): Where['origin'] {
+  if (isDerived) return undefined
   if (fromWeb) return { url: container ?? label }
   // The lines of a converted file are ours, and would mislead in an editor.
   const hasOwnLines = !container && document.isVerbatim && unit === 'line'
   return { path: container ?? label, line: hasOwnLines ? first : undefined }
 }
 
-function* statusReasonsOf({
-  material: { sources, files, isSearchIncomplete },
-  reading: { answer, parts, limitChars },
-  answer: shown,
-  request,
-  settings,
-}: Outcome): Generator<StatusReason> {
-  const cutShort = answer.cutShort ?? parts?.notesCut
+function* statusReasonsOf(
+  { request, settings }: Call,
+  { sources, files, hasLoss }: Material,
+  { reading, answer, fullChars, queries }: Answered,
+): Generator<StatusReason> {
+  const { parts, limitChars, queryTrouble } = reading ?? {}
+  const { dropped, cutShort: answerCutShort } = reading?.answer ?? {}
+  const cutShort = answerCutShort ?? parts?.notesCut
+  // These speak of all of the material, so what they missed makes their answer short.
+  const isSearch = request.filter.find !== undefined || request.search !== undefined || Boolean(queries?.length)
   // In a folder, an app's index.html is just one of its files.
   if (!files && sources.some(({ document: { hiddenContent } }) => hiddenContent && hiddenContent !== 'data'))
     yield { kind: 'page-hidden' }
-  if (isSearchIncomplete) yield { kind: 'not-all-searched' }
+  if (isSearch && hasLoss) yield { kind: 'not-all-searched' }
+  if (queryTrouble) yield { kind: queryTrouble }
   if (parts && parts.share < 1)
     yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }
-  if (answer.dropped) yield { kind: 'input-dropped', ...answer.dropped, limitChars }
+  if (dropped) yield { kind: 'input-dropped', ...dropped, limitChars }
   if (parts?.uncombined) yield { kind: 'raw-notes', why: parts.uncombined }
-  else if (cutShort) yield { kind: 'cut-short', why: cutShort, inNotes: !answer.cutShort }
-  if (shown.length < answer.text.length)
-    yield { kind: 'answer-cut', chars: answer.text.length, limit: settings.maxAnswerChars }
+  else if (cutShort) yield { kind: 'cut-short', why: cutShort, inNotes: !answerCutShort }
+  if (answer.length < fullChars) yield { kind: 'answer-cut', chars: fullChars, limit: settings.maxAnswerChars }
 }
 
 /** A label is left out where there is only one source to speak of. */

@@ -3,6 +3,7 @@ import type { CancelProblem } from '../common/scope.ts'
 import type { LoadingProblem } from '../loading/problems.ts'
 import type { ReadingProblem } from '../models/models.ts'
 import type { SettingFault } from '../settings/faults.ts'
+import type { QueryFault } from '../tables/query.ts'
 import type { WorkerProblem } from '../workers/protocol.ts'
 
 export type RequestProblem =
@@ -24,6 +25,7 @@ export type CallProblem =
   | ReadingProblem
   | WorkerProblem
   | CancelProblem
+  | { code: 'bad-query'; why: QueryFault['why'] }
   | { code: 'unexpected' }
 
 export class ToolFailure extends Failure<RequestProblem | SetupProblem> {}

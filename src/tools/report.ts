@@ -5,6 +5,7 @@ import type { FileTally } from '../loading/file-tally.ts'
 import type { LeftOut } from '../loading/problems.ts'
 import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
 import type { Basis } from '../reading/ranking/choose.ts'
+import type { ColumnDoubt, LeftOutRows } from '../tables/dataset.ts'
 import type { CallProblem } from './problems.ts'
 
 /** What is saved beside a result for its card. Old conversations hold these keys, so none is ever renamed. */
@@ -56,21 +57,32 @@ export interface Report extends SourceNotes {
   fallback: Attempt[]
   parts?: { read: number; needed: number; unread: Where[]; moreUnread: number; folded?: number; failure?: Attempt }
   claims: Claim[]
+  /** The agent's query, or those of the helper's that worked. */
+  queries?: QueryReport[]
   /** Arguments that were given and have no effect. */
-  ignored: { thinking: string[]; split: boolean }
+  ignored: { thinking: string[]; split: boolean; find?: boolean }
+}
+
+export interface QueryReport {
+  sql: string
+  rowCount: number
+  /** Those that it read. */
+  tables: { name: string; rowCount: number; leftOut: LeftOutRows[]; doubts: { name: string; doubt: ColumnDoubt }[] }[]
 }
 
 export interface Where extends Omit<Evidence, 'source'> {
   /** Absent where the call had only one. */
   source?: string
-  /** What a person can open: the source, or the archive or mail that holds it. */
-  origin: { url: string } | { path: string; line?: number }
+  /** What a person can open: the source, or the archive or mail that holds it. Absent for material of our making. */
+  origin?: { url: string } | { path: string; line?: number }
 }
 
 export type StatusReason =
   | { kind: 'short-page'; minChars: number }
   | { kind: 'page-hidden' }
   | { kind: 'not-all-searched' }
+  | { kind: 'some-rows' }
+  | { kind: 'only-queries' }
   | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean }
   | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number; limitChars?: number }
   | { kind: 'raw-notes'; why: ModelProblem | 'too-many-notes' }

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import type { Range } from '../documents/document.ts'
 import type { Filter } from '../documents/selection.ts'
+import { queryIn } from '../reading/query-prompt.ts'
 import { type CheckedSettings, faultOfDefaultModel, type SettingFault } from '../settings/faults.ts'
 import type { ModelSetting } from '../settings/fields.ts'
 import type { SourceName } from '../sources/source.ts'
@@ -16,10 +17,11 @@ export interface SqueezeRequest {
   links: boolean
   split: boolean
   search?: string[]
+  sql?: string
   /** The chosen model, then with fallback on the others in list order. */
   candidates: ModelSetting[]
   /** Arguments that were given and have no effect. */
-  ignored: { thinking: string[]; split: boolean }
+  ignored: { thinking: string[]; split: boolean; find?: boolean }
 }
 
 const THINKING_ARGUMENTS = ['effort', 'reasoning_effort', 'thinking'] as const
@@ -30,6 +32,7 @@ const ARGUMENTS = {
   model: text,
   split: flag,
   search: phrases,
+  sql: text,
   effort: anything,
   reasoning_effort: anything,
   thinking: anything,
@@ -49,11 +52,14 @@ export function parseSqueezeRequest(
   }
   const chosen = chooseModel(args.model, models, settings)
   const canSplit = settings.maxParts > 1
+  // The lines around a match would be counted with it.
+  const isFindIgnored = args.sql !== undefined && args.find !== undefined
   return {
     question: args.prompt.trim(),
     sources,
     pages: args.pages,
-    filter: { lines: args.lines, find: args.find },
+    filter: { lines: args.lines, find: isFindIgnored ? undefined : args.find },
+    sql: args.sql && (queryIn(args.sql) ?? args.sql.trim()),
     links: args.links ?? false,
     search: args.search?.length ? args.search : undefined,
     split: canSplit && args.split === true,
@@ -61,6 +67,7 @@ export function parseSqueezeRequest(
     ignored: {
       thinking: THINKING_ARGUMENTS.filter((name) => args[name] !== undefined),
       split: !canSplit && args.split === true,
+      find: isFindIgnored || undefined,
     },
   }
 }

@@ -10,6 +10,7 @@ import type { CheckedSettings } from '../settings/faults.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { DownloadQueue } from '../sources/download-queue.ts'
 import type { FileResolver } from '../sources/source.ts'
+import type { TableJobs } from '../tables/jobs.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import type { RunningCalls } from './running-calls.ts'
 import type { Execution } from './tool.ts'
@@ -19,7 +20,7 @@ export interface Toolkit {
   settings: { current(): CheckedSettings; update(patch: Partial<Settings>): Promise<void> }
   filesFor(execution: Execution): FileResolver
   downloads: DownloadQueue
-  workers: JobRunner<LoadingJobs & ReadingJobs>
+  workers: JobRunner<LoadingJobs & ReadingJobs & TableJobs>
   documents: DocumentCache
   scans: ScanReader
   memory: MemoryBudget

@@ -102,6 +102,14 @@ export const CARD_SCENARIOS = {
     }
   },
 
+  async 'shows a query, and its result as a table'(open) {
+    const chat = await open()
+    const sql = 'SELECT Route, "2025" - "2024" AS gain FROM t'
+    const card = await chat.call('squeeze', { file: 'trips.csv', sql }, never)
+    await shows(card, sql)
+    expect(await card.locator('table td').allTextContents()).toEqual(['North', '224', 'South', '33'])
+  },
+
   async 'lists the evidence with doubts first, and opens its files'(open) {
     const chat = await open()
     const { origin } = await startSite({ '/page': pageSaying('The pier is 615 metres long.') })

@@ -1,4 +1,4 @@
-import type { CardData, ExcerptReport, SavedClaim, SavedReport, SourceNotes } from '../../tools/report.ts'
+import type { CardData, ExcerptReport, QueryReport, SavedClaim, SavedReport, SourceNotes } from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
 import type { Asked, CallBlock } from './call.ts'
 import { sayCause } from './causes.ts'
@@ -12,6 +12,7 @@ export interface CallResult {
   notices?: Notice[]
   /** A helper writes Markdown. A source's own text is shown as it is. */
   body?: { text: string; style: 'markdown' | 'plain' | 'lines' }
+  queries?: QueryReport[]
   claims?: SavedClaim[]
   facts?: string[]
   /** The result's exact text, which may say more than the card does. */
@@ -39,11 +40,12 @@ function drawnFromData(data: CardData, text: string, asked: Asked, say: Say): Ca
 }
 
 function answerResult(report: SavedReport, returned: number, say: Say): CallResult {
-  const { answer, model, seconds, sourceChars: source, readChars: read, parts, claims } = report
+  const { answer, model, seconds, sourceChars: source, readChars: read, parts, claims, queries } = report
   return {
     state: 'done',
     notices: noticesOnReport(report, say),
-    body: { text: answer, style: model ? 'markdown' : 'plain' },
+    body: { text: answer, style: model || queries ? 'markdown' : 'plain' },
+    queries,
     claims,
     facts: [
       ...(model ? [`${model.nickname} (${model.name})`, say('fact.seconds', { seconds: seconds.toFixed(1) })] : []),

@@ -22,6 +22,8 @@ export function sayCause(problem: CallProblem, say: Say): string[] {
     case 'no-source':
     case 'needs-one-source':
       return [say('cause.bad-request')]
+    case 'bad-query':
+      return [say(`query.${problem.why}`)]
     case 'cancelled':
     case 'unloaded':
       return []

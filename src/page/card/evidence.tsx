@@ -88,6 +88,7 @@ function Place({ where, openFile }: { where: Where; openFile?: OpenFile }): Reac
       {source && <SourceName label={source} />} <span>{sayPlace(where, say)}</span>
     </span>
   )
+  if (!origin) return place
   if ('url' in origin) return <WebLink url={origin.url}>{place}</WebLink>
   if (!openFile) return place
   const { path, line } = origin

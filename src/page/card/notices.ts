@@ -47,6 +47,12 @@ export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
       'fallback',
       fallback.flatMap((attempt) => [say('notice.fallback'), sayAttempt(attempt, say)]),
     ),
+    ...withBadge(
+      'warning',
+      (report.queries ?? [])
+        .flatMap(({ tables }) => tables.flatMap(({ doubts }) => doubts))
+        .map(({ name, doubt }) => say(`query.${doubt.kind}`, { name, ...doubt })),
+    ),
     ...remarksOnSources(report, say),
   ])
 }
@@ -72,6 +78,10 @@ function remarkOnStatusReason(reason: StatusReason, say: Say): Remark {
       return ['partial', say('notice.pageHidden')]
     case 'not-all-searched':
       return ['partial', say('notice.notAllSearched')]
+    case 'some-rows':
+      return ['partial', say('notice.someRows')]
+    case 'only-queries':
+      return ['incomplete', say('notice.onlyQueries')]
     case 'parts-unread':
       return ['partial', say(`notice.read.${reason.basis ?? 'some'}`, { share: describeShare(reason.share, '<') })]
     case 'input-dropped':

@@ -12,7 +12,7 @@ export function sayPlace(where: Where, say: Say): string {
   if (heading) return say('place.heading', { heading })
   const numbers = formatRange(where)
   if (unit !== 'line') return say(`place.${unit}${first === last ? '' : 's'}`, { numbers })
-  const isFilesOwn = 'path' in origin && origin.line !== undefined
+  const isFilesOwn = origin && 'path' in origin && origin.line !== undefined
   return say(`place.${isFilesOwn ? 'line' : 'textLine'}${first === last ? '' : 's'}`, { numbers })
 }
 

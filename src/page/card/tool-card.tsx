@@ -7,6 +7,7 @@ import { type Asked, askedIn, type CallBlock } from './call.ts'
 import { type CallResult, resultOf } from './call-result.ts'
 import { Contradictions, Evidence, type OpenFile } from './evidence.tsx'
 import { Progress } from './progress.tsx'
+import { Queries } from './queries.tsx'
 import { ShortList } from './short-list.tsx'
 import { SourceName } from './source-name.tsx'
 
@@ -83,7 +84,7 @@ function Request({ question, narrowing, isOutline }: Asked): ReactElement {
 }
 
 function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
-  const { causes, notices = [], body, claims = [], facts = [], agentText, openFile } = result
+  const { causes, notices = [], body, queries = [], claims = [], facts = [], agentText, openFile } = result
   const say = useSay()
   return (
     <>
@@ -97,6 +98,7 @@ function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
           <Sentences sentences={sentences} />
         </div>
       ))}
+      <Queries queries={queries} />
       {body && <Answer {...body} />}
       <Evidence claims={claims.filter((claim) => !isContradicted(claim))} openFile={openFile} />
       <p className="squeeze-aside">{facts.join(' · ')}</p>

@@ -29,6 +29,7 @@ export const cardEn = {
   'stage.waiting': 'Waiting for the provider of {model}…',
   'stage.answering': '{model} is reading…',
   'stage.part': 'Part {number} of {count}: {doing}',
+  'stage.querying': 'Running the query…',
   'stage.checking': 'Checking quotes and figures…',
 
   'fact.seconds': '{seconds} s',
@@ -47,6 +48,13 @@ export const cardEn = {
   'fact.cut': 'some details were too long to save',
   'fact.more': 'there is more than is shown here',
 
+  'query.rows': 'rows in the result: {count}',
+  'query.table': 'rows in {name}: {count}',
+  'query.leftOut.total': 'totals left out: {count} (“{example}”)',
+  'query.leftOut.footnote': 'footnotes left out: {count}',
+  'query.leftOut.header': 'repeated headers left out: {count}',
+  'query.mixed': 'Column “{name}” mixes numbers with text, such as “{example}”.',
+  'query.ambiguous': 'Column “{name}” can be read in two ways. {example} was read as {readAs}.',
   'card.contradicted': 'The source or arithmetic speaks against this answer',
   'against.place': 'The source has {holds} there.',
   'against.placeOf': 'For {names}, the source has {holds}.',
@@ -97,6 +105,8 @@ export const cardEn = {
   'notice.unread': 'Unread, in whole or in part: {places}',
   'notice.pageHidden': 'A page did not show its content.',
   'notice.notAllSearched': 'Some pages or files could not be searched, and may hold more.',
+  'notice.someRows': 'The helper saw only some rows, and no whole result of a query.',
+  'notice.onlyQueries': 'The helper wrote queries and no answer. This is the result of its last one.',
   'notice.masked': 'Credentials masked before sending: {count}',
   'notice.dropped':
     'The server took {taken} of about {sent} tokens and dropped the rest. Enlarge its window, or set this helper’s Context window in squeeze’s settings.',

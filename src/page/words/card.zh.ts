@@ -31,6 +31,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'stage.waiting': '正在等待 {model} 的提供方…',
   'stage.answering': '{model} 正在阅读…',
   'stage.part': '第 {number} 部分，共 {count} 部分：{doing}',
+  'stage.querying': '正在执行查询…',
   'stage.checking': '正在核对引文和数字…',
 
   'fact.seconds': '{seconds} 秒',
@@ -49,6 +50,13 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'fact.cut': '部分细节过长，未予保存',
   'fact.more': '还有内容未显示',
 
+  'query.rows': '结果 {count} 行',
+  'query.table': '{name} 共 {count} 行',
+  'query.leftOut.total': '未计入 {count} 行合计（“{example}”）',
+  'query.leftOut.footnote': '未计入 {count} 行脚注',
+  'query.leftOut.header': '未计入 {count} 行重复的表头',
+  'query.mixed': '“{name}”列既有数字也有文字，例如“{example}”。',
+  'query.ambiguous': '“{name}”列有两种读法，{example} 被读作 {readAs}。',
   'card.contradicted': '来源或计算结果与这个答案不符',
   'against.place': '来源中该处是 {holds}。',
   'against.placeOf': '来源中{names}对应的是 {holds}。',
@@ -99,6 +107,8 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'notice.unread': '全部或部分未读：{places}',
   'notice.pageHidden': '有页面没有显示其内容。',
   'notice.notAllSearched': '部分页面或文件无法检索，其中可能还有相关内容。',
+  'notice.someRows': '助手只看到了部分行，也没有看到完整的查询结果。',
+  'notice.onlyQueries': '助手只写了查询而没有作答，以下是最后一次查询的结果。',
   'notice.masked': '发送前已遮盖的凭据：{count} 处',
   'notice.dropped':
     '服务器只接收了约 {sent} 个 token 中的 {taken} 个，其余被丢弃。请调大它的窗口，或在 squeeze 设置中填写该助手的“上下文窗口”。',

@@ -8,6 +8,10 @@ export const causesEn = {
   'cause.no-models': 'No helper is chosen, and DSH has no default model. Choose one in squeeze’s settings.',
   'cause.settings-clash': 'Two helpers have the same nickname or model. Correct that in squeeze’s settings.',
   'cause.bad-setting': 'Nothing was sent, because a stored setting is not valid. Open squeeze’s settings to see which.',
+  'query.invalid': 'The agent’s query failed. It has been told the tables and their columns.',
+  'query.not-read-only': 'The agent’s query is not one read-only SELECT.',
+  'query.too-slow': 'The query did not end in time, and was stopped.',
+  'query.too-large': 'The query’s result is too large.',
   'cause.too-much-text': 'The sources hold more than the {mebibytes} MiB of text that a call may read.',
   'cause.unexpected': 'squeeze met an unexpected fault. Try once more.',
 

@@ -9,6 +9,10 @@ export const causesZh: Record<keyof typeof causesEn, string> = {
   'cause.no-models': '尚未选择助手，DSH 也没有默认模型。请在 squeeze 设置中选择一个。',
   'cause.settings-clash': '有两个助手的昵称或模型相同。请在 squeeze 设置中更正。',
   'cause.bad-setting': '有一项已保存的设置无效，因此未发送任何内容。请打开 squeeze 设置查看。',
+  'query.invalid': '智能体的查询有误，已告知它各表及其列。',
+  'query.not-read-only': '智能体的查询不是单条只读的 SELECT。',
+  'query.too-slow': '查询未能在时限内结束，已被中止。',
+  'query.too-large': '查询结果过大。',
   'cause.too-much-text': '来源的文本总量超过了每次调用 {mebibytes} MiB 的上限。',
   'cause.unexpected': 'squeeze 遇到意外错误，请重试。',
 

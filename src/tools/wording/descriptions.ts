@@ -58,6 +58,7 @@ export function squeezeParameters({ models, maxParts }: Settings): Parameters {
       ...(models.length > 1 && { model: { type: 'string', enum: models.map(({ nickname }) => nickname) } }),
       search: list("For any look-up: phrases in the source's words"),
       ...NARROWING,
+      sql: text('Exact, any size: SQLite on t, t1.. or lines(file,line,text)'),
       ...(maxParts > 1 && {
         split: flag(`To summarise: read ${maxParts} parts`),
       }),

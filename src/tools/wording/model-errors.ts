@@ -144,7 +144,13 @@ function explainTooBig(
   })
   const refused = attempts.some(({ problem }) => problem.code === 'too-long' && !problem.minuteTokens)
   const isOverMinute = attempts.some(({ problem }) => causeOf(problem) === 'over-minute')
+  const hasTables = sources.some(({ document }) => document.tableChars > document.chars / 2)
+  const queried = hasTables
+    ? 'its tables (t1, t2…)'
+    : sources.some(({ document }) => document.isLog) && 'lines(file, line, text)'
   const steps = [
+    ...(request.sql ? ['make the result of `sql` smaller, by aggregating or with WHERE or LIMIT'] : []),
+    ...(queried && !request.sql ? [`set \`sql\` to a SELECT on ${queried}, for exact sums, counts and rows`] : []),
     ...(partsNeeded && !request.search
       ? ['set `search` to words and phrases that the source would use, to look something up in one request']
       : []),
@@ -157,14 +163,14 @@ function explainTooBig(
         ]
       : []),
     ...(partsNeeded && settings.maxParts > 1 && !request.split ? [splitStep(partsNeeded, settings.maxParts)] : []),
-    `narrow it with ${listed(narrowing, 'or')}`,
+    ...(request.sql ? [] : [`narrow it with ${listed(narrowing, 'or')}`]),
     ...(only ? [] : [material.files ? 'name a smaller folder, a glob or single files' : 'send fewer sources']),
     ...(request.question.length > chars ? ['shorten `prompt`'] : []),
     ...(refused ? [`ask the user to set the model's true Context window in ${SETTINGS_PAGE}`] : []),
     ...(isOverMinute ? ["ask the user to raise the provider's limit for the minute, as waiting will not help"] : []),
     ...(larger.length === 0 && !refused && !isOverMinute ? ['ask the user for a larger model'] : []),
   ]
-  const what = `the material is ${formatCount(chars)} characters (about ${formatCount(size.tokens)} tokens), and ${attemptsText}`
+  const what = `the ${request.sql ? "query's result" : 'material'} is ${formatCount(chars)} characters (about ${formatCount(size.tokens)} tokens), and ${attemptsText}`
   return { kind: 'TOO BIG', what, next: `You can ${steps.join(', or ')}` }
 }
 

@@ -1,4 +1,4 @@
-import { countOf } from '../../common/text.ts'
+import { countOf, oneLine } from '../../common/text.ts'
 import type { Range } from '../../documents/document.ts'
 import { formatRange } from '../../documents/ranges.ts'
 import { isLoss } from '../../loading/file-tally.ts'
@@ -8,12 +8,16 @@ import { describeSkipped } from './files.ts'
 import { describeFind } from './no-match.ts'
 import { firstFew, listed, named, pageList, unseenPages } from './phrases.ts'
 
+const MAX_SQL_CHARS = 600
 const MAX_GAP_NOTICES = 20
 
 function describeLines(ranges: Range[]): string {
   const first = ranges[0]?.first ?? 1
   return first < 0 ? `the last ${countOf(-first, 'line')}` : `lines ${firstFew(ranges.map(formatRange), 12)}`
 }
+
+export const resultNotice = (sql: string, rowCount: number): string =>
+  `The material is the result, ${countOf(rowCount, 'row')}, of this query on the sources: ${oneLine(sql, MAX_SQL_CHARS)}`
 
 /** Tells the helper what it is not seeing, so that it does not take a gap for an absence. */
 export function noticesForHelper({ sources, leftOut, files }: Material, { pages, filter }: SqueezeRequest): string[] {

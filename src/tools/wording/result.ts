@@ -16,6 +16,7 @@ import {
   UNTRUSTED,
   unseenPages,
 } from './phrases.ts'
+import { describeQuery } from './query.ts'
 import { leftOutLine } from './source-errors.ts'
 
 export interface Worded {
@@ -51,7 +52,8 @@ export function wordReport(report: Report): Worded {
 function headline({ shortfalls, model, seconds, sourceChars }: Report): string {
   return [
     `squeeze: ${shortfalls.map(describeStatusReason).join('; ') || 'ok'}`,
-    ...(model ? [`model ${model.nickname} (${oneLine(model.name, 80)})`, `${seconds.toFixed(1)}s`] : []),
+    model ? `model ${model.nickname} (${oneLine(model.name, 80)})` : 'no model',
+    `${seconds.toFixed(1)}s`,
     `source ${formatCount(sourceChars)} chars`,
     ...(model?.thinking ? [`thinking ${oneLine(model.thinking, 40)}`] : []),
   ].join(' | ')
@@ -65,6 +67,10 @@ function describeStatusReason(reason: StatusReason): string {
       return 'PARTIAL READ (a page did not show its content; see the warning)'
     case 'not-all-searched':
       return 'PARTIAL READ (some pages or files could not be searched, and may hold more; ask for those named by themselves)'
+    case 'some-rows':
+      return 'PARTIAL READ (the helper saw only some rows, and no whole result of a query; call again with `sql`, `search` or `split`)'
+    case 'only-queries':
+      return 'ANSWER INCOMPLETE (the helper wrote queries and no answer, so this is the result of its last; use it, or call again with `sql`)'
     case 'parts-unread': {
       const { basis, searched } = reason
       const missed = searched && basis !== 'search' ? 'nothing matched `search`, so ' : ''
@@ -111,6 +117,10 @@ function furtherLines(report: Report, length: number): string[] {
     ...line('PARTS', parts ? describeParts(parts, length) : []),
     ...line('FILES', files ? [describeFiles(files, length)] : []),
     ...line('FOUND', foundLines === undefined ? [] : [`${countOf(foundLines, 'line')} matched`]),
+    ...line(
+      'QUERY',
+      (report.queries ?? []).slice(-length).map((query) => describeQuery(query, length)),
+    ),
     ...line('OCR', describeOcr(report, length)),
     ...checkLines(claims, length),
     ...line('WARNING', describeWarnings(report, length)),
@@ -173,5 +183,6 @@ const describeIgnored = ({ ignored }: Report): string[] => [
   ...(ignored.thinking.length > 0
     ? [`ignored ${listed(ignored.thinking, 'and')}: only the user sets the thinking level`]
     : []),
+  ...(ignored.find ? ['ignored find: with sql, filter by WHERE'] : []),
   ...(ignored.split ? ['ignored split: the user has turned reading in parts off'] : []),
 ]
