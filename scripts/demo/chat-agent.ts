@@ -1,7 +1,7 @@
 import { type ModelRequest, type Reply, textOf } from '../dsh/model-server.ts'
 import type { UserPlaces } from './disk.ts'
 import { isAddress, namedSources } from './named-sources.ts'
-import { standInAgent } from './stand-in.ts'
+import { persistentAgent } from './stand-in.ts'
 
 /** DSH adds messages of its own after the user's. */
 const FROM_DSH = /^(?:<([\w-]+)>[\s\S]*<\/\1>\s*$|Current runtime context)/
@@ -18,7 +18,7 @@ export function chatAgent(request: ModelRequest, userPlaces: UserPlaces): Reply 
     const noName = ['I found no file, folder or address in your message. As a stand-in, I need one each time.', advice]
     return { text: ['I read nothing.', ...(missing.length > 0 ? notFound : noName)].join(' ') }
   }
-  const reply = standInAgent(request, () => squeezeArguments(message, found))
+  const reply = persistentAgent(request, () => squeezeArguments(message, found))
   if (reply.text === undefined) return reply
   const outcome = reply.text.startsWith('Error: ') ? 'I got no answer from' : 'I asked squeeze to read'
   return { text: `${[`${outcome} ${listOf(found)}.`, ...notFound].join(' ')}\n\n${reply.text}` }
@@ -37,7 +37,7 @@ export function squeezeArguments(prompt: string, sources: string[]): object {
     sources.length > 1
       ? { urls: sources.filter(isAddress), files: sources.filter((source) => !isAddress(source)) }
       : { [isAddress(only) ? 'url' : 'file']: only }
-  return { prompt, ...named, split: true }
+  return { prompt, ...named }
 }
 
 const listOf = (names: string[]): string => names.map(asCode).join(', ')

@@ -9,7 +9,8 @@ import { pack } from '../pack.ts'
 import { chatAgent, squeezeArguments } from './chat-agent.ts'
 import { chooseModels } from './models.ts'
 import { type DemoOptions, parseOptions, USAGE } from './options.ts'
-import { standInAgent, standInHelper } from './stand-in.ts'
+import { WORKBOOK_SQL, workbookTotal } from './sample-workbook.ts'
+import { listAgent, persistentAgent, resultsIn, standInHelper } from './stand-in.ts'
 import { fillWorkspace, suggestedMessage } from './workspace.ts'
 
 const NETWORK_VARIABLES = /^(?:(?:https?|all|no)_proxy|node_extra_ca_certs)$/i
@@ -38,7 +39,8 @@ async function demo(options: DemoOptions): Promise<void> {
   const server = await startModelServer((request) => {
     if (!request.fromAgent) return standInHelper(request)
     if (options.web) return chatAgent(request, USER_PLACES)
-    return standInAgent(request, () => ({ ...squeezeArguments(options.question, sources), ...options.selection }))
+    const calls = options.selections.map((each) => ({ ...squeezeArguments(options.question, sources), ...each }))
+    return calls.length > 1 ? listAgent(request, calls) : persistentAgent(request, () => calls[0] ?? {})
   })
   const interrupted = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')])
   try {
@@ -73,15 +75,34 @@ async function demo(options: DemoOptions): Promise<void> {
 }
 
 function printTurn(options: DemoOptions, helper: string, requests: ModelRequest[]): void {
-  const result = requests.findLast(({ body }) => body.messages.at(-1)?.role === 'tool')?.text
+  const results =
+    requests
+      .filter(({ fromAgent }) => fromAgent)
+      .map(resultsIn)
+      .at(-1) ?? []
+  const result = results.at(-1)
   if (result === undefined) throw new Error('The turn ended before squeeze returned.')
   for (const { text } of options['show-prompts'] ? requests.filter(({ fromAgent }) => !fromAgent) : []) {
     console.log(`----- to the helper -----\n${text}\n-------------------------\n`)
   }
-  console.log(`Helper: ${helper}\nQuestion: ${options.question}\n\n${result}\n`)
+  console.log(`Helper: ${helper}\nQuestion: ${options.question}\n`)
+  if (options.workbookRows) printSums(results, options.workbookRows)
+  else printReading(result, results.length > 1)
+}
+
+function printSums(results: string[], rows: number): void {
+  const [withSql = '', byHelper = ''] = results
+  console.log(`1. With sql: ${WORKBOOK_SQL}\n\n${withSql}\n\n2. With the question alone\n\n${byHelper}\n`)
+  console.log(`The true total of the ${formatCount(rows)} rows, from the generator: ${workbookTotal(rows).toFixed(2)}`)
+  if (results.some((result) => result.startsWith('Error'))) process.exitCode = 1
+}
+
+function printReading(result: string, isSecondTry: boolean): void {
+  if (isSecondTry) console.log('The material was too big for one request, so the agent asked again.\n')
+  console.log(`${result}\n`)
   const sourceChars = Number(/^squeeze: .* source ([\d,]+) chars/m.exec(result)?.[1]?.replaceAll(',', ''))
-  if (!sourceChars) process.exitCode = 1
-  else
+  if (result.startsWith('Error')) process.exitCode = 1
+  if (sourceChars)
     console.log(
       `${formatCount(result.length)} characters entered the conversation, for a source of ${formatCount(sourceChars)}.`,
     )

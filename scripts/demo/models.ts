@@ -68,6 +68,7 @@ export function chooseModels(options: ModelOptions, standInOrigin: string, realA
       squeeze: { models: [{ nickname: 'stand-in', provider: 'stand-in', model: 'reader' }] },
     },
     keys: {},
-    description: 'a stand-in, not a model: it only quotes the passages that best match the question',
+    description:
+      'a stand-in, not a model: it quotes the passages that best match the question, or adds up a column that it names',
   }
 }

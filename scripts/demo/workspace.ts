@@ -3,12 +3,17 @@ import { basename, join } from 'node:path'
 import { statOf } from './disk.ts'
 import type { DemoOptions } from './options.ts'
 import { makeSamplePdf, SAMPLE_NAME } from './sample-pdf.ts'
+import { makeSampleWorkbook, WORKBOOK_NAME } from './sample-workbook.ts'
 
 /** Gives the names by which the agent reaches the demo's sources. The sample is there only if the user brought none. */
 export async function fillWorkspace(
   workspace: string,
-  { sources, web }: Pick<DemoOptions, 'sources' | 'web'>,
+  { sources, web, workbookRows }: Pick<DemoOptions, 'sources' | 'web' | 'workbookRows'>,
 ): Promise<string[]> {
+  if (workbookRows) {
+    await writeFile(join(workspace, WORKBOOK_NAME), makeSampleWorkbook(workbookRows))
+    return [WORKBOOK_NAME]
+  }
   if (sources.length === 0) {
     await writeFile(join(workspace, SAMPLE_NAME), await makeSamplePdf())
     return [SAMPLE_NAME]

@@ -1,9 +1,10 @@
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { launchBrowser, WebApp } from '../../scripts/dsh/browser.ts'
 import { ROOT } from '../../scripts/pack.ts'
@@ -66,4 +67,21 @@ test('the web demo reads the file that was named, or says why not and how to bri
 
   await stop()
   expect([workspace, join(folder, '季度报告 (1).txt')].map(existsSync)).toEqual([false, true])
+})
+
+test("the demo adds up a workbook with sql and by the helper's query, without its closing total", {
+  timeout: 240_000,
+}, async () => {
+  const args = [join(ROOT, 'scripts/demo/main.ts'), '--workbook', '--rows', '3000']
+  const env = { ...process.env, DEEPSEEK_API_KEY: '' }
+  const { stdout } = await promisify(execFile)(process.execPath, args, { env })
+  const [, withSql, byHelper, truth] = stdout.split(
+    /^(?:1\. With sql|2\. With the question|The true total).*?(?:: |$)/m,
+  )
+  for (const result of [withSql, byHelper]) {
+    expect(result).toMatch(/^squeeze: ok/m)
+    expect(result).toMatch(/^QUERY: .*sum\(.*3,000 rows.*total/im)
+    expect(result).toContain(`| ${Number(truth)} |`)
+    expect(result).not.toMatch(/^(?:UNVERIFIED|CONTRADICTED):/m)
+  }
 })

@@ -123,11 +123,21 @@ describe('the agent of the web demo', () => {
 
   test('says what it had read, what it did not find, and what failed', () => {
     const asked = user('Compare boat.yaml with gone.pdf')
-    expect(replyTo(asked).calls[0].args).toEqual({ prompt: asked.content, file: 'boat.yaml', split: true })
+    expect(replyTo(asked).calls[0].args).toEqual({ prompt: asked.content, file: 'boat.yaml' })
     expect(replyTo(asked, { role: 'tool', content: 'Red.' }).text).toMatch(
       /^I asked squeeze to read `boat.yaml`. I found no file or folder called `gone.pdf`. To bring .*\n\nRed.$/,
     )
     expect(replyTo(asked, { role: 'tool', content: 'Error: why' }).text).toMatch(/^I got no answer from `boat.yaml`/)
+  })
+
+  test('asks for split only after squeeze advises it, and only once', () => {
+    const refused = [
+      { role: 'assistant', content: '' },
+      { role: 'tool', content: 'Error: squeeze TOO BIG: too long. You can set `split` to true for a summary.' },
+    ]
+    const asked = user('boat.yaml')
+    expect(replyTo(asked, ...refused).calls[0].args).toEqual({ prompt: 'boat.yaml', file: 'boat.yaml', split: true })
+    expect(replyTo(asked, ...refused, ...refused)).toEqual({ text: expect.stringContaining('TOO BIG') })
   })
 
   test('looks in the folder that the user chose in DSH', () => {
@@ -155,8 +165,17 @@ describe('the command line', () => {
     [['plan b.md', 'gone.pdf'], 'no file or folder at'],
     [['--web', 'Why?'], 'Name the file first'],
     [['--web', '--pages', '2'], '--pages has no effect with --web'],
+    [['--workbook', 'plan b.md'], 'brings its own file'],
+    [['--workbook', '--sql', 'SELECT 1'], 'Leave out --sql'],
+    [['--workbook', '--rows', 'many'], '--rows must be a whole number'],
+    [['--rows', '5'], 'without --workbook'],
+    [['--sql', 'SELECT 1'], '--sql needs a file'],
   ])('%j is refused', (args, why) => {
     expect(() => parseOptions(args, places)).toThrow(why)
+  })
+
+  test('--sql is passed to squeeze', () => {
+    expect(parseOptions(['plan b.md', '--sql', 'SELECT 1'], places).selections).toEqual([{ sql: 'SELECT 1' }])
   })
 
   test('with --web, the suggested message reaches every source, and the sample is left out', async () => {
