@@ -31,13 +31,19 @@ export interface TableFacts {
   columns: Column[]
   rowCount: number
   leftOut: LeftOutRows[]
+  /** Rows labelled like a total that add nothing up, and so stay data. If they are totals, a sum counts twice. */
+  keptTotals?: { count: number; example: string }
 }
 
 /** A table on its way into SQLite. */
 export interface Dataset {
   names: string[]
-  /** Calls `take` with each row's values, which it must not keep. May be called more than once. */
-  read(take: (values: SqlValue[]) => void): TableFacts
+  /**
+   * Calls `take` with each row's values, which it must not keep or change. May be called more than once.
+   * Where a late value changes how a column is read, `restart` is told to drop what was taken, and the rows come again.
+   * Without `restart`, every row is read once more beforehand.
+   */
+  read(take: (values: SqlValue[]) => void, restart?: () => void): TableFacts
   /** Known without reading every row. */
   columnNames(): string[]
 }
