@@ -76,7 +76,7 @@ export class ColumnReader {
       this.#last = 'plain'
       return keepsDigits && plain >= 0 ? text : plain
     }
-    if (ISO_DATE.test(text)) {
+    if (text[4] === '-' && ISO_DATE.test(text)) {
       this.#last = 'date'
       return text
     }

@@ -36,7 +36,8 @@ const openingOf = ({ cells }: PlacedRow): string =>
 const ownCells = ({ cells }: PlacedRow): PlacedCell[] => cells.filter(({ text, isRepeat }) => text && !isRepeat)
 
 function isWords(row: PlacedRow): boolean {
-  let [first, count]: [PlacedCell | undefined, number] = [undefined, 0]
+  let first: PlacedCell | undefined
+  let count = 0
   for (const cell of row.cells) {
     if (!cell.text || cell.isRepeat) continue
     first ??= cell
@@ -128,7 +129,11 @@ export class DataRows {
         const text = ownCells(held.row)[0]?.text ?? ''
         isApart ||= held.isAfterGap || this.#isAfterTotal
         const isNote = areNotesDue
-          ? isApart || readsAsNote(text) || totalLabel(text) !== undefined || this.#standsAmongNumbers(held)
+          ? isApart ||
+            this.#isHeading(held, false) ||
+            readsAsNote(text) ||
+            totalLabel(text) !== undefined ||
+            this.#standsAmongNumbers(held)
           : (isApart || opensNote(text) || held.row.cells.length === 1) && this.#isHeading(held, isApart)
         if (isNote && (this.#rowCount === 0 ? !isEnd : this.#hasGaps(held.cells) || this.#values.length === 1)) {
           this.#leaveOut('footnote', held.row)
@@ -177,14 +182,15 @@ export class DataRows {
     const values = this.#values
     const hasGaps = this.#hasGaps(cells)
     let label: TotalLabel | undefined
-    let [numbers, texts] = [0, 0]
+    let numbers = 0
+    let texts = 0
     for (let column = 0; column < values.length; column++) {
       const value = values[column]
       if (typeof value === 'number') numbers++
       if (typeof value !== 'string' || (cells[column]?.isRepeat && value === values[column - 1])) continue
       // A dash only holds a place.
       if (value.length > 1 || /[\p{L}\d]/u.test(value)) texts++
-      if (isClosing || hasGaps || mentionsTotal(value)) label ??= totalLabel(value)
+      if (isClosing || mentionsTotal(value)) label ??= totalLabel(value)
     }
     if (label && numbers > 0) this.#settleSuspect()
     const isLeading = label && this.#pass.leadingTotals.get(this.#body)?.has(row.start)
@@ -192,14 +198,16 @@ export class DataRows {
     if (isLeading || (isCandidate && this.#closesGroup({ label, numbers, texts, hasGaps, isClosing }))) {
       this.#leaveOut('total', row)
       this.#sinceTotal.clear()
+      if (!this.#hasTotals) this.#sinceOuterTotal.copy(this.#all)
       this.#hasTotals = this.#isAfterTotal = true
       return
     }
     if (this.#suspect) this.#sinceSuspect.add(values)
-    if (label && label !== 'average' && numbers > 0) this.#keepSuspect(row, label)
+    if (label && label !== 'average' && numbers > 0)
+      this.#keepSuspect(row, label !== 'partial' || texts === 1 || hasGaps)
     this.#all.add(values)
     if (this.#hasTotals) this.#sinceTotal.add(values)
-    this.#sinceOuterTotal.add(values)
+    if (this.#hasTotals) this.#sinceOuterTotal.add(values)
     this.#isAfterTotal = false
     this.#give(cells)
   }
@@ -214,9 +222,9 @@ export class DataRows {
     return true
   }
 
-  #keepSuspect(row: PlacedRow, label: TotalLabel): void {
+  #keepSuspect(row: PlacedRow, isWorthTelling: boolean): void {
     this.#suspect = { start: row.start, values: [...this.#values] }
-    if (label === 'partial' && !row.cells.some(({ text }) => /^(?:sub-?)?totals?\b|totals?$/i.test(text))) return
+    if (!isWorthTelling) return
     this.#pass.keptTotals ??= { count: 0, example: openingOf(row) }
     this.#pass.keptTotals.count++
   }

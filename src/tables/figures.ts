@@ -15,6 +15,8 @@ export interface Figure extends Partial<Record<DecimalMark, number | bigint>> {
 const MAX_FIGURE_CHARS = 64
 const OTHER_DIGITS = /(?![0-9])\p{Nd}/gu
 const DIGIT = /\p{Nd}/u
+/** No currency is written so. It spares most texts the slower tests. */
+const OPENS_WITH_WORD = /^[A-Za-z]{4}/
 const CODE = /^(?:0\d{1,63}(?:\.\d{1,30})?|\+\d{9,15})$/
 const PARTS = /^([^\d.,]{0,9}(?:(?<=Rs|kr|Fr)\. ?)?)([.,]?\d[\d.,' ]{0,60})([eE][-+]?\d{1,3})?(\D{0,9})$/
 const WITH_POINT = /^(?:\d{0,60}|[1-9]\d{0,2}(?:[,' ]\d{3}){1,9}|[1-9]\d?(?:,\d\d){1,9},\d{3})(?:\.\d{0,60})?$/
@@ -46,7 +48,7 @@ const inAscii = (text: string): string =>
 
 /** Undefined for a text that is no number. */
 export function figureOf(written: string): Figure | undefined {
-  if (written.length > MAX_FIGURE_CHARS || !DIGIT.test(written)) return undefined
+  if (written.length > MAX_FIGURE_CHARS || OPENS_WITH_WORD.test(written) || !DIGIT.test(written)) return undefined
   const text = inAscii(written)
   if (CODE.test(text)) return { isCode: true }
   const [, before = '', spaced, exponent = '', after = ''] = PARTS.exec(text) ?? []

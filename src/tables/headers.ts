@@ -5,6 +5,7 @@ import { isFigure } from './figures.ts'
 /** The header is looked for this far below where the format put it. */
 const MAX_TITLE_ROWS = 12
 const MAX_NAMING_ROWS = 3
+const MAX_UNIT_CHARS = 14
 /** Fewer rising numbers in a row may be chance. */
 const MIN_SERIES = 3
 const YEAR = /^(?:19|20)\d\d$/
@@ -62,7 +63,20 @@ function isUpperRow(row: PlacedRow, next: PlacedRow | undefined, third: PlacedRo
     return false
   const isUnnamed = (column: number): boolean => !row.cells[column]?.text || row.cells[column].isRepeat === true
   const isLabelled = row.cells[0]?.text.endsWith(':') === true
+  // A title with a comma in it can have more cells than the table has columns.
+  const names = next.cells.filter((cell, column) => isWord(cell) && isFigure(third.cells[column]))
+  const namesAll = new Set(names.map(({ text }) => text)).size >= Math.max(2, third.cells.filter(isFigure).length)
+  if (namesAll && filledIn(row) > Math.max(filledIn(next), filledIn(third))) return true
   return isLabelled || next.cells.some(({ text }, column) => text && isUnnamed(column) && isFigure(third.cells[column]))
+}
+
+/** A row such as "kg, [m], %" under the names: no figure of its own, and a unit above each of several. */
+export function holdsUnits(row: PlacedRow, next: PlacedRow | undefined): boolean {
+  const above = row.cells.filter(({ text }, column) => text && isFigure(next?.cells[column])).map(({ text }) => text)
+  if (above.length === 0 || row.cells.some(isFigure) || above.some((text) => STAND_IN.test(text))) return false
+  if (above.some((text) => text.length > MAX_UNIT_CHARS) || above.every((text) => /^[-–—.?]$/.test(text))) return false
+  const isUnlabelled = above.length === filledIn(row)
+  return isUnlabelled || above.every((text) => /^[([]\D/.test(text))
 }
 
 /** Gives names that differ in more than letter case, as SQLite needs. */

@@ -3,7 +3,7 @@ import { rowsOf } from '../documents/cells.ts'
 import type { Document, PlacedCell, PlacedRow, Span, Table } from '../documents/document.ts'
 import type { TableSource } from './dataset.ts'
 import { figureOf, isFigure } from './figures.ts'
-import { countHeaderRows, filledIn, headerNames, namesFigures, tidyName } from './headers.ts'
+import { countHeaderRows, filledIn, headerNames, holdsUnits, namesFigures, tidyName } from './headers.ts'
 
 /** The header and the width are told from this many rows. */
 const OPENING_ROWS = 200
@@ -138,6 +138,8 @@ function gridLayout(document: Document, pieces: Piece[], headerEnd: number): Lay
     figureOf(joinedFrom(cells, named - 1, ',')) !== undefined
   const widths = rows.slice(count).map((row) => (isSplit(row) ? 0 : delimiter ? widthOf(row) : row.cells.length))
   const repeatable = header.filter((row, index) => filledIn(row) > 1 || index === count - 1)
+  const under = rows[count]
+  if (count > 0 && under && holdsUnits(under, rows[count + 1])) repeatable.push(under)
   const start = header.at(-1)?.end ?? first.start
   return {
     pieces: [first, ...later].map((piece) => ({ ...piece, start: Math.max(piece.start, start) })),

@@ -34,6 +34,11 @@ export class Sums {
     }
   }
 
+  copy(other: Sums): void {
+    this.#sums.set(other.#sums)
+    this.#terms.set(other.#terms)
+  }
+
   clear(): void {
     this.#sums.fill(0)
     this.#terms.fill(0)
