@@ -1,15 +1,17 @@
 import { fileURLToPath } from 'node:url'
 import { type LoadingJobs, loadingJobs } from './src/loading/jobs.ts'
 import { type ReadingJobs, readingJobs } from './src/reading/jobs.ts'
+import { type TableJobs, tableJobs } from './src/tables/jobs.ts'
 import { trimmingJobs } from './src/trimming/receipt.ts'
 import { serveJobs } from './src/workers/serve.ts'
 
-export type Jobs = LoadingJobs & ReadingJobs & typeof trimmingJobs
+export type Jobs = LoadingJobs & ReadingJobs & TableJobs & typeof trimmingJobs
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 const assets = {
   cMapDirectory: `${beside('cmaps')}/`,
   officeWasmPath: beside('office.wasm'),
+  sqliteWasmPath: beside('sqlite.wasm'),
   ocr: {
     tesseract: beside('ocr/tesseract.wasm'),
     pdfium: beside('ocr/pdfium.wasm'),
@@ -18,4 +20,4 @@ const assets = {
   },
 }
 
-serveJobs(import.meta.url, { ...loadingJobs(assets), ...readingJobs, ...trimmingJobs } satisfies Jobs)
+serveJobs(import.meta.url, { ...loadingJobs(assets), ...readingJobs, ...tableJobs(assets), ...trimmingJobs } satisfies Jobs)

@@ -1,6 +1,6 @@
 // Plain JavaScript, because an install from git runs it on whatever Node the user has.
 import { cp, readFile, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import enginePatches from '../src/formats/pdf/engine-patches.json' with { type: 'json' }
@@ -19,9 +19,12 @@ const PATCHES = [
   ...enginePatches.map(({ from, to }) => ({ file: /legacy[\\/]build[\\/]pdf\.worker\.mjs$/, from, to })),
 ]
 
+const exported = (name) => relative(root, fileURLToPath(import.meta.resolve(name))).replaceAll('\\', '/')
+
 const ASSETS = {
   cmaps: 'node_modules/pdfjs-dist/cmaps',
   'office.wasm': 'node_modules/@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm',
+  'sqlite.wasm': exported('@sqlite.org/sqlite-wasm/sqlite3.wasm'),
   'ocr/tesseract.wasm': 'node_modules/tesseract.js-core/tesseract-core-relaxedsimd-lstm.wasm',
   'ocr/pdfium.wasm': 'node_modules/@hyzyla/pdfium/dist/pdfium.wasm',
   'ocr/eng.gz': 'node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz',

@@ -62,6 +62,8 @@ export interface TableBlock extends Placed {
   titleBlocks?: number
   /** Its cells were told from where words stand on a page, so they get tabs between them and no rules. */
   isLaidOut?: boolean
+  /** The first row is the header and each other is a record, so none is a title and an empty one is shown. */
+  isRegular?: boolean
   /** It is the rest of the table that the page before ends with. */
   continues?: boolean
 }

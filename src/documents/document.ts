@@ -101,6 +101,8 @@ export interface Traits {
   mayBeErrorPage?: true
   /** Its places are times of day, of which the text keeps only some. */
   isTimed?: true
+  /** Its tables are a database's: one header row, then only data. A cell is a number only if it has a value. */
+  isTyped?: true
 }
 
 export interface Facts extends Traits {

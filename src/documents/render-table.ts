@@ -23,7 +23,7 @@ export class TableRenderer {
   }
 
   /** `open` is called before the first row that shows anything, and gives the start of the table's title. */
-  write({ rows, headerRows, isLaidOut, continues }: TableBlock, open: () => number): void {
+  write({ rows, headerRows, isLaidOut, isRegular, continues }: TableBlock, open: () => number): void {
     const out = this.#out
     const merged = new MergedCells(this.#options)
     const firstRow = this.grid.rowCount
@@ -34,12 +34,12 @@ export class TableRenderer {
       count++
       const slots = merged.slotsOf(row)
       const filled = slots.filter(isFilled).length
-      if (filled === 0) continue
+      if (filled === 0 && !isRegular) continue
       if (!header) {
         const start = open()
         header = headerRows === 0 ? { start: out.length, end: out.length } : { start, end: out.length }
       }
-      const isTitle = needsRule && filled === 1 && slots.length !== 2
+      const isTitle = !isRegular && needsRule && filled === 1 && slots.length !== 2
       const isHeader = headerRows === undefined ? needsRule : count <= headerRows || (headerRows > 0 && needsRule)
       this.grid.addRow(out.length, row.number)
       // Only in the first column can a title stand without bars and not lose its place.

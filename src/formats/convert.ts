@@ -11,11 +11,12 @@ import { notebook } from './notebook/notebook.ts'
 import { picture } from './ocr/picture.ts'
 import { office } from './office/office.ts'
 import { pdf } from './pdf/pdf.ts'
+import { sqlite } from './sqlite/sqlite.ts'
 import { subtitles } from './subtitles/subtitles.ts'
 import { text } from './text/text.ts'
 
 /** The first that accepts an input converts it. Those known by their bytes come before those known by their text. */
-const FORMATS: Format[] = [office, zip, gzip, tar, mail, pdf, picture, binary, notebook, subtitles, html, text]
+const FORMATS: Format[] = [sqlite, office, zip, gzip, tar, mail, pdf, picture, binary, notebook, subtitles, html, text]
 const HEAD_BYTES = 8192
 
 export async function convert(

@@ -15,6 +15,7 @@ export interface Assets {
   /** Ends with a slash. */
   cMapDirectory: string
   officeWasmPath: string
+  sqliteWasmPath: string
   ocr: Record<'tesseract' | 'pdfium' | 'english' | 'chinese', string>
 }
 

@@ -19,13 +19,19 @@ export interface QueryFault {
   why: 'invalid' | 'not-read-only' | 'too-slow' | 'too-large'
   /** SQLite's own words. */
   detail: string
-  /** Every table of the call, so that the next try can work. */
+  /** Every table of the call, with `lines` last, so that the next try can work. */
   tables: TableFacts[]
 }
 
 export type QueryOutcome = { result: QueryResult } | { fault: QueryFault }
 
+export interface OverviewRequest {
+  sources: Source[]
+  sampleChars: number
+}
+
 export interface TablesOverview {
+  /** Without `lines`. */
   tables: TableFacts[]
   /** Each table's first and last rows as SQL sees them, under its name, in at most the characters asked for. */
   sample: string

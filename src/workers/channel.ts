@@ -1,4 +1,5 @@
 import { Deserializer, Serializer } from 'node:v8'
+import { sum } from '../common/text.ts'
 
 /** Node's IPC copies a message in one go, which stalls the event loop. So byte arrays travel apart, in slices. */
 export type Frame = { blobSizes: number[] } | { slice: Uint8Array } | { body: Uint8Array }
@@ -92,6 +93,8 @@ export function receiveMessages<Message>(
     }
   }
 }
+
+export const bytesIn = (value: unknown): number => sum(blobsIn(value).map(({ length }) => length))
 
 export function blobsIn(value: unknown, found: Uint8Array[] = []): Uint8Array[] {
   if (value instanceof Uint8Array) found.push(value)

@@ -1,8 +1,7 @@
 import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
 import { inScope } from '../common/scope.ts'
-import { sum } from '../common/text.ts'
-import { blobsIn } from './channel.ts'
+import { bytesIn } from './channel.ts'
 import {
   CORES_FOR_ONE_DOCUMENT,
   type JobOptions,
@@ -62,7 +61,7 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
         }
       : await this.#shortLane.add(() => this.#tryAsShort(request, signal, onPlace), {
           signal,
-          priority: -Math.floor(sum(blobsIn(input).map(({ length }) => length)) / 2 ** 20),
+          priority: -Math.floor(bytesIn(input) / 2 ** 20),
         })
     return value as Promise<Awaited<ReturnType<Jobs[Name]>>>
   }
@@ -102,7 +101,7 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
   async #runNow(request: JobRequest, signals: AbortSignal[], listeners: NoticeListeners = {}): Promise<unknown> {
     const seconds = this.#limits.jobSeconds
     const deadline = { ms: seconds * 1000, failure: new WorkerFailure({ code: 'worker-timeout', seconds }) }
-    const worker = this.#take()
+    const worker = this.#take(request)
     let reusable = false
     try {
       const { outcome, retire } = await inScope(signals, () => worker.run(request, listeners), deadline)
@@ -115,10 +114,15 @@ export class WorkerPool<Jobs extends JobTable> implements JobRunner<Jobs> {
     }
   }
 
-  #take(): WorkerProcess {
-    for (let parked = this.#idle.pop(); parked; parked = this.#idle.pop()) {
-      clearTimeout(parked.timer)
-      if (parked.worker.alive) return parked.worker
+  /** Prefers the process that last ran this job on as many bytes, since it may still hold what it made of them. */
+  #take({ name, input }: JobRequest): WorkerProcess {
+    const bytes = bytesIn(input)
+    while (this.#idle.length > 0) {
+      const alike = this.#idle.findLastIndex(({ worker }) => worker.latestBytes.get(name) === bytes)
+      // Where there is none, -1 takes the one that was parked last.
+      const [parked] = this.#idle.splice(bytes > 0 ? alike : -1, 1)
+      clearTimeout(parked?.timer)
+      if (parked?.worker.alive) return parked.worker
     }
     return new WorkerProcess(this.#entry, this.#limits.memoryBytes)
   }

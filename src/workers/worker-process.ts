@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process'
-import { type Frame, receiveMessages, sendMessage } from './channel.ts'
+import { bytesIn, type Frame, receiveMessages, sendMessage } from './channel.ts'
 import { type JobReply, type JobRequest, type Notice, type NoticeListeners, WorkerFailure } from './protocol.ts'
 
 /** What Node needs to start on each system. The host's keys stay out of a process that parses strangers' files. */
@@ -7,6 +7,8 @@ const INHERITED_VARIABLES = /^(?:path|systemroot|windir|temp|tmp|tmpdir|(?:dy)?l
 
 /** The host's handle on one worker process, which runs one job at a time. */
 export class WorkerProcess {
+  /** By job: the size of its latest input here. */
+  readonly latestBytes = new Map<string, number>()
   readonly #child: ChildProcess
   #job: (PromiseWithResolvers<JobReply> & NoticeListeners) | undefined
   #alive = true
@@ -39,6 +41,7 @@ export class WorkerProcess {
 
   async run(request: JobRequest, listeners: NoticeListeners): Promise<JobReply> {
     this.#job = { ...Promise.withResolvers<JobReply>(), ...listeners }
+    this.latestBytes.set(request.name, bytesIn(request.input))
     sendMessage(this.#child, request).catch((error: Error) => this.stop(error.message))
     try {
       return await this.#job.promise

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 
 const inPackages = (path) => fileURLToPath(new URL(`../../node_modules/${path}`, import.meta.url))
@@ -5,6 +6,7 @@ const inPackages = (path) => fileURLToPath(new URL(`../../node_modules/${path}`,
 export const assets = {
   cMapDirectory: `${inPackages('pdfjs-dist/cmaps')}/`,
   officeWasmPath: inPackages('@firecrawl/anydoc-wasm/anydoc_wasm_bg.wasm'),
+  sqliteWasmPath: createRequire(import.meta.url).resolve('@sqlite.org/sqlite-wasm/sqlite3.wasm'),
   ocr: {
     tesseract: inPackages('tesseract.js-core/tesseract-core-relaxedsimd-lstm.wasm'),
     pdfium: inPackages('@hyzyla/pdfium/dist/pdfium.wasm'),
