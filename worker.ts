@@ -20,4 +20,9 @@ const assets = {
   },
 }
 
-serveJobs(import.meta.url, { ...loadingJobs(assets), ...readingJobs, ...tableJobs(assets), ...trimmingJobs } satisfies Jobs)
+serveJobs(import.meta.url, {
+  ...loadingJobs(assets),
+  ...readingJobs,
+  ...tableJobs(assets),
+  ...trimmingJobs,
+} satisfies Jobs)

@@ -18,6 +18,7 @@ const SECTIONS = [
   'scans',
   'long-pdfs',
   'search',
+  'sql',
   'checking',
   'task',
   'soak',
@@ -32,6 +33,7 @@ const { values: options, positionals } = parseArgs({
     filings: { type: 'string' },
     answers: { type: 'string' },
     scans: { type: 'string' },
+    tables: { type: 'string' },
     verbose: { type: 'boolean' },
   },
   allowPositionals: true,
@@ -43,7 +45,7 @@ if (!options.model && !sections.every((name) => [...SECTIONS, ...ON_REQUEST].inc
 }
 
 const asTyped = (path) => resolve(process.env.INIT_CWD ?? '.', path)
-for (const name of ['filings', 'answers', 'scans'].filter((each) => options[each])) {
+for (const name of ['filings', 'answers', 'scans', 'tables'].filter((each) => options[each])) {
   options[name] = asTyped(options[name])
   if (!existsSync(join(options[name], 'cases.json'))) {
     console.error(`--${name} takes a folder that holds a cases.json, and ${options[name]} has none.`)
@@ -52,7 +54,9 @@ for (const name of ['filings', 'answers', 'scans'].filter((each) => options[each
 }
 
 if (sections.length > 1) {
-  const flags = Object.entries(options).filter(([name]) => ['filings', 'answers', 'scans', 'verbose'].includes(name))
+  const flags = Object.entries(options).filter(([name]) =>
+    ['filings', 'answers', 'scans', 'tables', 'verbose'].includes(name),
+  )
   const passedOn = [
     ...flags.map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`)),
     ...positionals,
@@ -73,7 +77,7 @@ async function runSection(name) {
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
   const files = corpus ? 'the corpus' : 'generated files'
   console.log(
-    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions', scans: 'pictures of pages', 'long-pdfs': 'the filings' }[name] ?? files}; ${machine})`,
+    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions', scans: 'pictures of pages', sql: 'tables', 'long-pdfs': 'the filings' }[name] ?? files}; ${machine})`,
   )
   const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
   try {

@@ -16,7 +16,8 @@ export function addFunctions(sqlite: Sqlite, database: Database, isLate: () => b
   }
   database.createFunction(
     'regexp',
-    (_context, pattern, text) => (pattern === null || text === null ? null : Number(compiled(pattern).test(String(text)))),
+    (_context, pattern, text) =>
+      pattern === null || text === null ? null : Number(compiled(pattern).test(String(text))),
     { deterministic: true },
   )
   database.createFunction(

@@ -15,7 +15,10 @@ const NOISE = { decimals: 4, size: 1e-8, share: 1e-6 }
 export class ResultTooLarge extends Error {}
 
 /** Rows as a Markdown table under their column names. */
-export function resultTable(names: string[], values: Iterable<StoredValue[]>): { document: Document; rowCount: number } {
+export function resultTable(
+  names: string[],
+  values: Iterable<StoredValue[]>,
+): { document: Document; rowCount: number } {
   let rowCount = 0
   let chars = 0
   function* rows(): Generator<Row> {

@@ -1,6 +1,6 @@
 import type { Database, Sqlite3Static } from '@sqlite.org/sqlite-wasm'
-import { type Cell, ours } from '../documents/blocks.ts'
 import { countOf } from '../common/text.ts'
+import { type Cell, ours } from '../documents/blocks.ts'
 
 export type Sqlite = Sqlite3Static
 
@@ -100,7 +100,9 @@ export function* rowsFrom(sqlite: Sqlite, database: Database, statement: number)
       return decoder.decode(wasm.heap8u().subarray(start, end))
     }
     const number = c.sqlite3_column_double(statement, column)
-    return type === capi.SQLITE_FLOAT || Number.isSafeInteger(number) ? number : c.sqlite3_column_int64(statement, column)
+    return type === capi.SQLITE_FLOAT || Number.isSafeInteger(number)
+      ? number
+      : c.sqlite3_column_int64(statement, column)
   }
   const count = c.sqlite3_column_count(statement)
   for (let code = c.sqlite3_step(statement); code !== capi.SQLITE_DONE; code = c.sqlite3_step(statement)) {

@@ -4,7 +4,16 @@ import type { Dataset, TableFacts } from './dataset.ts'
 import { addFunctions } from './functions.ts'
 import type { QueryFault, QueryOutcome, QueryResult } from './query.ts'
 import { ResultTooLarge, resultTable } from './result-table.ts'
-import { columnNamesOf, exportsOf, openDatabase, prepare, quoted, rowsFrom, type Sqlite, SqliteError } from './sqlite.ts'
+import {
+  columnNamesOf,
+  exportsOf,
+  openDatabase,
+  prepare,
+  quoted,
+  rowsFrom,
+  type Sqlite,
+  SqliteError,
+} from './sqlite.ts'
 import { store } from './store.ts'
 
 export interface TimeLimit {
@@ -82,7 +91,14 @@ export class TableDatabase {
   readonly #isLate = (): boolean => performance.now() > this.#deadline
 
   /** SQLite asks this about everything that a statement would do. */
-  readonly #authorize = (_: number, action: number, table: string | 0, column: string | 0, _schema: string | 0, via: string | 0) => {
+  readonly #authorize = (
+    _: number,
+    action: number,
+    table: string | 0,
+    column: string | 0,
+    _schema: string | 0,
+    via: string | 0,
+  ) => {
     const { capi } = this.#sqlite
     const isHarmless = [capi.SQLITE_SELECT, capi.SQLITE_FUNCTION, capi.SQLITE_RECURSIVE].some((each) => each === action)
     if (!this.#isGuarded || isHarmless) return capi.SQLITE_OK

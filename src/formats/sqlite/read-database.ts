@@ -57,7 +57,9 @@ export async function readDatabase(bytes: Uint8Array, { pages, assets }: Options
 }
 
 const asDamage = (error: unknown): unknown =>
-  error instanceof SqliteError ? new DocumentFailure({ code: 'damaged', format: 'SQLite', detail: error.message }) : error
+  error instanceof SqliteError
+    ? new DocumentFailure({ code: 'damaged', format: 'SQLite', detail: error.message })
+    : error
 
 class DatabaseFile {
   readonly #sqlite: Sqlite
