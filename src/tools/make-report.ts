@@ -85,7 +85,8 @@ export function answeredReport(call: Call, material: Material, answered: Answere
 const queryReport = ({ sql, result: { rowCount, used } }: Query): QueryReport => ({
   sql,
   rowCount,
-  tables: used.map(({ names: [name = ''], rowCount, leftOut, columns }) => ({
+  tables: used.map(({ names: [name = ''], rowCount, leftOut, keptTotals, columns }) => ({
+    keptTotals,
     name,
     rowCount,
     leftOut,

@@ -5,7 +5,7 @@ import type { FileTally } from '../loading/file-tally.ts'
 import type { LeftOut } from '../loading/problems.ts'
 import type { Attempt, CutShort, ModelProblem } from '../models/models.ts'
 import type { Basis } from '../reading/ranking/choose.ts'
-import type { ColumnDoubt, LeftOutRows } from '../tables/dataset.ts'
+import type { ColumnDoubt, LeftOutRows, TableFacts } from '../tables/dataset.ts'
 import type { CallProblem } from './problems.ts'
 
 /** What is saved beside a result for its card. Old conversations hold these keys, so none is ever renamed. */
@@ -67,7 +67,13 @@ export interface QueryReport {
   sql: string
   rowCount: number
   /** Those that it read. */
-  tables: { name: string; rowCount: number; leftOut: LeftOutRows[]; doubts: { name: string; doubt: ColumnDoubt }[] }[]
+  tables: {
+    name: string
+    rowCount: number
+    leftOut: LeftOutRows[]
+    keptTotals?: TableFacts['keptTotals']
+    doubts: { name: string; doubt: ColumnDoubt }[]
+  }[]
 }
 
 export interface Where extends Omit<Evidence, 'source'> {

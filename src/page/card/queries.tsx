@@ -11,8 +11,9 @@ export function Queries({ queries }: { queries: QueryReport[] }): ReactElement[]
       <p className="squeeze-aside">
         {[
           say('query.rows', { count: rowCount }),
-          ...tables.flatMap(({ name, rowCount: count, leftOut }) => [
+          ...tables.flatMap(({ name, rowCount: count, leftOut, keptTotals }) => [
             say('query.table', { name, count }),
+            ...(keptTotals ? [say('query.keptTotals', keptTotals)] : []),
             ...leftOut.map(({ why, ...rows }) => say(`query.leftOut.${why}`, rows)),
           ]),
         ].join(' · ')}

@@ -53,6 +53,7 @@ export const cardEn = {
   'query.leftOut.total': 'totals left out: {count} (“{example}”)',
   'query.leftOut.footnote': 'footnotes left out: {count}',
   'query.leftOut.header': 'repeated headers left out: {count}',
+  'query.keptTotals': 'counted as data, though labelled as totals: {count} (“{example}”)',
   'query.mixed': 'Column “{name}” mixes numbers with text, such as “{example}”.',
   'query.ambiguous': 'Column “{name}” can be read in two ways. {example} was read as {readAs}.',
   'card.contradicted': 'The source or arithmetic speaks against this answer',

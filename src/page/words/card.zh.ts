@@ -55,6 +55,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'query.leftOut.total': '未计入 {count} 行合计（“{example}”）',
   'query.leftOut.footnote': '未计入 {count} 行脚注',
   'query.leftOut.header': '未计入 {count} 行重复的表头',
+  'query.keptTotals': '{count} 行标为合计但数值不符，已按数据计入（“{example}”）',
   'query.mixed': '“{name}”列既有数字也有文字，例如“{example}”。',
   'query.ambiguous': '“{name}”列有两种读法，{example} 被读作 {readAs}。',
   'card.contradicted': '来源或计算结果与这个答案不符',

@@ -47,9 +47,12 @@ function describeDoubt(name: string, doubt: ColumnDoubt): string {
 /** `length` is how many items a list may show. */
 export function describeQuery({ sql, rowCount, tables }: QueryReport, length: number): string {
   const doubts = tables.flatMap(({ doubts }) => doubts.map(({ name, doubt }) => describeDoubt(name, doubt)))
-  const sizes = tables.map(({ name, rowCount, leftOut }) => {
+  const sizes = tables.map(({ name, rowCount, leftOut, keptTotals }) => {
+    const kept = keptTotals
+      ? `, with ${formatCount(keptTotals.count)} labelled as a total but not adding up (${quoted(keptTotals.example, 30)})`
+      : ''
     const rows = leftOut.map(({ why, count, example }) => `${countOf(count, NOT_DATA[why])} (${quoted(example, 30)})`)
-    return `${name} has ${countOf(rowCount, 'row')}${rows.length > 0 ? `, and left out ${rows.join(', ')}` : ''}`
+    return `${name} has ${countOf(rowCount, 'row')}${kept}${rows.length > 0 ? `, and left out ${rows.join(', ')}` : ''}`
   })
   return [
     `${oneLine(sql, SQL_CHARS.least + SQL_CHARS.perItem * length)} gave ${formatCount(rowCount)} row${rowCount === 1 ? '' : 's'}`,
