@@ -40,14 +40,19 @@ function peakMibOf({ pid }) {
   return Number(/VmHWM:\s*(\d+)/.exec(status)?.[1] ?? 0) / 1024
 }
 
-const textOf = (value) => (typeof value === 'string' ? value : value.text)
+/** What the agent is told. */
+const ask = (host, args) =>
+  host.squeeze(args).then(
+    (result) => host.tools.get('squeeze').output.render(args, result)[0].text,
+    ({ message }) => message,
+  )
 
 /** Whole calls on a plugin that has just loaded, so the first includes starting the worker and SQLite. */
 async function costOf({ folder }, { bytes, grouped, second }) {
   const host = await loadPlugin(folder, { files: { 'orders.csv': bytes } })
   const time = async (sql, expected) => {
     const started = performance.now()
-    const text = textOf(await host.squeeze({ file: 'orders.csv', sql }))
+    const text = await ask(host, { file: 'orders.csv', sql })
     if (!text.includes(expected)) throw new Error(`${sql} should give\n${expected}\nand gave\n${text}`)
     return performance.now() - started
   }
@@ -100,7 +105,7 @@ async function scoreCases({ folder }, { tables, verbose }) {
       const bytes = await readFile(join(tables, file))
       const name = form === 'as published' ? file : `${file}.xlsx`
       host.files[name] = name === file ? bytes : await asWorkbook(bytes, file)
-      const text = await host.squeeze({ file: name, prompt: question, sql }).then(textOf, ({ message }) => message)
+      const text = await ask(host, { file: name, prompt: question, sql })
       const cell = /^\|---\|\n\| (.*) \|$/m.exec(text)?.[1]
       if (cell === String(answer)) right++
       else note(name, `${cell ?? text.split('\n')[0]}, not ${answer}${verbose ? `\n${text}` : ''}`)

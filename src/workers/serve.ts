@@ -1,7 +1,8 @@
+import { setFlagsFromString } from 'node:v8'
 import { isMainThread, type MessagePort, parentPort, Worker } from 'node:worker_threads'
 import { Failure } from '../common/failure.ts'
 import { messageOf } from '../common/text.ts'
-import { blobsIn, type FrameSender, receiveMessages, sendMessage } from './channel.ts'
+import { blobsIn, bytesIn, type FrameSender, receiveMessages, sendMessage } from './channel.ts'
 import type { JobReply, JobRequest, JobTable, Notice, WorkerProblem } from './protocol.ts'
 
 const CHECK_MS = 25
@@ -9,6 +10,8 @@ const CHECK_MS = 25
 const HEAVY_CPU_MS = 1000
 /** Smaller ones are copied faster than a long list of them is checked. */
 const MIN_HANDED_OVER_BYTES = 64 * 1024
+/** Beside a job on this much, the milliseconds of a garbage collection do not count. */
+const LARGE_INPUT_BYTES = 16 * 2 ** 20
 
 /**
  * Turns the file at `entry` into a worker process. Jobs run in a thread, which leaves the main thread free to
@@ -20,6 +23,8 @@ export function serveJobs(entry: string, jobs: JobTable): void {
 }
 
 function supervise(entry: string, memoryBytes: number): void {
+  // It gives `gc` to the thread that starts after it.
+  setFlagsFromString('--expose-gc')
   const worker = new Worker(new URL(entry), { resourceLimits: { maxOldGenerationSizeMb: memoryBytes / 2 ** 20 } })
   const outOfMemory: WorkerProblem = { code: 'worker-memory', bytes: memoryBytes }
   let watch: NodeJS.Timeout | undefined
@@ -65,6 +70,8 @@ function work(port: MessagePort, jobs: JobTable): void {
   // pdf.js drops rejected promises when it meets a damaged file, and reports the damage by other means.
   process.on('unhandledRejection', () => {})
   port.on('message', async (request: JobRequest) => {
+    // V8 is slow to free the last job's copies of a large text, which would add to this job's peak.
+    if (bytesIn(request.input) > LARGE_INPUT_BYTES) globalThis.gc?.()
     const reply = await runJob(jobs, request, (notice) => port.postMessage(notice))
     port.postMessage(reply, buffersOf(blobsIn(reply)))
   })
