@@ -1,6 +1,6 @@
 import type { OnProgress, Progress } from '../common/progress.ts'
 import { sleep } from '../common/scope.ts'
-import type { ModelSetting, Settings } from '../settings/fields.ts'
+import { type ModelSetting, parallelOf, type Settings } from '../settings/fields.ts'
 import { capacityOf, requireRoom, roomFor } from './budget.ts'
 import { MIN_CREDIBLE_WINDOW } from './known-windows.ts'
 import {
@@ -23,6 +23,8 @@ export interface ChainCall {
   settings: Settings
   signal: AbortSignal
   onProgress: OnProgress
+  /** In place of the usual limit, which is made for the parts of one material. */
+  maxRequests?: number
 }
 
 export interface ChainRequest {
@@ -84,6 +86,12 @@ export class ModelChain {
   constructor(call: ChainCall) {
     this.#call = call
     this.#members = call.candidates.map((setting) => ({ setting, failedInARow: 0, isOut: false }))
+  }
+
+  /** How many requests a caller may usefully have in flight, by the first model that is still in. At least 1. */
+  get concurrency(): number {
+    const member = this.#members.find(({ isOut }) => !isOut)
+    return member ? parallelOf(member.setting) : 1
   }
 
   /** The room of the first model that has been tried, is still in, and has any to speak of. */
@@ -180,7 +188,7 @@ export class ModelChain {
 
   async #askWithRetries(helper: Helper, request: ChainRequest, patienceMs: number): Promise<Answer> {
     const { queues, settings, signal, onProgress } = this.#call
-    const limit = requestLimit(settings)
+    const limit = this.#call.maxRequests ?? requestLimit(settings)
     const prompt = await request.prompt()
     const announce = (stage: 'waiting' | 'answering'): void =>
       onProgress({ stage, model: helper.setting.nickname, part: request.part })

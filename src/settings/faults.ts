@@ -7,6 +7,7 @@ import {
   type ModelSetting,
   mapFields,
   NICKNAME_PATTERN,
+  PARALLEL,
   SETTING_KEYS,
   type SettingKey,
   type Settings,
@@ -49,6 +50,7 @@ const MODEL_RULES: Record<keyof ModelSetting, (value: unknown) => boolean> = {
   reasoningEffort: (value) => isUnset(value) || isText(value),
   whenToUse: (value) => isUnset(value) || isText(value),
   contextWindow: (value) => isUnset(value) || isWithin(value, MIN_CONTEXT_WINDOW),
+  parallel: (value) => isUnset(value) || isWithin(value, PARALLEL.min, PARALLEL.max),
 }
 
 function fits(field: Field, value: unknown): boolean {

@@ -5,6 +5,8 @@ export interface ModelSetting {
   reasoningEffort?: string
   whenToUse?: string
   contextWindow?: number
+  /** How many requests its provider may have at once while this model is asked. */
+  parallel?: number
 }
 
 export interface NumberField {
@@ -30,6 +32,10 @@ export const NICKNAME_PATTERN = /^[a-z][a-z0-9-]{0,19}$/
 /** Below this, nothing is left for material once the instructions and the answer have their room. */
 export const MIN_CONTEXT_WINDOW = 2048
 
+export const PARALLEL = { default: 1, min: 1, max: 16 } as const
+
+export const parallelOf = ({ parallel = PARALLEL.default }: ModelSetting): number => Math.floor(parallel)
+
 export const FIELDS = {
   models: { kind: 'models', default: [] },
   fallback: { kind: 'switch', default: false },
@@ -43,6 +49,7 @@ export const FIELDS = {
   shortPages: { kind: 'choice', default: 'return', choices: ['return', 'refuse'] },
   privateAddresses: { kind: 'choice', default: 'allow', choices: ['allow', 'refuse'] },
   maxParts: { kind: 'number', default: 8, min: 1, max: 64 },
+  maxRows: { kind: 'number', default: 50, min: 1, max: 500 },
   ocrPages: { kind: 'number', default: 20, min: 0, max: 200 },
   checkAnswers: { kind: 'switch', default: true },
   exactReads: { kind: 'switch', default: false },

@@ -7,7 +7,7 @@ import { measureWindow } from '../models/measure-window.ts'
 import { type ModelProblem, modelProblemOf } from '../models/models.ts'
 import { sizeOf } from '../models/size.ts'
 import { limitCharsOf } from '../reading/stated-limit.ts'
-import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting } from '../settings/fields.ts'
+import { FIELDS, MIN_CONTEXT_WINDOW, type ModelSetting, PARALLEL } from '../settings/fields.ts'
 import type { PageApi, TestFailure } from './page-api.ts'
 import type { Toolkit } from './toolkit.ts'
 
@@ -93,6 +93,7 @@ function modelOf(payload: unknown): ModelSetting {
     model: z.string(),
     reasoningEffort: z.optional(z.string()),
     contextWindow: z.optional(z.number().check(z.minimum(MIN_CONTEXT_WINDOW))),
+    parallel: z.optional(z.number().check(z.minimum(PARALLEL.min), z.maximum(PARALLEL.max))),
   })
   return { nickname: 'draft', ...route.parse(payload) }
 }

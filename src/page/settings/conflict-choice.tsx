@@ -42,5 +42,13 @@ function sayValue(key: SettingKey, value: DraftValue, say: Say): string {
   return choice ? say(`choice.${choice}`) : value
 }
 
-const describeModel = ({ nickname, provider, model, reasoningEffort, contextWindow, whenToUse }: ModelDraft): string =>
-  `${nickname} (${[`${provider} / ${model}`, reasoningEffort, contextWindow, whenToUse].filter(Boolean).join(', ')})`
+const describeModel = ({
+  nickname,
+  provider,
+  model,
+  reasoningEffort,
+  contextWindow,
+  parallel,
+  whenToUse,
+}: ModelDraft): string =>
+  `${nickname} (${[`${provider} / ${model}`, reasoningEffort, contextWindow, parallel && `×${parallel}`, whenToUse].filter(Boolean).join(', ')})`

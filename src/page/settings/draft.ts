@@ -9,6 +9,7 @@ import {
   mapFields,
   NICKNAME_PATTERN,
   type NumberField,
+  PARALLEL,
   type SettingKey,
 } from '../../settings/fields.ts'
 import type { Values } from '../page-host.ts'
@@ -24,7 +25,7 @@ export type PlainKey = Exclude<SettingKey, 'models'>
 
 export type Draft = Record<PlainKey, string | boolean> & { models: ModelDraft[] }
 
-export type ModelErrors = Partial<Record<'nickname' | 'model' | 'contextWindow', Phrase>>
+export type ModelErrors = Partial<Record<'nickname' | 'model' | 'contextWindow' | 'parallel', Phrase>>
 
 /** Whatever is stored, as text for a field. */
 export const storedText = (value: unknown): string =>
@@ -39,6 +40,7 @@ export function modelDraft(id: number, stored: StoredValues = {}): ModelDraft {
     reasoningEffort: storedText(stored.reasoningEffort),
     whenToUse: storedText(stored.whenToUse),
     contextWindow: storedText(stored.contextWindow),
+    parallel: storedText(stored.parallel),
   }
 }
 
@@ -73,7 +75,7 @@ export function fromDraft(key: SettingKey, draft: DraftValue): unknown {
 /** Whether the two would be stored alike. Mistyped numbers, which all read as NaN, are told apart by their text. */
 export function isSame(key: SettingKey, a: DraftValue, b: DraftValue): boolean {
   const meaningOf = (draft: DraftValue): string => {
-    const typed = Array.isArray(draft) ? draft.map(({ contextWindow }) => contextWindow) : draft
+    const typed = Array.isArray(draft) ? draft.map(({ contextWindow, parallel }) => [contextWindow, parallel]) : draft
     return JSON.stringify(fromDraft(key, draft), (_, value) => (Number.isNaN(value) ? `?${typed}` : value))
   }
   return meaningOf(a) === meaningOf(b)
@@ -86,6 +88,7 @@ export function modelSetting({
   reasoningEffort,
   whenToUse,
   contextWindow,
+  parallel,
 }: ModelDraft): ModelSetting {
   return {
     nickname: nickname.trim(),
@@ -94,6 +97,7 @@ export function modelSetting({
     ...(reasoningEffort && { reasoningEffort }),
     ...(whenToUse.trim() && { whenToUse: whenToUse.trim() }),
     ...(contextWindow.trim() && { contextWindow: wholeNumber(contextWindow) }),
+    ...(parallel.trim() && { parallel: wholeNumber(parallel) }),
   }
 }
 
@@ -116,6 +120,7 @@ export function modelErrors(drafts: ModelDraft[], renamed: number[] = []): Model
     const clashesOn = (part: string): boolean => clashes.some(({ index, on }) => byAge[index] === draft && on === part)
     const window = draft.contextWindow.trim()
     const errors: ModelErrors = { contextWindow: window ? numberError(window, { min: MIN_CONTEXT_WINDOW }) : undefined }
+    if (draft.parallel.trim()) errors.parallel = numberError(draft.parallel, PARALLEL)
     if (model === '' || draft.provider === '') errors.model = { key: 'error.noModel' }
     else if (clashesOn('model')) errors.model = { key: 'error.modelTaken' }
     // A new row gets its nickname with its model.

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { routeKey } from '../../settings/clashes.ts'
-import { MAX_NOTE_CHARS } from '../../settings/fields.ts'
+import { MAX_NOTE_CHARS, PARALLEL } from '../../settings/fields.ts'
 import type { Catalog } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
 import { findModel, modelName } from './catalog.ts'
@@ -35,10 +35,12 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
       nickname: isOwnNickname ? draft.nickname : suggestNickname(model, otherNicknames),
       reasoningEffort: keepsEffort ? draft.reasoningEffort : '',
       contextWindow: '',
+      // What a cloud provider takes at once would swamp a local server.
+      parallel: provider === draft.provider || draft.provider === '' ? draft.parallel : '',
     })
   }
   const textInput =
-    (name: 'nickname' | 'whenToUse' | 'contextWindow', placeholder?: string) => (props: ControlProps) => (
+    (name: 'nickname' | 'whenToUse' | 'contextWindow' | 'parallel', placeholder?: string) => (props: ControlProps) => (
       <input
         {...props}
         spellCheck={false}
@@ -49,7 +51,7 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
     )
 
   return (
-    <div className="squeeze-grid squeeze-thirds">
+    <div className="squeeze-grid">
       <Labelled label={say('model.model')} error={errors.model} className="squeeze-wide">
         {(props) => (
           <select {...props} value={routeKey(draft)} onChange={({ target }) => choose(target.value)}>
@@ -96,6 +98,9 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
       </Labelled>
       <Labelled label={say('model.contextWindow')} error={errors.contextWindow}>
         {textInput('contextWindow', say('model.contextWindowEmpty'))}
+      </Labelled>
+      <Labelled label={say('model.parallel')} hint={say('model.parallelHint')} error={errors.parallel}>
+        {textInput('parallel', String(PARALLEL.default))}
       </Labelled>
       <Labelled
         label={say('model.whenToUse')}

@@ -87,7 +87,11 @@ export function ModelList({
             key={[routeKey(draft), draft.reasoningEffort, discards].join()}
             host={editor.host}
             isHostReachable={isHostReachable}
-            route={modelSetting(errors[index]?.contextWindow ? { ...draft, contextWindow: '' } : draft)}
+            route={modelSetting({
+              ...draft,
+              ...(errors[index]?.contextWindow && { contextWindow: '' }),
+              ...(errors[index]?.parallel && { parallel: '' }),
+            })}
             providerName={providerName(catalog, draft.provider)}
             onWindow={(tokens) => editor.editModel(draft.id, { contextWindow: String(tokens) })}
             contextFillPercent={Number(fill ?? FIELDS.contextFillPercent.default)}

@@ -22,6 +22,7 @@ const LIMITS: PlainKey[] = [
   'minPageChars',
   'shortPages',
   'maxParts',
+  'maxRows',
 ]
 
 export function SettingsForm({ editor }: { editor: Editor }): ReactElement {

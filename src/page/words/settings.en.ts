@@ -52,6 +52,8 @@ export const settingsEn = {
   'model.noteLong': 'The agent sees only the first {max} characters.',
   'model.contextWindow': 'Context window',
   'model.contextWindowEmpty': "DSH's figure",
+  'model.parallel': 'Requests at once',
+  'model.parallelHint': 'More is faster with a cloud provider. Leave it empty for a local server.',
   'model.limit': 'A window of {window} tokens: reads about {chars} characters at once.',
   'model.noRoom':
     'This helper can read nothing: a window of {window} tokens leaves no room for material. If the model takes more, raise Context window. Otherwise choose a larger model.',
@@ -148,6 +150,8 @@ export const settingsEn = {
   'shortPages.hint': 'In a batch they are always left out.',
   maxParts: 'Parts per call',
   'maxParts.hint': 'For material too big for the model. 1 turns splitting off.',
+  maxRows: 'Documents per table',
+  'maxRows.hint': 'When the agent asks for one row for each document. Each costs a model request.',
 
   'stored.invalid': 'Some stored values are not valid, and are not used: {names}. Correct what is marked, and save.',
   'stored.models':

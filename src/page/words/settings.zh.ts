@@ -54,6 +54,8 @@ export const settingsZh: Record<keyof typeof settingsEn, string> = {
   'model.noteLong': '智能体只能看到前 {max} 个字符。',
   'model.contextWindow': '上下文窗口',
   'model.contextWindowEmpty': '使用 DSH 的数值',
+  'model.parallel': '同时请求数',
+  'model.parallelHint': '使用云端服务时，调高可加快速度；本地服务请留空。',
   'model.limit': '窗口为 {window} token，一次约可读 {chars} 个英文字符（中文约为四成）。',
   'model.noRoom':
     '这个助手读不了任何内容：{window} token 的窗口放不下材料。如果模型实际支持更多，请调高“上下文窗口”；否则请换用更大的模型。',
@@ -135,6 +137,8 @@ export const settingsZh: Record<keyof typeof settingsEn, string> = {
   'shortPages.hint': '批量阅读时始终会被略过。',
   maxParts: '每次调用的分段数',
   'maxParts.hint': '用于超出模型容量的材料。设为 1 即关闭分段。',
+  maxRows: '每张表的文档数',
+  'maxRows.hint': '用于每份文档占一行的表格。每份文档都需要一次模型请求。',
 
   'stored.invalid': '部分已保存的值无效，未被采用：{names}。请更正标出的内容并保存。',
   'stored.models': '已保存的列表无效：{value}。含无效值的助手不会被使用，也不会由其他模型顶替。',

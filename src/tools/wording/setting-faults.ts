@@ -1,6 +1,6 @@
 import { formatCount } from '../../common/text.ts'
 import { type CheckedSettings, keyOf, type SettingFault } from '../../settings/faults.ts'
-import { FIELDS, type Field, MAX_MODELS, MIN_CONTEXT_WINDOW } from '../../settings/fields.ts'
+import { FIELDS, type Field, MAX_MODELS, MIN_CONTEXT_WINDOW, PARALLEL } from '../../settings/fields.ts'
 import { listed, quoted, SETTINGS_PAGE } from './phrases.ts'
 
 const MODEL_FAULTS: Record<Extract<SettingFault, { kind: 'model' }>['part'], string> = {
@@ -12,6 +12,7 @@ const MODEL_FAULTS: Record<Extract<SettingFault, { kind: 'model' }>['part'], str
   reasoningEffort: 'has a `reasoningEffort` that is not text',
   whenToUse: 'has a `whenToUse` that is not text',
   contextWindow: `has a \`contextWindow\` that is not a number from ${formatCount(MIN_CONTEXT_WINDOW)}`,
+  parallel: `has a \`parallel\` that is not a number from ${PARALLEL.min} to ${PARALLEL.max}`,
 }
 
 function expected(field: Field): string {
