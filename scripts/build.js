@@ -1,5 +1,6 @@
 // Plain JavaScript, because an install from git runs it on whatever Node the user has.
 import { cp, readFile, rm, writeFile } from 'node:fs/promises'
+import { createRequire } from 'node:module'
 import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
@@ -19,7 +20,7 @@ const PATCHES = [
   ...enginePatches.map(({ from, to }) => ({ file: /legacy[\\/]build[\\/]pdf\.worker\.mjs$/, from, to })),
 ]
 
-const exported = (name) => relative(root, fileURLToPath(import.meta.resolve(name))).replaceAll('\\', '/')
+const exported = (name) => relative(root, createRequire(import.meta.url).resolve(name)).replaceAll('\\', '/')
 
 const ASSETS = {
   cmaps: 'node_modules/pdfjs-dist/cmaps',
