@@ -1,11 +1,21 @@
 import { type Size, sizeOf } from '../models/size.ts'
-import type { PackedDocument, Span } from './document.ts'
+import type { PackedDocument, Range, Span } from './document.ts'
 import { type Filter, select } from './selection.ts'
 import { DocumentView, spanChars } from './view.ts'
+
+/** What the ending of a path or address asks for, as in "a.pdf#pages=3&lines=1-20". */
+export interface Selection {
+  pages?: Range[]
+  lines?: Range[]
+}
 
 /** One document of a call, and what the call asked to have read of it. */
 export interface Source {
   label: string
+  /** Where the label has an ending such as "#pages=3": the file or address to open, which for a member is its archive. */
+  path?: string
+  /** What that ending asks for. It is already part of `document` and `filter`. */
+  selection?: Selection
   /** The label of the archive or mail that it came out of. */
   container?: string
   /** The folder, glob or archive that the call named, of which it is one file. */

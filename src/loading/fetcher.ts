@@ -21,7 +21,6 @@ export interface FetcherParts {
 }
 
 interface FetchRequest {
-  pages?: Range[]
   links: boolean
   settings: { ocrPages: number }
   signal: AbortSignal
@@ -56,6 +55,7 @@ interface Tried {
 
 /** One source while it is being opened. */
 interface Opening {
+  pages?: Range[]
   signal: AbortSignal
   files: number
   listed: number
@@ -119,10 +119,10 @@ export class Fetcher {
   }
 
   /** What each file of one source holds, in order. A member's label is its path under that of its archive. */
-  open(fetchables: Fetchable[]): Promise<Opened[]> {
+  open(fetchables: Fetchable[], pages?: Range[]): Promise<Opened[]> {
     this.#files.total += fetchables.length
     return inScope([this.#request.signal], async (signal) => {
-      const source = { signal, files: 0, listed: 0, textBytes: 0, scans: [] }
+      const source = { pages, signal, files: 0, listed: 0, textBytes: 0, scans: [] }
       const ranked = fetchables.map((fetchable, rank) => ({ ...fetchable, rank }))
       try {
         const batches = batchesOf(ranked).map((batch) => this.#batches.add(() => this.#try(batch, source), { signal }))
@@ -235,7 +235,8 @@ export class Fetcher {
   }
 
   async #convert(files: { fetchable: Ranked; input: Wanted }[], room: Room, source: Opening): Promise<Tried[]> {
-    const { pages, links, onProgress } = this.#request
+    const { links, onProgress } = this.#request
+    const { pages } = source
     if (files.length === 0) return []
     try {
       const inputs = files.map(({ input }) => input)

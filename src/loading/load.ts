@@ -2,9 +2,11 @@ import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
 import { MAX_DOWNLOAD_BYTES } from '../common/input.ts'
 import type { OnProgress } from '../common/progress.ts'
-import type { PackedDocument, Range } from '../documents/document.ts'
+import type { Range } from '../documents/document.ts'
+import type { Selection, Source } from '../documents/source.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { DownloadQueue } from '../sources/download-queue.ts'
+import { parseEnding, splitEnding } from '../sources/ending.ts'
 import { type Location, locate } from '../sources/locate.ts'
 import { SourceFailure } from '../sources/problems.ts'
 import { type FileResolver, labelOf, type SourceName } from '../sources/source.ts'
@@ -33,42 +35,66 @@ export interface Loaded {
   label: string
   fromWeb: boolean
   /** Never empty. */
-  documents: { label: string; container?: string; document: PackedDocument }[]
+  documents: Pick<Source, 'label' | 'path' | 'container' | 'document'>[]
+  /** What its ending asks for. The pages are already chosen, and the lines are not. */
+  selection?: Selection
   /** Set for a folder, a glob, an archive or a mail with attachments: its files that gave no document. */
   skipped?: LeftOut[]
 }
 
-type OpenedSource = Pick<Loaded, 'label' | 'fromWeb'> & { opened: Opened[]; isCollection: boolean }
+type OpenedSource = Pick<Loaded, 'label' | 'fromWeb' | 'selection'> & {
+  opened: Opened[]
+  isCollection: boolean
+  ending?: string
+}
 
-type Located = { label: string } & ({ url: string } | Location)
+type Located = { label: string; ending?: string } & ({ url: string } | Location)
 
 /** Each source's documents, or why it has none, in order. A denied file that the call named fails them all. */
 export async function loadSources(parts: LoadingParts, request: LoadRequest): Promise<(Loaded | LeftOut)[]> {
   const { signal, needsOneSource } = request
   request.onProgress({ stage: 'opening' })
   const located = await locateAll(request)
-  if (needsOneSource && located.length > 1)
+  const withoutEnding = located.filter((each) => !('ending' in each && each.ending))
+  if (needsOneSource && withoutEnding.length > 1)
     throw new LoadingFailure({ code: 'needs-one-source', count: located.length })
 
   const fetcher = new Fetcher(parts, request)
-  const claimed = new Set(located.flatMap((each) => ('entry' in each && !each.member ? each.entry.realPath : [])))
+  const claimed = new Set(
+    located.flatMap((each) => ('entry' in each && !each.member && !each.ending ? each.entry.realPath : [])),
+  )
   // Folders are walked one after another, so that a file that two of them hold goes to the first.
   const walks = new PQueue({ concurrency: 1 })
-  const open = async (source: Located): Promise<OpenedSource> => {
-    const { label } = source
-    if ('entry' in source && source.entry.type === 'directory') {
-      const { files, skipped } = await walks.add(() => filesIn(source, claimed, request))
-      return { label, fromWeb: false, opened: [...(await fetcher.open(files)), ...skipped], isCollection: true }
-    }
+  const openFile = async (source: Located): Promise<OpenedSource> => {
+    const selection = selectionOf(source)
     const fetchable: Fetchable =
       'url' in source
         ? downloadable(source.url, parts, request)
         : fetchableFile(source.path, source.entry, { isNamed: true, only: source.member }, signal)
-    const opened = await fetcher.open([fetchable])
-    if (opened.length === 0) throw new SourceFailure({ code: 'file-missing' })
-    const ownLabel = 'member' in source && source.member ? `${source.path}/${source.member}` : fetchable.label
-    const isCollection = opened.some((each) => each.label !== ownLabel && each.label !== fetchable.label)
-    return { label: ownLabel, fromWeb: 'url' in source, opened, isCollection }
+    const opened = await fetcher.open([fetchable], selection?.pages ?? request.pages)
+    const label = 'member' in source && source.member ? `${source.path}/${source.member}` : fetchable.label
+    const isCollection = opened.some((each) => each.label !== label && each.label !== fetchable.label)
+    return { label, fromWeb: 'url' in source, opened, isCollection, ending: source.ending, selection }
+  }
+  const open = async (source: Located): Promise<OpenedSource> => {
+    const { label } = source
+    if ('entry' in source && source.entry.type === 'directory') {
+      const { files, skipped } = await walks.add(() => filesIn(source, claimed, request))
+      return {
+        label,
+        fromWeb: false,
+        opened: [...(await fetcher.open(files, request.pages)), ...skipped],
+        isCollection: true,
+      }
+    }
+    if ('member' in source && source.member && source.ending) {
+      // Only the archive can tell whether the ending is part of a member's name.
+      const whole = await openFile({ ...source, member: source.member + source.ending, ending: undefined })
+      if (whole.opened.some((each) => each.label === whole.label)) return whole
+    }
+    const file = await openFile(source)
+    if (file.opened.length === 0) throw new SourceFailure({ code: 'file-missing' })
+    return file
   }
   const sources = await Promise.all(
     located.map((each) => ('problem' in each ? each : orLeftOut(each.label, signal, () => open(each)))),
@@ -79,11 +105,11 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
       'problem' in each
         ? each
         : orLeftOut((located[index] as Located).label, signal, async () =>
-            collect({ ...each, opened: read[index] ?? [] }),
+            withEnding(collect({ ...each, opened: read[index] ?? [] }), each),
           ),
     ),
   )
-  return needsOneSource ? loaded.map(requireOneDocument) : loaded
+  return needsOneSource ? loaded.map((each) => ('problem' in each ? each : requireOneDocument(each))) : loaded
 }
 
 function collect({ label, fromWeb, opened, isCollection }: OpenedSource): Loaded {
@@ -95,9 +121,28 @@ function collect({ label, fromWeb, opened, isCollection }: OpenedSource): Loaded
   )
 }
 
+function selectionOf({ label, ending }: Located): Selection | undefined {
+  if (!ending) return undefined
+  const selection = parseEnding(ending)
+  if (selection) return selection
+  throw new LoadingFailure({ code: 'bad-argument', source: label, ending: 'malformed' })
+}
+
+/** The ending goes into the labels, so that two selections of one file can be told apart. */
+function withEnding(loaded: Loaded, { ending, selection }: OpenedSource): Loaded {
+  if (!ending) return loaded
+  const one = requireOneDocument(loaded)
+  const documents = one.documents.map((each) => ({
+    ...each,
+    label: each.label + ending,
+    path: each.container ?? each.label,
+  }))
+  return { ...one, label: one.label + ending, documents, selection }
+}
+
 /** The lines of a mail are those of its own text. */
-function requireOneDocument(loaded: Loaded | LeftOut): Loaded | LeftOut {
-  if ('problem' in loaded || loaded.documents.length === 1) return loaded
+function requireOneDocument(loaded: Loaded): Loaded {
+  if (loaded.documents.length === 1) return loaded
   const [first] = loaded.documents
   if (first?.label === loaded.label) return { ...loaded, documents: [first], skipped: undefined }
   throw new LoadingFailure({ code: 'needs-one-source', count: loaded.documents.length, example: first?.label })
@@ -154,14 +199,27 @@ export async function orLeftOut<Result>(
   }
 }
 
+function addressOf(written: string): { url: string; ending?: string } {
+  const { bare, ending } = splitEnding(written)
+  return { url: bare, ending }
+}
+
 /** Paths are resolved before anything is fetched: that finds most denials, and two paths to one file. */
 async function locateAll({ sources, resolveFile, signal }: LoadRequest): Promise<(Located | LeftOut)[]> {
   const located = new Map<string, Located | LeftOut>()
   for (const source of sources) {
     const label = labelOf(source)
     const found =
-      source.kind === 'url' ? source : await orLeftOut(label, signal, () => locate(source.path, resolveFile, signal))
-    const identity = JSON.stringify('entry' in found && !found.wish ? [found.entry.realPath, found.member] : label)
+      source.kind === 'url'
+        ? addressOf(source.url)
+        : await orLeftOut(label, signal, () => locate(source.path, resolveFile, signal))
+    if ('entry' in found && found.ending && found.entry.type === 'directory')
+      throw new LoadingFailure({ code: 'bad-argument', source: label, ending: 'on-many-files' })
+    // A bad range is refused before anything is fetched, unless it may be part of a member's name.
+    if (!('problem' in found || 'member' in found)) selectionOf({ label, ...found })
+    const identity = JSON.stringify(
+      'entry' in found && !found.wish ? [found.entry.realPath, found.member, found.ending] : label,
+    )
     if (!located.has(identity)) located.set(identity, { label, ...found })
   }
   return [...located.values()]

@@ -54,7 +54,9 @@ export async function gatherMaterial(
     else if ('problem' in each) leftOut.push(each)
     else {
       const collection = each.skipped && label
-      const sources = each.documents.map((document) => ({ ...document, collection, fromWeb: each.fromWeb, filter }))
+      const { fromWeb, selection } = each
+      const own = selection ? { selection, filter: { ...filter, lines: selection.lines ?? filter.lines } } : { filter }
+      const sources = each.documents.map((document) => ({ ...document, collection, fromWeb, ...own }))
       const outcomes = [await orLeftOut(label, signal, () => measure(workers, sources, signal))].flat()
       const kept = outcomes.filter((outcome) => 'source' in outcome)
       const failed = outcomes.filter((outcome) => 'problem' in outcome)

@@ -21,6 +21,7 @@ export interface LeftOut {
 export type LoadingProblem =
   | { code: 'nothing-to-read'; leftOut: LeftOut[] }
   | { code: 'needs-one-source'; count: number; example?: string }
+  | { code: 'bad-argument'; source: string; ending: 'malformed' | 'on-many-files' }
   | { code: 'too-much-text'; limitBytes: number }
 
 export class LoadingFailure extends Failure<LoadingProblem> {}

@@ -18,6 +18,8 @@ const SECRET_FILE_NAME = /^(?:secrets?|credentials|passwords?|shadow)$/i
 /** Not worth fetching to learn what their bytes would show. */
 const BINARY_NAME =
   /\.(?:png|jpe?g|gif|webp|avif|heic|tiff?|bmp|ico|psd|mp[34]|m4a|wav|flac|ogg|mov|avi|mkv|webm|woff2?|[ot]tf|exe|dll|so|dylib|o|a|class|jar|pyc|wasm|node|iso|dmg|gguf|safetensors|onnx)$/i
+/** Those among them that OCR may read. */
+const PICTURE_NAME = /\.(?:png|jpe?g|gif|webp|tiff?|bmp)$/i
 /** The opening of a key and some of its body. Code that only names the opening is no secret. */
 const PRIVATE_KEY =
   /PRIVATE KEY(?: BLOCK)?-----(?:[^-]|-(?!-)){0,200}?[A-Za-z\d+/]{40}|PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z\d]{40}/
@@ -30,6 +32,8 @@ export function exclusionByName(name: string, isFolder: boolean): Exclusion | un
   if (isFolder) return name === 'node_modules' ? 'dependencies' : undefined
   return BINARY_NAME.test(name) ? 'binary' : undefined
 }
+
+export const isPictureName = (name: string): boolean => PICTURE_NAME.test(name)
 
 export const holdsPrivateKey = (text: string): boolean => PRIVATE_KEY.test(text)
 

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch'
+import { isPictureName } from './exclusions.ts'
 import type { Wish } from './walk.ts'
 
 /** Cameras and scanners write `.JPG` and `.PDF`. Steps are already parted by "/", on any system. */
@@ -15,6 +16,9 @@ export function wishOf(glob: string): Wish | undefined {
   const fixed = steps.slice(0, loose < 0 ? -1 : loose).map((step) => picomatch(step, OPTIONS))
   return {
     matches: (path) => matches(path),
+    // A glob names an extension if it would not take the same file under a meaningless one.
+    namesPicture: (path) =>
+      isPictureName(path) && !matches(path.slice(0, path.lastIndexOf('.') + 1).padEnd(path.length, 'q')),
     mayLieIn: (folder) =>
       folder
         .slice(0, -1)

@@ -1,3 +1,4 @@
+import { splitEnding } from './ending.ts'
 import { isWindowsPath, rootOf } from './paths.ts'
 import { SourceFailure } from './problems.ts'
 import type { FileEntry, FileResolver } from './source.ts'
@@ -11,16 +12,33 @@ export interface Location {
   wish?: Wish
   /** A path inside the archive or mail that `entry` is. */
   member?: string
+  /** Such as "#pages=3". It is no part of `path` or `member`. */
+  ending?: string
 }
 
 export async function locate(written: string, resolve: FileResolver, signal: AbortSignal): Promise<Location> {
-  // The chat box writes a mention as @path, or @"path" where it has spaces.
-  const paths = [written, ...(written.startsWith('@') ? [written.slice(1).replace(/^"(.*)"$/, '$1')] : [])]
+  const whole = await existing(spellingsOf(written), resolve, signal)
+  if (whole) return whole
+  const { bare, ending } = splitEnding(/^@"(.*)"$/.exec(written)?.[1] ?? written)
+  if (!ending) return patternOrMember(spellingsOf(written), resolve, signal)
+  const paths = spellingsOf(bare)
+  return { ...((await existing(paths, resolve, signal)) ?? (await patternOrMember(paths, resolve, signal))), ending }
+}
+
+/** The chat box writes a mention as @path, or @"path" where it has spaces. */
+const spellingsOf = (written: string): string[] =>
+  written.startsWith('@') ? [written, written.slice(1).replace(/^"(.*)"$/, '$1')] : [written]
+
+async function existing(paths: string[], resolve: FileResolver, signal: AbortSignal): Promise<Location | undefined> {
   for (const path of paths) {
     const entry = await resolve(path, signal)
     // A folder's path starts the names of its files.
     if (entry) return { path: entry.type === 'directory' ? slashed(path, entry.realPath) : path, entry }
   }
+  return undefined
+}
+
+async function patternOrMember(paths: string[], resolve: FileResolver, signal: AbortSignal): Promise<Location> {
   const working = await resolve('.', signal).catch(() => signal.throwIfAborted())
   const starts = []
   for (const path of paths) starts.push(await longestStart(slashed(path, working?.realPath ?? path), resolve, signal))

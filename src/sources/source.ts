@@ -1,3 +1,4 @@
+/** Either may have an ending, such as "#pages=3". */
 export type SourceName = { kind: 'file'; path: string } | { kind: 'url'; url: string }
 
 /** A file or folder that the host has agreed to name, and may yet refuse to read. */

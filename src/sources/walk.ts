@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { MAX_FILES } from '../common/input.ts'
-import { type Exclusion, exclusionByName } from './exclusions.ts'
+import { type Exclusion, exclusionByName, isPictureName } from './exclusions.ts'
 import { IgnoredFiles } from './git/ignored.ts'
 import { parentOf, withSlash } from './paths.ts'
 import { SourceFailure, type SourceProblem } from './problems.ts'
@@ -9,6 +9,8 @@ import type { FileEntry, FileResolver } from './source.ts'
 /** What a glob wants. Paths are from the top of the walk. */
 export interface Wish {
   matches(path: string): boolean
+  /** Whether a file that matches is a picture, and the glob asks for it by its extension. */
+  namesPicture(path: string): boolean
   mayLieIn(folder: string): boolean
   /** Whether the glob spells this name out, so that the reason does not hold. */
   overrules(name: string, why: Exclusion): boolean
@@ -27,10 +29,21 @@ interface Step {
   entry: FileEntry
 }
 
-const EVERYTHING: Wish = { matches: () => true, mayLieIn: () => true, overrules: () => false }
+const EVERYTHING: Wish = {
+  matches: () => true,
+  namesPicture: () => false,
+  mayLieIn: () => true,
+  overrules: () => false,
+}
 /** A glob that matches little could otherwise search a whole disk. */
 const MAX_ENTRIES = 40 * MAX_FILES
 const ENTRIES_PER_TURN = 100
+
+/** A picture that is wanted still has to pass every other rule. */
+function exclusionOf(name: string, isFolder: boolean, wantsPicture: boolean): Exclusion | undefined {
+  const why = exclusionByName(name, isFolder)
+  return why === 'binary' && wantsPicture && isPictureName(name) ? undefined : why
+}
 
 /** The files under `top` that may go to a model, each once. */
 export async function walk(
@@ -62,7 +75,8 @@ export async function walk(
       if (!(isFolder ? wish.mayLieIn(path) : wish.matches(path))) continue
       // To git, a link is a file, whatever it leads to.
       const gitPath = entry.realPath === folderPath + name ? realPathOf(entry) : folderPath + name
-      const why = exclusionByName(name, isFolder) ?? ((await ignored.has(gitPath)) ? 'ignored' : undefined)
+      const why =
+        exclusionOf(name, isFolder, wish.namesPicture(path)) ?? ((await ignored.has(gitPath)) ? 'ignored' : undefined)
       if (why && !wish.overrules(name, why)) exclude(path, why)
       else if (realPathOf(entry) === topPath + path) await visit({ path, name, entry })
       else links.push({ path, name, entry })
@@ -70,11 +84,11 @@ export async function walk(
   }
 
   /** Whether a walk of everything would reach this entry by its own name. */
-  async function isAllowed(entry: FileEntry): Promise<boolean> {
+  async function isAllowed({ entry, path: linkPath }: Step): Promise<boolean> {
     if (!top.contains(entry)) return false
     for (let path = realPathOf(entry); path.length > topPath.length; path = parentOf(path)) {
       const name = path.slice(parentOf(path).length).replace('/', '')
-      if (exclusionByName(name, path.endsWith('/')) || (await ignored.has(path))) return false
+      if (exclusionOf(name, path.endsWith('/'), wish.namesPicture(linkPath)) || (await ignored.has(path))) return false
     }
     return true
   }
@@ -102,7 +116,7 @@ export async function walk(
     if (visited.has(link.entry.realPath)) continue
     await nextTurn()
     // Where the rules cannot be read, the link stays out.
-    if (await isAllowed(link.entry).catch(() => signal.throwIfAborted())) await visit(link)
+    if (await isAllowed(link).catch(() => signal.throwIfAborted())) await visit(link)
     else exclude(link.path, 'link')
   }
   found.files.sort((a, b) => (a.path < b.path ? -1 : 1))

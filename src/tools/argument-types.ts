@@ -2,6 +2,7 @@ import * as z from 'zod/mini'
 import { listOf } from '../common/list-of.ts'
 import { parseLineRanges, parseRanges } from '../documents/ranges.ts'
 import { parseAddress } from '../sources/address.ts'
+import { splitEnding } from '../sources/ending.ts'
 import type { SourceName } from '../sources/source.ts'
 import { ToolFailure } from './problems.ts'
 
@@ -128,8 +129,9 @@ export function sourcesOf({ url, urls, file, files, file_path, path, filePath }:
   ]
 }
 
+/** Of its fragment, only an ending such as "#pages=3" is kept. */
 function requireAddress(address: string): string {
   const parsed = parseAddress(address)
-  if ('url' in parsed) return parsed.url
+  if ('url' in parsed) return parsed.url + (splitEnding(address.trim().replace(/^<(.*)>$/, '$1')).ending ?? '')
   throw new ToolFailure({ code: 'bad-address', address, fault: parsed.fault })
 }

@@ -75,8 +75,9 @@ async function read(
   if (!loaded || 'problem' in loaded)
     throw new LoadingFailure({ code: 'nothing-to-read', leftOut: loaded ? [loaded] : [] })
   const shown = { outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
-  const filter = { lines, find }
-  if (loaded.skipped && !pages && !lines) {
+  const { selection } = loaded
+  const filter = { lines: selection?.lines ?? lines, find }
+  if (loaded.skipped && !pages && !lines && !selection) {
     const material = await gatherMaterial(kit.workers, [loaded], { filter }, settings, signal)
     const request = { ...shown, sources: material.sources, maxBytes: maxBytes - FILES_BYTES }
     const excerpts = await kit.workers.run('excerpts', request, signal)
@@ -89,7 +90,7 @@ async function read(
   const excerpt = await orLeftOut(label, signal, () => kit.workers.run('excerpt', request, signal))
   if ('problem' in excerpt) throw new LoadingFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
   const { lineCount, foundLines } = excerpt
-  const text = renderExcerpt(asked, document, excerpt)
+  const text = renderExcerpt(asked, document, excerpt, selection?.pages ?? pages)
   const { paging } = document
   return {
     text,

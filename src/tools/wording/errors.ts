@@ -14,6 +14,17 @@ const ADDRESS_FAULTS = {
   credentials: ['holds a user name or password', 'Give an address without them'],
 } as const
 
+const ENDING_FAULTS = {
+  malformed: [
+    'does not end in a usable range',
+    'Count from 1, as in `#pages=1-3,7`, `#lines=200-400`, `#lines=-200` for the last 200, or `#pages=3&lines=1-20`',
+  ],
+  'on-many-files': [
+    'is a folder or a glob, and `#pages=` and `#lines=` select from one file',
+    'Name each file with its own ending, or leave the ending out and use `find`',
+  ],
+} as const
+
 /** Whatever ended a call, as the error that the agent sees. */
 export function toolError(error: unknown): SqueezeError {
   if (error instanceof SqueezeError) return error
@@ -39,6 +50,10 @@ function explain(problem: RequestProblem | SetupProblem | LoadingProblem | Cance
       )
     }
     case 'bad-argument':
+      if ('ending' in problem) {
+        const [what, next] = ENDING_FAULTS[problem.ending]
+        return wrong(`${quoted(problem.source.slice(-300), 300)} ${what}`, next)
+      }
       return wrong(`\`${problem.name}\` must be ${problem.expected}`, 'Correct it and call again')
     case 'no-prompt':
       return wrong('`prompt` is missing', 'Put your question about the material in `prompt`')
@@ -63,8 +78,8 @@ function explain(problem: RequestProblem | SetupProblem | LoadingProblem | Cance
       return wrong(
         `\`pages\` and \`lines\` apply to a single source, and there are ${problem.count}`,
         problem.example
-          ? `Name one, such as ${quoted(problem.example, 300)}, or use \`find\``
-          : 'Make a call for each, or use `find`',
+          ? `Name one, such as ${quoted(problem.example, 300)}, or several that each end in \`#pages=3-5\` or \`#lines=200-400\`, or use \`find\``
+          : 'End each path or address in its own `#pages=3-5` or `#lines=200-400` instead, or use `find`',
       )
     case 'unknown-model':
       return wrong(

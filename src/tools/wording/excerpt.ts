@@ -31,6 +31,7 @@ export function renderExcerpt(
   asked: ExactRead,
   { format, paging, gaps, hiddenContent, recognised, guessedEncoding }: PackedDocument,
   excerpt: Excerpt,
+  pages: Range[] | undefined,
 ): string {
   const { lineCount } = excerpt
   const header = [
@@ -40,7 +41,7 @@ export function renderExcerpt(
     ...(hiddenContent ? [`the page ${HIDDEN_CONTENT[hiddenContent]}`] : []),
     ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
     ...(paging ? [countOf(paging.count, paging.unit)] : []),
-    `${countOf(lineCount, 'line')}${asked.pages ? ' on the pages asked for' : ''}`,
+    `${countOf(lineCount, 'line')}${pages ? ' on the pages asked for' : ''}`,
     ...found(excerpt),
     ...(excerpt.pages ? [`showing ${describePlace(excerpt.pages)}`] : []),
     ...unseenPages(gaps).map((unseen) => `not shown: ${unseen}`),

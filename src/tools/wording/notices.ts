@@ -1,6 +1,7 @@
 import { countOf, oneLine } from '../../common/text.ts'
 import type { Range } from '../../documents/document.ts'
 import { formatRange } from '../../documents/ranges.ts'
+import type { Selection } from '../../documents/source.ts'
 import { isLoss } from '../../loading/file-tally.ts'
 import type { Material } from '../../loading/material.ts'
 import type { SqueezeRequest } from '../squeeze-request.ts'
@@ -16,15 +17,24 @@ function describeLines(ranges: Range[]): string {
   return first < 0 ? `the last ${countOf(-first, 'line')}` : `lines ${firstFew(ranges.map(formatRange), 12)}`
 }
 
+const describeSelection = ({ pages, lines }: Selection): string[] => [
+  ...(pages ? [`pages ${firstFew(pages.map(formatRange), 12)}`] : []),
+  ...(lines ? [describeLines(lines)] : []),
+]
+
 export const resultNotice = (sql: string, rowCount: number): string =>
   `The material is the result, ${countOf(rowCount, 'row')}, of this query on the sources: ${oneLine(sql, MAX_SQL_CHARS)}`
 
 /** Tells the helper what it is not seeing, so that it does not take a gap for an absence. */
 export function noticesForHelper({ sources, leftOut, files }: Material, { pages, filter }: SqueezeRequest): string[] {
   const nameOf = ({ label }: { label: string }): string => JSON.stringify(named(label))
+  const hasEndings = sources.some(({ selection }) => selection)
+  const extracts = (hasEndings ? sources : []).flatMap((source) => {
+    const chosen = describeSelection({ pages: source.selection?.pages ?? pages, lines: source.filter.lines })
+    return chosen.length > 0 ? `${nameOf(source)} is only an extract: ${chosen.join('; ')}.` : []
+  })
   const narrowing = [
-    ...(pages ? [`pages ${firstFew(pages.map(formatRange), 12)}`] : []),
-    ...(filter.lines ? [describeLines(filter.lines)] : []),
+    ...(hasEndings ? [] : describeSelection({ pages, lines: filter.lines })),
     ...(filter.find === undefined ? [] : [`the text around each match of ${describeFind(filter.find)}`]),
   ]
   const unread = files?.leftOut.filter(isLoss) ?? []
@@ -36,6 +46,7 @@ export function noticesForHelper({ sources, leftOut, files }: Material, { pages,
     ...(unread.length > 0
       ? [`These files could not be read and are missing from the material: ${describeSkipped({ leftOut: unread })}.`]
       : []),
+    ...extracts,
     ...(narrowing.length > 0 ? [`The material is only an extract: ${narrowing.join('; ')}.`] : []),
     ...sources
       .flatMap(({ label, document: { recognised } }) =>
