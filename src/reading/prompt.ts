@@ -56,6 +56,15 @@ const QUESTION_STEP: Size = { chars: 1200, tokens: 400 }
 const FROM_NOTES =
   'The material was too long to show at once. Above are the passages copied or summarised from it for this question, in their order. A passage may appear twice.'
 
+const FIELDS_SYSTEM = 'You fill in a form from one document.'
+
+const FIELDS_REQUEST =
+  'Fill in the fields below from the material above. Write one line for each, as "field: value", and nothing else. Copy names, figures and dates exactly. Put a list on one line, with commas. Where the material does not state a value, write "not stated". Never guess.'
+
+const FIELDS_FROM_SELECTION = 'The document is too long to show. Above is a selection of its passages.'
+
+const FIELDS_AGAIN = 'Keep it short. Start each line with the name of its field, exactly as it is written here.'
+
 const TAG_HASH_CHARS = 12
 const OPENING_TAG = /^<source-[\da-f]{12} name="(.{0,600})">$/
 const CLOSING_TAG = /^<\/source-[\da-f]{12}>$/
@@ -78,6 +87,23 @@ export const answerFromSelectionTask = (question: Question): Task =>
 
 export function answerFromNotesTask(question: Question, whole: boolean): Task {
   return answerTask({ ...question, notices: [...question.notices, FROM_NOTES, ...(whole ? [] : [PARTIAL])] })
+}
+
+/** The question's notices are left out, since they speak of all the documents and the helper sees one. */
+export function fieldsTask(
+  question: Question,
+  fields: string[],
+  { isSelection, isSecondTry }: { isSelection?: boolean; isSecondTry?: boolean },
+): Task {
+  const lines = [
+    MATERIAL_RULE,
+    isSelection && FIELDS_FROM_SELECTION,
+    question.text && `The form is for this request: ${question.text}`,
+    FIELDS_REQUEST,
+    isSecondTry && FIELDS_AGAIN,
+    ...fields.map((field) => `${oneLine(field, Infinity)}:`),
+  ]
+  return { system: FIELDS_SYSTEM, closing: lines.filter(Boolean).join('\n') }
 }
 
 /** The tag holds the material's own hash: the material cannot contain it, and a follow-up gets the same prefix. */
@@ -106,7 +132,9 @@ export const fenceSize = (label: string): Size => sizeOf(fence({ label, text: ''
 
 /** A small model copies our tags and rules along with the material. Of a tag, only the source's name is of use. */
 export function withoutEchoes(reply: string): string {
-  const rules = [ANSWER_SYSTEM, ANSWER_RULES, NOTES_SYSTEM, NOTES_REQUEST].flatMap((text) => text.split('\n'))
+  const rules = [ANSWER_SYSTEM, ANSWER_RULES, NOTES_SYSTEM, NOTES_REQUEST, FIELDS_REQUEST].flatMap((text) =>
+    text.split('\n'),
+  )
   return reply
     .split('\n')
     .filter((line) => !rules.includes(line.trim()) && !CLOSING_TAG.test(line))

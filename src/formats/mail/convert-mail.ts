@@ -4,7 +4,7 @@ import { type Block, flatten, note, plainText } from '../../documents/blocks.ts'
 import type { Converted, Member } from '../format.ts'
 import { fragmentBlocks } from '../html/fragment.ts'
 import { blocksWithTables } from '../text/markdown.ts'
-import { heading, spaced } from '../text/verbatim.ts'
+import { spaced } from '../text/verbatim.ts'
 import { bytesOf, decodePart, fileNameOf, headerOf, isCutOff, leavesOf, type Part, parseMime, typeOf } from './parts.ts'
 import { convertSavedPage, isSavedPage } from './saved-page.ts'
 
@@ -21,9 +21,11 @@ export async function convertMail(bytes: Buffer, links: boolean): Promise<Conver
   const reader = new MailReader()
   for (const [index, message] of messages.entries()) {
     const root = await parseMime(message)
-    if (messages.length > 1)
-      reader.note(`message ${index + 1}`, { isTight: false, ...heading(headerOf(root, 'Subject')) })
-    else if (isSavedPage(root)) return convertSavedPage(root, links, isCutOff(root, message))
+    if (messages.length > 1) {
+      // The number tells a message from a heading in its body.
+      const opens = { unit: 'heading', level: 1, title: headerOf(root, 'Subject'), number: index + 1 } as const
+      reader.note(`message ${index + 1}`, { isTight: false, opens })
+    } else if (isSavedPage(root)) return convertSavedPage(root, links, isCutOff(root, message))
     await reader.message(root, 0)
     if (isCutOff(root, message)) reader.note('the message is cut off here')
   }

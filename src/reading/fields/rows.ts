@@ -1,14 +1,6 @@
 import type { CheckedClaim } from '../../checking/check-answer.ts'
 import type { PackedDocument } from '../../documents/document.ts'
 import type { Attempt, Helper } from '../../models/models.ts'
-import type { ReadingCall } from '../call.ts'
-
-/** Each of its sources gets a row. */
-export interface FieldsCall extends ReadingCall {
-  fields: string[]
-  /** The table is for a query, so a cell with no value is empty and a figure is a number. */
-  forSql?: boolean
-}
 
 /** `field` is an index in the call's fields. */
 export type FieldClaim = CheckedClaim & { field: number }
