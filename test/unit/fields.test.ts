@@ -30,7 +30,14 @@ function read(texts, reply, { windows = {}, ...call } = {}) {
     question: { text: 'List them.', notices: [], maxAnswerChars: 4000 },
     candidates: [model('quick')],
     queues: new ProviderQueues(models, new KnownWindows(), () => {}),
-    settings: { checkAnswers: true, callTimeoutSeconds: 30, maxParts: 1, maxAnswerChars: 4000, contextFillPercent: 80, outputTokens: 2000 },
+    settings: {
+      checkAnswers: true,
+      callTimeoutSeconds: 30,
+      maxParts: 1,
+      maxAnswerChars: 4000,
+      contextFillPercent: 80,
+      outputTokens: 2000,
+    },
     signal: new AbortController().signal,
     onProgress() {},
     workers,
@@ -124,7 +131,8 @@ describe('reading by fields', () => {
     ['buyer', 'Mara Olsen', ['Mara Olsen']],
     ['goods', 'rope, tar, anchors', ['anchors']],
     ['date', 'March 3, 2024', []],
-    ['address', '12 Baker Street', ['12 Baker Street']],
+    ['address', '12 Baker Street', ['12', '12 Baker Street']],
+    ['address', '12 Quay Road', []],
     ['invoice no', 'INV-9999', ['INV-9999']],
     ['卖方', '海港物资公司', []],
     ['卖方', '长江贸易公司', ['长江贸易公司']],
@@ -210,7 +218,7 @@ describe('reading by fields', () => {
       { forSql: true },
     )
     const values = []
-    datasetsOf([{ label: 'fields', document: unpackDocument(table) }])[0].read((row) => values.push(row[2]))
+    datasetsOf([{ label: 'fields', document: unpackDocument(table), spans: [{ start: 0, end: table.chars }] }])[0].read((row) => values.push(row[2]))
     expect(values).toEqual([1234.56, null, 2000.1, 3234.66])
   })
 })

@@ -55,8 +55,12 @@ function checkRow({ index, source, values, seen }: RowToCheck, fields: string[],
     const typed = checkAnswer({ ...request, question: `${question}\n${name}`, answer: `${name}: ${value}` }).filter(
       ({ text }) => value.includes(text) || !name.includes(text),
     )
-    const plain = items.flatMap((item) => texts.check(item, name, typed))
-    return [...typed, ...plain].map((claim) =>
+    // A small figure may go unconfirmed by itself, but is not doubted where all of "12 Quay Road" stands.
+    const kept = typed.filter(
+      ({ text, verdict }) => verdict !== 'missing' || !items.some((item) => texts.holdsAround(item, text)),
+    )
+    const plain = items.flatMap((item) => texts.check(item, name, kept))
+    return [...kept, ...plain].map((claim) =>
       'evidence' in claim ? { ...claim, field, evidence: { ...claim.evidence, source: index } } : { ...claim, field },
     )
   })
@@ -99,6 +103,10 @@ class TextChecker {
       if (found) return found
       return this.#standsOtherwise(text, wanted) ? [] : { text, kind: 'quote', verdict: 'missing' }
     })
+  }
+
+  holdsAround(item: string, claim: string): boolean {
+    return item.includes(claim) && /\p{L}/u.test(item.replace(claim, '')) && this.#found(item) !== undefined
   }
 
   #placesOf(text: string): Span[] {
