@@ -218,7 +218,9 @@ describe('reading by fields', () => {
       { forSql: true },
     )
     const values = []
-    datasetsOf([{ label: 'fields', document: unpackDocument(table), spans: [{ start: 0, end: table.chars }] }])[0].read((row) => values.push(row[2]))
+    datasetsOf([{ label: 'fields', document: unpackDocument(table), spans: [{ start: 0, end: table.chars }] }])[0].read(
+      (row) => values.push(row[2]),
+    )
     expect(values).toEqual([1234.56, null, 2000.1, 3234.66])
   })
 })
