@@ -1,5 +1,6 @@
+import { setMaxListeners } from 'node:events'
 import type { OnProgress, Progress } from '../common/progress.ts'
-import { sleep } from '../common/scope.ts'
+import { inScope, sleep } from '../common/scope.ts'
 import { type ModelSetting, parallelOf, type Settings } from '../settings/fields.ts'
 import { capacityOf, requireRoom, roomFor } from './budget.ts'
 import { MIN_CREDIBLE_WINDOW } from './known-windows.ts'
@@ -51,8 +52,10 @@ interface Member {
   helper?: Helper
   /** How much of this call's material the server has shown that it takes. */
   shownRoom?: Size
+  answers: number
   failedInARow: number
-  isOut: boolean
+  /** Why it is asked no more in this call. */
+  out?: ModelProblem
 }
 
 /** With less room than this, parts would be all marks and overlap. */
@@ -72,7 +75,10 @@ const REFUSED_SHARE = { named: 0.9, unnamed: 0.6 }
 /** Enough to split every part again, thin the notes and answer. */
 const requestLimit = ({ maxParts }: Settings): number => 5 * maxParts + 8
 
-/** Retry and fallback for all the requests of one call, with what the call has learnt about each model. */
+/**
+ * Retry and fallback for all the requests of one call, with what the call has learnt about each model. Pieces may be
+ * asked side by side.
+ */
 export class ModelChain {
   /** Each model that was passed over, once. */
   readonly skipped: Attempt[] = []
@@ -80,17 +86,22 @@ export class ModelChain {
   partial: { answer: Answer; helper: Helper } | undefined
   readonly #call: ChainCall
   readonly #members: Member[]
+  /** Fires at a time-out, and ends the other requests of the call. */
+  readonly #timedOut = new AbortController()
+  /** The failure after which no model is asked. */
+  #ending: Attempt | undefined
   #lastFailure: Attempt | undefined
   #requests = 0
 
   constructor(call: ChainCall) {
     this.#call = call
-    this.#members = call.candidates.map((setting) => ({ setting, failedInARow: 0, isOut: false }))
+    this.#members = call.candidates.map((setting) => ({ setting, answers: 0, failedInARow: 0 }))
+    setMaxListeners(0, this.#timedOut.signal)
   }
 
   /** How many requests a caller may usefully have in flight, by the first model that is still in. At least 1. */
   get concurrency(): number {
-    const member = this.#members.find(({ isOut }) => !isOut)
+    const member = this.#members.find(({ out }) => !out)
     return member ? parallelOf(member.setting) : 1
   }
 
@@ -106,20 +117,30 @@ export class ModelChain {
       this.skipped.push(...passed.filter(({ nickname }) => this.skipped.every((other) => other.nickname !== nickname)))
       return outcome
     }
-    const members = this.#members.filter((member) => (isPiece ? this.#usableRoom(member, overhead) : !member.isOut))
+    const members = this.#members.filter((member) =>
+      isPiece && member.helper ? this.#usableRoom(member, overhead) : !member.out,
+    )
     for (const member of members) {
+      const answersBefore = member.answers
       try {
         const patienceMs = isPiece ? PATIENCE_MS.piece : member === members.at(-1) ? PATIENCE_MS.whole : 0
-        return passOver(attempts, await this.#askMember(member, request, patienceMs))
+        const outcome = await inScope([this.#call.signal, this.#timedOut.signal], (signal) =>
+          this.#askMember(member, request, patienceMs, signal),
+        )
+        return passOver(attempts, outcome)
       } catch (error) {
         const problem = modelProblemOf(error)
-        this.#lastFailure = { nickname: member.setting.nickname, problem }
         this.#noteFailure(member, problem, isPiece)
+        // A model that answered other pieces in the meantime is not down.
+        if (isTransient(problem) && member.answers === answersBefore && ++member.failedInARow >= MAX_FAILED_IN_A_ROW)
+          member.out ??= problem
+        this.#lastFailure =
+          problem === this.#ending?.problem ? this.#ending : { nickname: member.setting.nickname, problem }
         attempts.push(this.#lastFailure)
         if (!allowsFallback(problem)) break
       }
     }
-    const last = attempts.pop() ?? this.#lastFailure ?? this.noRoom()
+    const last = attempts.pop() ?? this.#ending ?? this.#lastFailure ?? this.noRoom()
     // A model that is too small for the whole is not passed over yet, since it may read the parts.
     const passed = isPiece ? attempts : [...attempts, last].filter(({ problem }) => !isAboutSize(problem))
     return passOver(passed, { kind: 'failed', attempts: [...attempts, last], last })
@@ -131,23 +152,32 @@ export class ModelChain {
   }
 
   /** Where the server shows that it has less room than was assumed, the request is judged again by what it showed. */
-  async #askMember(member: Member, request: ChainRequest, patienceMs: number): Promise<ChainOutcome> {
-    const { queues, settings, signal } = this.#call
+  async #askMember(
+    member: Member,
+    request: ChainRequest,
+    patienceMs: number,
+    signal: AbortSignal,
+  ): Promise<ChainOutcome> {
+    const { queues, settings } = this.#call
     const { size, overhead, isPiece } = request
+    // Not `member.helper`, which another piece may have brought up to date since this one was sent.
+    let assumed: Helper | undefined
     for (let refusal: ModelFailure | undefined; ; ) {
       const helper = queues.windows.informed(
         member.helper ?? (await queues.helperFor(member.setting, settings, signal)),
       )
-      const hasShrunk = member.helper !== undefined && capacityOf(helper) < capacityOf(member.helper)
+      const hasShrunk = assumed !== undefined && capacityOf(helper) < capacityOf(assumed)
+      assumed = helper
       member.helper = helper
-      if (refusal)
-        member.shownRoom = shownRoom(refusal.problem, request, helper, settings, hasShrunk) ?? member.shownRoom
+      const shown = refusal && shownRoom(refusal.problem, request, helper, settings, hasShrunk)
+      if (shown) member.shownRoom = smallerSize(shown, member.shownRoom ?? shown)
       const room = this.#roomOf(helper, member.shownRoom, overhead)
       if (isPiece && loadOf(size, room) > 1 && loadOf(MIN_ROOM, room) <= 1) return { kind: 'cut', room }
       if (refusal && loadOf(size, room) > 1 && !helper.learnt?.window && !helper.learnt?.minute) throw refusal
       requireRoom(size, room, helper, request.material ?? NO_SIZE)
       try {
-        const answer = await this.#askWithRetries(helper, request, patienceMs)
+        const answer = await this.#askWithRetries(member, helper, request, patienceMs, signal)
+        member.answers++
         member.failedInARow = 0
         const { dropped } = answer
         if (!dropped || (dropped.reportedTokens < MIN_CREDIBLE_WINDOW && answer.text))
@@ -169,15 +199,17 @@ export class ModelChain {
 
   #noteFailure(member: Member, problem: ModelProblem, isPiece: boolean): void {
     if (problem.code === 'unavailable') {
-      member.isOut = !isPiece || problem.outage !== 'transient' || ++member.failedInARow >= MAX_FAILED_IN_A_ROW
+      if (!isPiece || !isTransient(problem)) member.out ??= problem
     } else if (problem.code === 'model-timeout' || problem.code === 'too-many-requests') {
       // Neither falls back, and each further request would end the same way.
-      for (const each of this.#members) each.isOut = true
+      this.#ending ??= { nickname: member.setting.nickname, problem }
+      for (const each of this.#members) each.out ??= problem
+      if (problem.code === 'model-timeout') this.#timedOut.abort(new ModelFailure(problem))
     }
   }
 
-  #usableRoom({ helper, shownRoom, isOut }: Member, overhead: Size): Size | undefined {
-    const room = helper && !isOut ? this.#roomOf(helper, shownRoom, overhead) : undefined
+  #usableRoom({ helper, shownRoom, out }: Member, overhead: Size): Size | undefined {
+    const room = helper && !out ? this.#roomOf(helper, shownRoom, overhead) : undefined
     return room && loadOf(MIN_ROOM, room) <= 1 ? room : undefined
   }
 
@@ -186,24 +218,47 @@ export class ModelChain {
     return shown ? smallerSize(stated, shown) : stated
   }
 
-  async #askWithRetries(helper: Helper, request: ChainRequest, patienceMs: number): Promise<Answer> {
-    const { queues, settings, signal, onProgress } = this.#call
-    const limit = this.#call.maxRequests ?? requestLimit(settings)
+  /** A rate limit is waited out in the provider's queue, so that all wait. A passing fault delays this request alone. */
+  async #askWithRetries(
+    member: Member,
+    helper: Helper,
+    request: ChainRequest,
+    patienceMs: number,
+    signal: AbortSignal,
+  ): Promise<Answer> {
+    const { queues, settings, onProgress, maxRequests: limit = requestLimit(settings) } = this.#call
     const prompt = await request.prompt()
+    const nextWait = retryWaits(patienceMs)
     const announce = (stage: 'waiting' | 'answering'): void =>
       onProgress({ stage, model: helper.setting.nickname, part: request.part })
-    for (let retries = 0, waitedMs = 0; ; retries++) {
-      if (++this.#requests > limit) throw new ModelFailure({ code: 'too-many-requests', limit })
+    // Other pieces can rule the model out, or use up the requests, while this one waits.
+    const requireAllowed = (): void => {
+      if (member.out) throw new ModelFailure(member.out)
+      if (this.#requests >= limit) throw new ModelFailure({ code: 'too-many-requests', limit })
+    }
+    const onTurn = (): void => {
+      requireAllowed()
+      this.#requests++
+      announce('answering')
+    }
+    const pauseAfter = (error: unknown): number | undefined => {
+      const problem = modelProblemOf(error)
+      if (isTransient(problem)) return undefined
+      const waitMs = member.out ? undefined : nextWait(problem)
+      // Noted here, since the next piece gets its turn before `ask` hears of the failure.
+      if (waitMs === undefined) this.#noteFailure(member, problem, request.isPiece)
+      else announce('waiting')
+      return waitMs
+    }
+    for (;;) {
+      requireAllowed()
       try {
         announce('waiting')
-        return await queues.ask(helper, prompt, settings, signal, () => announce('answering'))
+        return await queues.ask(helper, prompt, settings, signal, onTurn, pauseAfter)
       } catch (error) {
         const problem = modelProblemOf(error)
-        const waitMs = waitBeforeRetry(problem, retries)
+        const waitMs = isTransient(problem) && !member.out ? nextWait(problem) : undefined
         if (waitMs === undefined) throw error
-        waitedMs += waitMs
-        const liftsSoon = problem.code === 'unavailable' && problem.liftsSoon && waitedMs <= MINUTE_PATIENCE_MS
-        if (waitMs > patienceMs && !(liftsSoon && patienceMs > 0)) throw error
         announce('waiting')
         await sleep(waitMs, signal)
       }
@@ -229,9 +284,19 @@ function shownRoom(
   return hasShrunk ? undefined : scaleSize(size, REFUSED_SHARE.unnamed)
 }
 
-/** Undefined where another try is not worth making. */
-function waitBeforeRetry(problem: ModelProblem, retries: number): number | undefined {
-  if (problem.code !== 'unavailable') return undefined
-  const ownMs = RETRY_WAITS_MS[problem.outage]?.[retries]
-  return ownMs && (problem.retryAfterMs ?? ownMs)
+const isTransient = (problem: ModelProblem): boolean => problem.code === 'unavailable' && problem.outage === 'transient'
+
+/** Gives the wait after each failure of one request, or undefined where another try is not worth making. */
+function retryWaits(patienceMs: number): (problem: ModelProblem) => number | undefined {
+  let retries = 0
+  let waitedMs = 0
+  return (problem) => {
+    if (problem.code !== 'unavailable') return undefined
+    const ownMs = RETRY_WAITS_MS[problem.outage]?.[retries++]
+    if (ownMs === undefined) return undefined
+    const waitMs = problem.retryAfterMs ?? ownMs
+    waitedMs += waitMs
+    const liftsSoon = problem.liftsSoon && waitedMs <= MINUTE_PATIENCE_MS
+    return waitMs <= patienceMs || (liftsSoon && patienceMs > 0) ? waitMs : undefined
+  }
 }

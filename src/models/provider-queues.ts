@@ -1,7 +1,6 @@
-import PQueue from 'p-queue'
 import { inScope } from '../common/scope.ts'
 import type { ModelTokens } from '../savings/savings.ts'
-import type { ModelSetting, Settings } from '../settings/fields.ts'
+import { type ModelSetting, parallelOf, type Settings } from '../settings/fields.ts'
 import { budgetAfterRefusal, isWindowGuessed, outputBudget } from './budget.ts'
 import { type Dropped, findDroppedInput } from './dropped-input.ts'
 import type { KnownWindows } from './known-windows.ts'
@@ -15,6 +14,7 @@ import {
   type Prompt,
 } from './models.ts'
 import { withoutReasoning } from './reasoning.ts'
+import { type PauseAfter, Turns } from './turns.ts'
 
 export interface Answer {
   text: string
@@ -26,12 +26,12 @@ export interface Answer {
 /** Only a probe's count matters, but some providers refuse a smaller budget. */
 const PROBE_OUTPUT_TOKENS = 16
 
-/** Where every request to a helper model waits its turn: one at a time for each provider, in order of arrival. */
+/** Where every request to a helper model waits its turn: each provider has a queue of its own. */
 export class ProviderQueues {
   readonly windows: KnownWindows
   readonly #models: Models
   readonly #onUsage: (tokens: ModelTokens) => void
-  readonly #queues = new Map<string, PQueue>()
+  readonly #queues = new Map<string, Turns>()
 
   constructor(models: Models, windows: KnownWindows, onUsage: (tokens: ModelTokens) => void) {
     this.#models = models
@@ -50,20 +50,26 @@ export class ProviderQueues {
     settings: Settings,
     signal: AbortSignal,
     onTurn?: () => void,
+    pauseAfter?: PauseAfter,
   ): Promise<Answer> {
     const {
       text: written,
       cutShort,
       dropped,
-    } = await this.#inTurn(helper, signal, onTurn, () =>
-      // A call that was ahead in the queue may have learnt a limit.
-      this.#complete(
-        helper,
-        prompt,
-        outputBudget(this.windows.informed(helper), settings, prompt.size),
-        settings,
-        signal,
-      ),
+    } = await this.#inTurn(
+      helper,
+      signal,
+      onTurn,
+      () =>
+        // A call that was ahead in the queue may have learnt a limit.
+        this.#complete(
+          helper,
+          prompt,
+          outputBudget(this.windows.informed(helper), settings, prompt.size),
+          settings,
+          signal,
+        ),
+      pauseAfter,
     )
     const text = withoutReasoning(written, prompt.text)
     if (text === '' && !dropped) throw new ModelFailure({ code: 'empty-answer', cutShort })
@@ -136,18 +142,19 @@ export class ProviderQueues {
   }
 
   #inTurn<Result>(
-    { setting: { provider } }: Helper,
+    { setting }: Helper,
     signal: AbortSignal,
     onTurn: (() => void) | undefined,
     work: () => Promise<Result>,
+    pauseAfter?: PauseAfter,
   ): Promise<Result> {
-    const queue = this.#queues.get(provider) ?? new PQueue({ concurrency: 1 })
-    this.#queues.set(provider, queue)
+    const queue = this.#queues.get(setting.provider) ?? new Turns()
+    this.#queues.set(setting.provider, queue)
     const takeTurn = (): Promise<Result> => {
       onTurn?.()
       return work()
     }
-    return queue.add(takeTurn, { signal })
+    return queue.run(parallelOf(setting), signal, takeTurn, pauseAfter)
   }
 }
 

@@ -17,6 +17,13 @@ interface ReadPart {
   helper: Helper
 }
 
+interface Slot {
+  part: Part
+  isStarted?: boolean
+  read?: ReadPart
+  failure?: Attempt
+}
+
 /** Parts that a model calls too long are split again, up to this many times `maxParts` in all. */
 const RESPLIT_ALLOWANCE = 4
 
@@ -59,43 +66,60 @@ export async function readInParts(call: ReadingCall, chain: ModelChain, room: Si
   }
 }
 
-/** One part at a time, so that other calls get their turn in the provider's queue between two parts. */
+/** Asks for only as many parts as the model takes at once, so that other calls get their turn in the provider's queue. */
 async function takeNotes(
   { workers, sources, question, search, settings, signal }: ReadingCall,
   chain: ModelChain,
   firstRoom: Size,
 ): Promise<{ read: ReadPart[]; failures: Attempt[] } & Pick<PartsReport, 'needed' | 'basis' | 'folded'>> {
-  const read: ReadPart[] = []
-  const failures: Attempt[] = []
-  const waiting: Part[] = []
+  // In document order, whichever part is answered first.
+  const slots: Slot[] = []
   const choice: Pick<PartsReport, 'needed' | 'basis' | 'folded'> = { needed: 1 }
-  const split = async (room: Size, maxParts: number, whole?: Part): Promise<void> => {
-    const request = { sources, room, question: question.text, search, maxParts, within: whole?.extent }
+  const split = async (room: Size, maxParts: number, whole?: Slot): Promise<void> => {
+    const request = { sources, room, question: question.text, search, maxParts, within: whole?.part.extent }
     const { parts, partsNeeded, basis, folded } = await workers.run('split', request, signal)
     // With next to no room, a part is mostly its source's name, and splitting it would never end.
-    if (whole && parts.some(({ size }) => size.chars >= whole.size.chars)) return void failures.push(chain.noRoom())
-    waiting.unshift(...parts)
+    if (whole && parts.some(({ size }) => size.chars >= whole.part.size.chars)) {
+      whole.failure = chain.noRoom()
+      return
+    }
+    slots.splice(whole ? slots.indexOf(whole) : 0, 1, ...parts.map((part) => ({ part })))
     choice.needed += partsNeeded - 1
     choice.basis ??= basis
     choice.folded ??= folded
   }
-
-  await split(firstRoom, settings.maxParts)
-  for (let part = waiting.shift(); part; part = waiting.shift()) {
+  const readSlot = async (slot: Slot): Promise<void> => {
+    slot.isStarted = true
+    const { part } = slot
     const sections = part.sections.map(({ label, utf8 }) => ({ label, text: unpackText(utf8) }))
-    const number = read.length + failures.length + 1
     const outcome = await chain.ask({
       ...pieceRequest(sections, part.size, notesTask(question)),
-      part: { number, count: number + waiting.length },
+      part: { number: slots.indexOf(slot) + 1, count: slots.length },
     })
     if (outcome.kind === 'answered') {
       const note = { label: sections.map(({ label }) => label).join(', '), text: outcome.answer.text }
-      read.push({ extent: part.extent, shown: part.shown, note, answer: outcome.answer, helper: outcome.helper })
-    } else if (outcome.kind === 'failed') failures.push(outcome.last)
+      slot.read = { extent: part.extent, shown: part.shown, note, answer: outcome.answer, helper: outcome.helper }
+    } else if (outcome.kind === 'failed') slot.failure = outcome.last
     else {
-      const left = RESPLIT_ALLOWANCE * settings.maxParts - read.length - failures.length
-      await split(outcome.room, Math.max(1, Math.floor(left / (waiting.length + 1))), part)
+      const done = slots.filter(({ read, failure }) => read ?? failure).length
+      const left = RESPLIT_ALLOWANCE * settings.maxParts - done
+      await split(outcome.room, Math.max(1, Math.floor(left / (slots.length - done))), slot)
     }
   }
-  return { read, failures, ...choice }
+
+  await split(firstRoom, settings.maxParts)
+  const running = new Set<Promise<unknown>>()
+  for (;;) {
+    const next = slots.find(({ isStarted }) => !isStarted)
+    if (next && running.size < chain.concurrency) {
+      const reading: Promise<unknown> = readSlot(next).then(() => running.delete(reading))
+      running.add(reading)
+    } else if (running.size > 0) await Promise.race(running)
+    else break
+  }
+  return {
+    read: slots.flatMap(({ read }) => read ?? []),
+    failures: slots.flatMap(({ failure }) => failure ?? []),
+    ...choice,
+  }
 }

@@ -35,6 +35,22 @@ export const BAD_VALUES = {
     await expect.poll(() => form.getByText('not valid').count()).toBe(0)
   },
 
+  async 'marks Requests at once and Documents per table out of range, and stores them as numbers'(form, host) {
+    await host.changeElsewhere({ models: [{ ...QUICK, parallel: 17 }, DEEP], maxRows: 501 })
+    await shows(form, 'Some stored values are not valid')
+    const parallel = helper(form, 1).getByLabel('Requests at once')
+    const rows = form.getByLabel('Documents per table', { exact: true })
+    expect(await errorOn(parallel)).toContain('from 1 to 16')
+    expect(await errorOn(rows)).toContain('from 1 to 500')
+    await parallel.fill('８')
+    await rows.fill('200')
+    await save(form)
+    expect(await host.stored()).toEqual({ models: [{ ...QUICK, parallel: 8 }, DEEP], maxRows: 200 })
+    await parallel.fill('')
+    await save(form)
+    await expect.poll(async () => (await host.stored()).models).toEqual([QUICK, DEEP])
+  },
+
   async 'quotes models that are no list, and never calls them none'(form, host) {
     for (const models of ['one/reader', [null, 7], QUICK]) {
       await host.changeElsewhere({ models })

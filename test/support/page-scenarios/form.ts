@@ -106,7 +106,7 @@ export const FORM = {
       .locator('input, select')
       .evaluateAll((controls) => controls.map(({ labels: [label] }) => label.textContent))
     expect(labels.join('|')).toBe(
-      'Model|Nickname|Thinking|Context window|When to use|Fallback|Check quotes and figures|Scanned pages per call|Local network addresses|Exact reading tool|Trim long tool output|Trim above (characters)|Never trim these tools|Context fill (%)|Output budget (tokens)|Time limit per model call (s)|Time limit per page download (s)|Web addresses per call|Longest answer (characters)|Minimum page length (characters)|Pages under the minimum length|Parts per call',
+      'Model|Nickname|Thinking|Context window|Requests at once|When to use|Fallback|Check quotes and figures|Scanned pages per call|Local network addresses|Exact reading tool|Trim long tool output|Trim above (characters)|Never trim these tools|Context fill (%)|Output budget (tokens)|Time limit per model call (s)|Time limit per page download (s)|Web addresses per call|Longest answer (characters)|Minimum page length (characters)|Pages under the minimum length|Parts per call|Documents per table',
     )
     await shows(form, 'writes tool output to disk')
     const overflow = await form.evaluate((element) => {
