@@ -1,3 +1,4 @@
+import { type ChangeJobs, changeJobs } from './src/reading/changes/jobs.ts'
 import { fileURLToPath } from 'node:url'
 import { type LoadingJobs, loadingJobs } from './src/loading/jobs.ts'
 import { type ReadingJobs, readingJobs } from './src/reading/jobs.ts'
@@ -5,7 +6,7 @@ import { type TableJobs, tableJobs } from './src/tables/jobs.ts'
 import { trimmingJobs } from './src/trimming/receipt.ts'
 import { serveJobs } from './src/workers/serve.ts'
 
-export type Jobs = LoadingJobs & ReadingJobs & TableJobs & typeof trimmingJobs
+export type Jobs = LoadingJobs & ReadingJobs & ChangeJobs & TableJobs & typeof trimmingJobs
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 const assets = {
@@ -22,7 +23,7 @@ const assets = {
 
 serveJobs(import.meta.url, {
   ...loadingJobs(assets),
-  ...readingJobs,
+  ...readingJobs, ...changeJobs,
   ...tableJobs(assets),
   ...trimmingJobs,
 } satisfies Jobs)

@@ -5,7 +5,7 @@ import type { Source } from '../documents/source.ts'
 import type { Material } from '../loading/material.ts'
 import type { Query } from '../reading/call.ts'
 import type { Settings } from '../settings/fields.ts'
-import type { Answered, Call } from './answer.ts'
+import type { Answered, Call } from './answering/ask-helper.ts'
 import type { QueryReport, Report, SourceNotes, StatusReason, Warning, Where } from './report.ts'
 import type { SqueezeRequest } from './squeeze-request.ts'
 
@@ -33,14 +33,14 @@ export function shortPageReport(
 }
 
 export function answeredReport(call: Call, material: Material, answered: Answered, seconds: number): Report {
-  const { answer, reading, sources, claims, queries } = answered
+  const { answer, reading, sources, claims, queries, rows, changes } = answered
   const { leftOut, files, chars } = material
   const { helper, parts, skipped = [] } = reading ?? {}
   const dropped = reading?.answer.dropped
-  const hasSeveral = files || material.sources.length + leftOut.length > 1
+  const hasSeveral = files || rows || material.sources.length + leftOut.length > 1
   const nameOf = ({ label, isDerived }: Source): string | undefined => (hasSeveral || isDerived ? label : undefined)
-  const where = (place: Evidence): Where => {
-    const source = sources[place.source] as Source
+  const where = (place: Evidence, among = sources): Where => {
+    const source = among[place.source] as Source
     return { ...place, source: nameOf(source), origin: originOf(source, place) }
   }
   const isSampleOnly = reading?.queryTrouble === 'some-rows' && !queries?.length
@@ -56,14 +56,14 @@ export function answeredReport(call: Call, material: Material, answered: Answere
       thinking: helper.setting.reasoningEffort || undefined,
     },
     sourceChars: chars,
-    readChars: Math.round(readChars * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1)),
+    readChars: Math.round((answered.readChars ?? readChars) * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1)),
     shortfalls: [...statusReasonsOf(call, material, answered)],
     leftOut,
     fallback: skipped,
     parts: parts && {
       read: parts.read,
       needed: parts.needed,
-      unread: parts.unread.map(where),
+      unread: parts.unread.map((place) => where(place, reading?.sources)),
       moreUnread: parts.moreUnread,
       folded: parts.folded || undefined,
       failure: parts.failure,
@@ -71,6 +71,8 @@ export function answeredReport(call: Call, material: Material, answered: Answere
     files,
     foundLines: material.foundLines,
     ocr,
+    rows,
+    changes,
     queries: queries?.length ? queries.map(queryReport) : undefined,
     claims:
       claims === 'failed'
@@ -107,18 +109,21 @@ function originOf(
 
 function* statusReasonsOf(
   { request, settings }: Call,
-  { sources, files, hasLoss }: Material,
-  { reading, answer, fullChars, queries }: Answered,
+  { sources, files, hasLoss, leftOut }: Material,
+  { reading, answer, fullChars, queries, rows }: Answered,
 ): Generator<StatusReason> {
   const { parts, limitChars, queryTrouble } = reading ?? {}
   const { dropped, cutShort: answerCutShort } = reading?.answer ?? {}
   const cutShort = answerCutShort ?? parts?.notesCut
   // These speak of all of the material, so what they missed makes their answer short.
-  const isSearch = request.filter.find !== undefined || request.search !== undefined || Boolean(queries?.length)
+  const addsUp = Boolean(queries?.length || rows)
+  const isSearch = addsUp || request.diff || request.filter.find !== undefined || request.search !== undefined
+  const lacksSource = addsUp && leftOut.some(({ problem }) => problem.code !== 'no-match' && problem.code !== 'named-twice')
   // In a folder, an app's index.html is just one of its files.
   if (!files && sources.some(({ document: { hiddenContent } }) => hiddenContent && hiddenContent !== 'data'))
     yield { kind: 'page-hidden' }
-  if (isSearch && hasLoss) yield { kind: 'not-all-searched' }
+  if ((isSearch && hasLoss) || lacksSource) yield { kind: 'not-all-searched' }
+  if (rows && (rows.read < rows.total || rows.searched.length > 0)) yield { kind: 'rows-incomplete' }
   if (queryTrouble) yield { kind: queryTrouble }
   if (parts && parts.share < 1)
     yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }

@@ -10,6 +10,10 @@ export type RequestProblem =
   | { code: 'unknown-arguments'; unknown: string[]; real: string[] }
   | { code: 'bad-argument'; name: string; expected: string }
   | { code: 'no-prompt' }
+  | { code: 'diff-with'; other: string }
+  | { code: 'needs-two-documents'; count: number }
+  | { code: 'unrelated-documents' }
+  | { code: 'too-many-rows'; count: number; limit: number }
   | { code: 'no-source'; real: string[] }
   | { code: 'bad-address'; address: string; fault: 'malformed' | 'scheme' | 'credentials' }
   | { code: 'too-many-sources'; count: number; limit: number }

@@ -21,7 +21,7 @@ export type Saved<Data> = Data & { isCut?: true }
 export type SavedReport = Omit<Report, 'claims'> & { claims: SavedClaim[] }
 
 /** A claim may be saved without its evidence, but never without its verdict. */
-export type SavedClaim = Claim | Pick<Claim, 'text' | 'kind' | 'verdict'>
+export type SavedClaim = Claim | Pick<Claim, 'text' | 'kind' | 'verdict' | keyof InRow>
 
 /** Facts about the sources that both tools report. */
 export interface SourceNotes {
@@ -59,8 +59,28 @@ export interface Report extends SourceNotes {
   claims: Claim[]
   /** The agent's query, or those of the helper's that worked. */
   queries?: QueryReport[]
+  rows?: RowsReport
+  changes?: ChangesReport
   /** Arguments that were given and have no effect. */
   ignored: { thinking: string[]; split: boolean; find?: boolean }
+}
+
+export interface RowsReport {
+  total: number
+  /** How many documents got a row. */
+  read: number
+  /** The names of those that were too long to read whole. */
+  searched: string[]
+  failed: { name: string; why: Attempt | 'no-form' }[]
+}
+
+/** The documents' names, and counts of passages. */
+export type ChangesReport = Record<'before' | 'after', string> & Record<'changed' | 'added' | 'removed' | 'moved', number>
+
+/** Of a claim in a table of fields: its document's name, and its cell in the answer, counted from 0 with the header. */
+export interface InRow {
+  inRowOf?: string
+  cell?: { row: number; column: number }
 }
 
 export interface QueryReport {
@@ -87,6 +107,7 @@ export type StatusReason =
   | { kind: 'short-page'; minChars: number }
   | { kind: 'page-hidden' }
   | { kind: 'not-all-searched' }
+  | { kind: 'rows-incomplete' }
   | { kind: 'some-rows' }
   | { kind: 'only-queries' }
   | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean }
@@ -95,7 +116,7 @@ export type StatusReason =
   | { kind: 'cut-short'; why: CutShort; inNotes: boolean }
   | { kind: 'answer-cut'; chars: number; limit: number }
 
-export type Claim = CheckedClaim<Where>
+export type Claim = CheckedClaim<Where> & InRow
 
 export type Warning =
   | { kind: 'unseen-pages'; source?: string; gaps: Gap[] }

@@ -1,3 +1,5 @@
+import { listOf } from '../common/list-of.ts'
+import { oneLine } from '../common/text.ts'
 import * as z from 'zod/mini'
 import type { Range } from '../documents/document.ts'
 import type { Filter } from '../documents/selection.ts'
@@ -18,6 +20,8 @@ export interface SqueezeRequest {
   split: boolean
   search?: string[]
   sql?: string
+  fields?: string[]
+  diff: boolean
   /** The chosen model, then with fallback on the others in list order. */
   candidates: ModelSetting[]
   /** Arguments that were given and have no effect. */
@@ -33,6 +37,8 @@ const ARGUMENTS = {
   split: flag,
   search: phrases,
   sql: text,
+  fields: phrases,
+  diff: flag,
   effort: anything,
   reasoning_effort: anything,
   thinking: anything,
@@ -50,13 +56,17 @@ export function parseSqueezeRequest(
   if (sources.length > settings.maxUrls) {
     throw new ToolFailure({ code: 'too-many-sources', count: sources.length, limit: settings.maxUrls })
   }
+  const other = (['sql', 'fields'] as const).find((name) => args[name] !== undefined)
+  if (args.diff && other) throw new ToolFailure({ code: 'diff-with', other })
   const chosen = chooseModel(args.model, models, settings)
   const canSplit = settings.maxParts > 1
-  // The lines around a match would be counted with it.
-  const isFindIgnored = args.sql !== undefined && args.find !== undefined
+  // The lines around a match would be counted with it, and a change may be on one side only.
+  const isFindIgnored = (args.sql !== undefined || args.diff) && args.find !== undefined
   return {
     question: args.prompt.trim(),
-    sources,
+    sources: args.diff && opensWithAddress(written as object) ? sources.toSorted(addressesFirst) : sources,
+    fields: args.fields?.length ? distinctFields(args.fields) : undefined,
+    diff: args.diff ?? false,
     pages: args.pages,
     filter: { lines: args.lines, find: isFindIgnored ? undefined : args.find },
     sql: args.sql && (queryIn(args.sql) ?? args.sql.trim()),
@@ -70,6 +80,21 @@ export function parseSqueezeRequest(
       find: isFindIgnored || undefined,
     },
   }
+}
+
+/** Sources are otherwise sorted by kind, but a comparison runs from the one that was written first. */
+function opensWithAddress(written: object): boolean {
+  const named = Object.entries(written).filter(([name]) => /^(?:url|file|path)/.test(name))
+  const [first] = named.flatMap(([name, value]) => listOf(value).filter(Boolean).map((item) => ({ name, item })))
+  return Boolean(first?.name.startsWith('url')) || /^https?:\/\//i.test(String(first?.item))
+}
+
+const addressesFirst = (a: SourceName, b: SourceName): number => Number(b.kind === 'url') - Number(a.kind === 'url')
+
+/** Models also send the list as one text, with commas between the names. */
+function distinctFields(given: string[]): string[] {
+  const names = (given.length === 1 && !given[0]?.includes('(') ? given.join().split(/[,，、]/) : given).map((name) => oneLine(name))
+  return [...new Map(names.filter(Boolean).map((name) => [name.toLowerCase(), name])).values()]
 }
 
 const faultFailure = (fault: SettingFault): ToolFailure =>

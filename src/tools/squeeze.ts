@@ -1,7 +1,7 @@
 import type { OnProgress } from '../common/progress.ts'
 import { loadSources } from '../loading/load.ts'
 import { gatherMaterial, shortPageOf } from '../loading/material.ts'
-import { answerFrom } from './answer.ts'
+import { answerFrom } from './answering/answer.ts'
 import { answeredReport, shortPageReport } from './make-report.ts'
 import type { CardData, Report, SavedReport } from './report.ts'
 import { forSaving } from './saved-data.ts'
@@ -60,8 +60,8 @@ async function squeeze(
   const needsOneSource = request.pages !== undefined || request.filter.lines !== undefined
   const loaded = await loadSources(kit, { ...request, ...call, needsOneSource, resolveFile: kit.filesFor(execution) })
 
-  // A short table is as good to query as a long one.
-  const pageRules = request.sql === undefined ? settings : { minPageChars: 0 }
+  // A short source is as good to query or compare as a long one.
+  const pageRules = request.sql || request.diff ? { minPageChars: 0 } : settings
   const [only, other] = loaded
   const shortPage = only && !other && 'documents' in only && shortPageOf(only, pageRules)
   if (shortPage && settings.shortPages === 'return') {

@@ -1,3 +1,4 @@
+import type { ChangeJobs } from '../reading/changes/jobs.ts'
 import type { DocumentCache } from '../loading/document-cache.ts'
 import type { LoadingJobs } from '../loading/jobs.ts'
 import type { MemoryBudget } from '../loading/memory-budget.ts'
@@ -20,7 +21,7 @@ export interface Toolkit {
   settings: { current(): CheckedSettings; update(patch: Partial<Settings>): Promise<void> }
   filesFor(execution: Execution): FileResolver
   downloads: DownloadQueue
-  workers: JobRunner<LoadingJobs & ReadingJobs & TableJobs>
+  workers: JobRunner<LoadingJobs & ReadingJobs & TableJobs & ChangeJobs>
   documents: DocumentCache
   scans: ScanReader
   memory: MemoryBudget

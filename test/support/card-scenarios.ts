@@ -110,6 +110,17 @@ export const CARD_SCENARIOS = {
     expect(await card.locator('table td').allTextContents()).toEqual(['North', '224', 'South', '33'])
   },
 
+  async 'counts documents as they finish, and marks a doubted cell in their table'(open) {
+    const chat = await open()
+    const second = Promise.withResolvers()
+    const args = { files: ['a.txt', 'report.pdf'], fields: ['amount'] }
+    const card = await chat.call('squeeze', args, ({ text }) => (text.includes('harvest') ? 'amount: 4,120' : second.promise))
+    await shows(card, 'Reading: 1 of 2 documents done')
+    second.resolve('amount: 91,827')
+    await shows(card, 'rows: 2 of 2 documents')
+    expect(await card.locator('td[data-doubt]').allTextContents()).toEqual(['91,827'])
+  },
+
   async 'lists the evidence with doubts first, and opens its files'(open) {
     const chat = await open()
     const { origin } = await startSite({ '/page': pageSaying('The pier is 615 metres long.') })

@@ -1,3 +1,5 @@
+import type { SavedClaim } from '../../tools/report.ts'
+import { markCells } from './mark-cells.ts'
 import { type ReactElement, useEffect, useRef, useState } from 'react'
 import Markdown, { type Components, type Options } from 'react-markdown'
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
@@ -26,7 +28,7 @@ const MAX_EMPHASIS_MARKS = 600
 const isTooComplex = (text: string): boolean =>
   text.length > MAX_MARKDOWN_CHARS || DEEP_NESTING.test(text) || text.split(/[*_~]/).length > MAX_EMPHASIS_MARKS
 
-export function Answer({ text, style }: NonNullable<CallResult['body']>): ReactElement {
+export function Answer({ text, style, doubted }: NonNullable<CallResult['body']> & { doubted: SavedClaim[] }): ReactElement {
   const say = useSay()
   const box = useRef<HTMLDivElement>(null)
   const [isWhole, setWhole] = useState(false)
@@ -44,7 +46,7 @@ export function Answer({ text, style }: NonNullable<CallResult['body']>): ReactE
     <div className="squeeze-answer">
       <div ref={box} data-style={shownAs} data-folded={!isWhole} data-long={isLong}>
         {shownAs === 'markdown' ? (
-          <Markdown remarkPlugins={PLUGINS} components={ELEMENTS}>
+          <Markdown remarkPlugins={[...(PLUGINS ?? []), [markCells, doubted]]} components={ELEMENTS}>
             {text}
           </Markdown>
         ) : (

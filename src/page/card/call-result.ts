@@ -40,17 +40,19 @@ function drawnFromData(data: CardData, text: string, asked: Asked, say: Say): Ca
 }
 
 function answerResult(report: SavedReport, returned: number, say: Say): CallResult {
-  const { answer, model, seconds, sourceChars: source, readChars: read, parts, claims, queries } = report
+  const { answer, model, seconds, sourceChars: source, readChars: read, parts, claims, queries, rows, changes } = report
   return {
     state: 'done',
     notices: noticesOnReport(report, say),
-    body: { text: answer, style: model || queries ? 'markdown' : 'plain' },
+    body: { text: changes && !model ? say('card.noChanges') : answer, style: model || queries ? 'markdown' : 'plain' },
     queries,
     claims,
     facts: [
       ...(model ? [`${model.nickname} (${model.name})`, say('fact.seconds', { seconds: seconds.toFixed(1) })] : []),
       ...(parts && parts.read > 1 ? [say('fact.parts', { count: parts.read })] : []),
       ...(parts?.folded ? [say('fact.folded', { count: parts.folded })] : []),
+      ...(rows ? [say('fact.rows', { read: rows.read, total: rows.total })] : []),
+      ...(changes ? [say('fact.changes', changes)] : []),
       ...sourceFacts(report, say),
       say(model ? `fact.read${read < source ? 'Some' : 'All'}` : 'fact.source', { read, source, returned }),
     ],

@@ -25,7 +25,7 @@ export interface Asked {
 }
 
 const SOURCE_ARGUMENTS = ['file', 'file_path', 'path', 'filePath', 'files', 'url', 'urls']
-const NARROWING_ARGUMENTS = ['pages', 'lines', 'find', 'search'] as const
+const NARROWING_ARGUMENTS = ['pages', 'lines', 'find', 'search', 'fields'] as const
 
 export function askedIn(block: CallBlock): Asked {
   const args = parseArguments(block.argsRaw ?? block.call?.argsRaw)

@@ -19,6 +19,7 @@ export function sayCause(problem: CallProblem, say: Say): string[] {
     case 'unknown-arguments':
     case 'bad-argument':
     case 'no-prompt':
+    case 'diff-with':
     case 'no-source':
     case 'needs-one-source':
       return [say('cause.bad-request')]

@@ -43,13 +43,14 @@ export function Evidence({ claims, openFile }: ClaimsProps): ReactElement | null
 function ClaimList({ claims, openFile }: ClaimsProps): ReactElement {
   const say = useSay()
   const items = claims.map((claim) => (
-    <li key={claim.text}>
+    <li key={JSON.stringify([claim.text, claim.inRowOf, claim.cell])}>
       <span className="squeeze-tag" data-tag={claim.verdict}>
         {say(`verdict.${claim.verdict}`)}
       </span>
       <div>
         <bdi className="squeeze-claim">{claim.kind === 'quote' ? `“${claim.text}”` : claim.text}</bdi>{' '}
         {'evidence' in claim && <Place where={claim.evidence} openFile={openFile} />}
+        {!('evidence' in claim) && claim.inRowOf && <SourceName label={claim.inRowOf} />}
         <p dir="auto">{detailOf(claim, say)}</p>
       </div>
     </li>

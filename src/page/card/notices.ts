@@ -25,7 +25,7 @@ export interface Notice {
 type Remark = [Badge, sentence: string]
 
 export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
-  const { claims, shortfalls, parts, leftOut, fallback } = report
+  const { claims, shortfalls, parts, leftOut, fallback, rows } = report
   const doubtful = claims.filter((claim) => isDoubtful(claim) && !isContradicted(claim)).length
   const unread = parts?.unread.map((where) => `${where.source ?? ''} ${sayPlace(where, say)}`.trim()) ?? []
   return groupByBadge([
@@ -37,6 +37,8 @@ export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
     ...shortfalls.map((reason) => remarkOnStatusReason(reason, say)),
     ...withBadge('partial', [
       ...(unread.length > 0 ? [say('notice.unread', { places: someOf(unread, Boolean(parts?.moreUnread)) })] : []),
+      ...(rows?.searched.length ? [say('notice.rowsSearched', { names: someOf(rows.searched) })] : []),
+      ...(rows?.failed ?? []).map(({ name, why }) => about(name, why === 'no-form' ? say('notice.noForm') : sayAttempt(why, say), say)),
       ...(parts?.failure ? [sayAttempt(parts.failure, say)] : []),
     ]),
     ...withBadge(
@@ -78,6 +80,8 @@ function remarkOnStatusReason(reason: StatusReason, say: Say): Remark {
       return ['partial', say('notice.pageHidden')]
     case 'not-all-searched':
       return ['partial', say('notice.notAllSearched')]
+    case 'rows-incomplete':
+      return ['partial', say('notice.rowsIncomplete')]
     case 'some-rows':
       return ['partial', say('notice.someRows')]
     case 'only-queries':

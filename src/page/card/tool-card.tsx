@@ -1,5 +1,5 @@
 import { type ReactElement, useCallback, useMemo, useState } from 'react'
-import { isContradicted } from '../../tools/report.ts'
+import { isContradicted, isDoubtful } from '../../tools/report.ts'
 import type { HostLink } from '../page-host.ts'
 import { SayContext, sayWith, type Translate, useSay } from '../words/say.ts'
 import { Answer } from './answer.tsx'
@@ -99,7 +99,7 @@ function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
         </div>
       ))}
       <Queries queries={queries} />
-      {body && <Answer {...body} />}
+      {body && <Answer {...body} doubted={claims.filter(isDoubtful)} />}
       <Evidence claims={claims.filter((claim) => !isContradicted(claim))} openFile={openFile} />
       <p className="squeeze-aside">{facts.join(' · ')}</p>
       {agentText && <AgentText text={agentText} />}

@@ -10,6 +10,7 @@ export const cardEn = {
   'card.cited': 'The answer cites {cited}.',
   'card.inColumn': '“{words}”, column “{column}”',
   'card.foundMeans': '“Found” means that the text is in the source. The answer may still be wrong.',
+  'card.noChanges': 'Nothing differs in the text of the two documents.',
   'card.noLines': 'There was nothing to show.',
   'card.noOutline': 'It has no headings or definitions.',
 
@@ -17,6 +18,7 @@ export const cardEn = {
   'asked.pages': 'Pages {items}',
   'asked.lines': 'Lines {items}',
   'asked.find': 'Find {items}',
+  'asked.fields': 'Fields {items}',
   'asked.search': 'Search {items}',
 
   'stage.unknown': 'Reading…',
@@ -30,6 +32,8 @@ export const cardEn = {
   'stage.answering': '{model} is reading…',
   'stage.part': 'Part {number} of {count}: {doing}',
   'stage.querying': 'Running the query…',
+  'stage.comparing': 'Comparing…',
+  'stage.documents': 'Reading: {done} of {total} documents done',
   'stage.checking': 'Checking quotes and figures…',
 
   'fact.seconds': '{seconds} s',
@@ -38,6 +42,8 @@ export const cardEn = {
   'fact.source': 'source of {source} characters → {returned} returned',
   'fact.parts': 'in {count} parts',
   'fact.files': 'files from folders or archives: {count}',
+  'fact.rows': 'rows: {read} of {total} documents',
+  'fact.changes': 'passages: {changed} changed, {added} added, {removed} removed, {moved} moved',
   'fact.found': 'matching lines: {count}',
   'fact.pages': 'pages: {count}',
   'fact.slides': 'slides: {count}',
@@ -108,6 +114,9 @@ export const cardEn = {
   'notice.notAllSearched': 'Some pages or files could not be searched, and may hold more.',
   'notice.someRows': 'The helper saw only some rows, and no whole result of a query.',
   'notice.onlyQueries': 'The helper wrote queries and no answer. This is the result of its last one.',
+  'notice.rowsIncomplete': 'Some rows may lack values.',
+  'notice.rowsSearched': 'Too long, so searched and not read whole: {names}',
+  'notice.noForm': 'The helper’s reply could not be read as fields.',
   'notice.masked': 'Credentials masked before sending: {count}',
   'notice.dropped':
     'The server took {taken} of about {sent} tokens and dropped the rest. Enlarge its window, or set this helper’s Context window in squeeze’s settings.',

@@ -12,6 +12,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'card.cited': '答案标注的位置是 {cited}。',
   'card.inColumn': '“{words}”，“{column}”列',
   'card.foundMeans': '“已找到”只表示来源中有这段文字，答案仍可能有误。',
+  'card.noChanges': '两份文档的文字没有差别。',
   'card.noLines': '没有可显示的内容。',
   'card.noOutline': '其中没有标题或定义。',
 
@@ -19,6 +20,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'asked.pages': '页码 {items}',
   'asked.lines': '行号 {items}',
   'asked.find': '查找 {items}',
+  'asked.fields': '字段 {items}',
   'asked.search': '检索 {items}',
 
   'stage.unknown': '正在阅读…',
@@ -32,6 +34,8 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'stage.answering': '{model} 正在阅读…',
   'stage.part': '第 {number} 部分，共 {count} 部分：{doing}',
   'stage.querying': '正在执行查询…',
+  'stage.comparing': '正在比较…',
+  'stage.documents': '正在阅读：已完成 {done} 份文档，共 {total} 份',
   'stage.checking': '正在核对引文和数字…',
 
   'fact.seconds': '{seconds} 秒',
@@ -40,6 +44,8 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'fact.source': '来源有 {source} 个字符 → 返回 {returned} 个',
   'fact.parts': '分 {count} 部分阅读',
   'fact.files': '读取了文件夹或压缩包中的 {count} 个文件',
+  'fact.rows': '{total} 份文档中 {read} 份已成行',
+  'fact.changes': '修改 {changed} 处，新增 {added} 处，删除 {removed} 处，移动 {moved} 处',
   'fact.found': '{count} 行匹配',
   'fact.pages': '共 {count} 页',
   'fact.slides': '共 {count} 张幻灯片',
@@ -110,6 +116,9 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'notice.notAllSearched': '部分页面或文件无法检索，其中可能还有相关内容。',
   'notice.someRows': '助手只看到了部分行，也没有看到完整的查询结果。',
   'notice.onlyQueries': '助手只写了查询而没有作答，以下是最后一次查询的结果。',
+  'notice.rowsIncomplete': '部分行可能缺少内容。',
+  'notice.rowsSearched': '过长，只做了检索而未通读：{names}',
+  'notice.noForm': '助手的回复无法解析为字段。',
   'notice.masked': '发送前已遮盖的凭据：{count} 处',
   'notice.dropped':
     '服务器只接收了约 {sent} 个 token 中的 {taken} 个，其余被丢弃。请调大它的窗口，或在 squeeze 设置中填写该助手的“上下文窗口”。',

@@ -12,6 +12,9 @@ export const causesEn = {
   'query.not-read-only': 'The agent’s query is not one read-only SELECT.',
   'query.too-slow': 'The query did not end in time, and was stopped.',
   'query.too-large': 'The query’s result is too large.',
+  'cause.needs-two-documents': 'A comparison needs two documents, and the agent named {count}.',
+  'cause.unrelated-documents': 'The two documents share almost no text, so they cannot be compared word by word.',
+  'cause.too-many-rows': 'There are {count} documents, and squeeze’s settings allow {limit} for a table.',
   'cause.too-much-text': 'The sources hold more than the {mebibytes} MiB of text that a call may read.',
   'cause.unexpected': 'squeeze met an unexpected fault. Try once more.',
 

@@ -13,6 +13,9 @@ export const causesZh: Record<keyof typeof causesEn, string> = {
   'query.not-read-only': '智能体的查询不是单条只读的 SELECT。',
   'query.too-slow': '查询未能在时限内结束，已被中止。',
   'query.too-large': '查询结果过大。',
+  'cause.needs-two-documents': '比较需要两份文档，而智能体指定了 {count} 份。',
+  'cause.unrelated-documents': '两份文档几乎没有相同的文字，无法逐词比较。',
+  'cause.too-many-rows': '共有 {count} 份文档，而 squeeze 设置中每张表最多 {limit} 份。',
   'cause.too-much-text': '来源的文本总量超过了每次调用 {mebibytes} MiB 的上限。',
   'cause.unexpected': 'squeeze 遇到意外错误，请重试。',
 

@@ -59,6 +59,8 @@ export function squeezeParameters({ models, maxParts }: Settings): Parameters {
       search: list("For any look-up: phrases in the source's words"),
       ...NARROWING,
       sql: text('Exact, any size: SQLite on t, t1.. or lines(file,line,text)'),
+      fields: list('Facts to list per document'),
+      diff: flag('Compare two'),
       ...(maxParts > 1 && {
         split: flag(`To summarise: read ${maxParts} parts`),
       }),

@@ -1,6 +1,6 @@
 import { oneLine } from '../../common/text.ts'
 import type { Claim } from '../report.ts'
-import { describeWhere, firstFew, quoted } from './phrases.ts'
+import { describeWhere, firstFew, named, quoted } from './phrases.ts'
 
 type Contradiction = Extract<Claim, { verdict: 'contradicted' }>
 
@@ -33,7 +33,7 @@ export function checkLines(claims: Claim[], length: number): string[] {
   )
   const missing = claims
     .filter(({ verdict }) => verdict === 'missing')
-    .map((claim) => show(claim, length > 3 ? 80 : 40))
+    .map((claim) => show(claim, length > 3 ? 80 : 40) + (claim.inRowOf ? ` (${named(claim.inRowOf, 60)})` : ''))
   const unverified = [
     ...(doubts.length > 0 ? [firstFew(doubts, Math.max(2, length), '; ')] : []),
     ...(missing.length > 0

@@ -1,3 +1,4 @@
+import { describeChanges, describeRows } from './many-documents.ts'
 import { clip, countOf, describeShare, formatCount, oneLine, sum } from '../../common/text.ts'
 import type { Basis } from '../../reading/ranking/choose.ts'
 import type { Report, StatusReason } from '../report.ts'
@@ -67,6 +68,8 @@ function describeStatusReason(reason: StatusReason): string {
       return 'PARTIAL READ (a page did not show its content; see the warning)'
     case 'not-all-searched':
       return 'PARTIAL READ (some pages or files could not be searched, and may hold more; ask for those named by themselves)'
+    case 'rows-incomplete':
+      return 'PARTIAL READ (some documents failed or were only searched, so their rows may lack values; ask for those named by themselves)'
     case 'some-rows':
       return 'PARTIAL READ (the helper saw only some rows, and no whole result of a query; call again with `sql`, `search` or `split`)'
     case 'only-queries':
@@ -121,6 +124,8 @@ function furtherLines(report: Report, length: number): string[] {
       'QUERY',
       (report.queries ?? []).slice(-length).map((query) => describeQuery(query, length)),
     ),
+    ...line('ROWS', report.rows ? describeRows(report.rows, length) : []),
+    ...line('DIFF', report.changes ? [describeChanges(report.changes)] : []),
     ...line('OCR', describeOcr(report, length)),
     ...checkLines(claims, length),
     ...line('WARNING', describeWarnings(report, length)),
@@ -183,6 +188,6 @@ const describeIgnored = ({ ignored }: Report): string[] => [
   ...(ignored.thinking.length > 0
     ? [`ignored ${listed(ignored.thinking, 'and')}: only the user sets the thinking level`]
     : []),
-  ...(ignored.find ? ['ignored find: with sql, filter by WHERE'] : []),
+  ...(ignored.find ? ['ignored find: it does not apply beside sql or diff'] : []),
   ...(ignored.split ? ['ignored split: the user has turned reading in parts off'] : []),
 ]
