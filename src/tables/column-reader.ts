@@ -64,7 +64,11 @@ export class ColumnReader {
   read(cell: PlacedCell | undefined): SqlValue {
     if (cell?.value !== undefined) {
       this.#last = cell.value instanceof Date ? 'date' : 'stored'
-      return storedAs(cell.value)
+      // A database's integer past 2^53 has all its digits only in the text.
+      const isLong = this.#isTyped && !Number.isSafeInteger(cell.value) && /^-?\d{16,19}$/.test(cell.text)
+      return isLong && BigInt.asIntN(64, BigInt(cell.text)) === BigInt(cell.text)
+        ? BigInt(cell.text)
+        : storedAs(cell.value)
     }
     this.#last = cell?.text ? 'text' : 'empty'
     if (!cell?.text) return null

@@ -88,7 +88,7 @@ export function bodiesOf({ label, document, spans }: TableSource): Body[] {
   const selected = (pieces: Piece[]): Piece[] =>
     pieces.flatMap(({ table, start, end }) =>
       spans
-        .filter((span) => span.start < end && span.end > start)
+        .filter((span) => start < end && span.start < end && span.end > start)
         .map((span) => ({ table, start: Math.max(start, span.start), end: Math.min(end, span.end) })),
     )
   return runs.flatMap((run) => {

@@ -153,6 +153,11 @@ describe('a SQLite file', async () => {
     expect(await rowsFor(sql, sources)).toEqual(['| 3 | 3 | text | 6 |'])
   })
 
+  test('keeps every digit of a large integer, and has no row in an empty table', async () => {
+    const sql = 'SELECT max(id), typeof(max(id)), (SELECT count(*) FROM empty) FROM 账目'
+    expect(await rowsFor(sql, [await sourceFrom(bytes, 'books.db')])).toEqual(['| 9007199254740993 | integer | 0 |'])
+  })
+
   test.each([
     ['cut off', bytes.subarray(0, 10_000)],
     ['overwritten', Buffer.from(bytes).fill(255, 8192, 16_384)],
