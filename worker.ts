@@ -1,6 +1,6 @@
-import { type ChangeJobs, changeJobs } from './src/reading/changes/jobs.ts'
 import { fileURLToPath } from 'node:url'
 import { type LoadingJobs, loadingJobs } from './src/loading/jobs.ts'
+import { type ChangeJobs, changeJobs } from './src/reading/changes/jobs.ts'
 import { type ReadingJobs, readingJobs } from './src/reading/jobs.ts'
 import { type TableJobs, tableJobs } from './src/tables/jobs.ts'
 import { trimmingJobs } from './src/trimming/receipt.ts'
@@ -23,7 +23,8 @@ const assets = {
 
 serveJobs(import.meta.url, {
   ...loadingJobs(assets),
-  ...readingJobs, ...changeJobs,
+  ...readingJobs,
+  ...changeJobs,
   ...tableJobs(assets),
   ...trimmingJobs,
 } satisfies Jobs)

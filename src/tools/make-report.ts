@@ -56,7 +56,9 @@ export function answeredReport(call: Call, material: Material, answered: Answere
       thinking: helper.setting.reasoningEffort || undefined,
     },
     sourceChars: chars,
-    readChars: Math.round((answered.readChars ?? readChars) * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1)),
+    readChars: Math.round(
+      (answered.readChars ?? readChars) * (dropped ? dropped.reportedTokens / dropped.sentTokens : 1),
+    ),
     shortfalls: [...statusReasonsOf(call, material, answered)],
     leftOut,
     fallback: skipped,
@@ -118,7 +120,8 @@ function* statusReasonsOf(
   // These speak of all of the material, so what they missed makes their answer short.
   const addsUp = Boolean(queries?.length || rows)
   const isSearch = addsUp || request.diff || request.filter.find !== undefined || request.search !== undefined
-  const lacksSource = addsUp && leftOut.some(({ problem }) => problem.code !== 'no-match' && problem.code !== 'named-twice')
+  const lacksSource =
+    addsUp && leftOut.some(({ problem }) => problem.code !== 'no-match' && problem.code !== 'named-twice')
   // In a folder, an app's index.html is just one of its files.
   if (!files && sources.some(({ document: { hiddenContent } }) => hiddenContent && hiddenContent !== 'data'))
     yield { kind: 'page-hidden' }

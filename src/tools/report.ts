@@ -75,7 +75,8 @@ export interface RowsReport {
 }
 
 /** The documents' names, and counts of passages. */
-export type ChangesReport = Record<'before' | 'after', string> & Record<'changed' | 'added' | 'removed' | 'moved', number>
+export type ChangesReport = Record<'before' | 'after', string> &
+  Record<'changed' | 'added' | 'removed' | 'moved', number>
 
 /** Of a claim in a table of fields: its document's name, and its cell in the answer, counted from 0 with the header. */
 export interface InRow {

@@ -64,7 +64,12 @@ function cutClaims(
 const withoutWords = (claim: SavedClaim): SavedClaim =>
   mapJson(claim, (key, each) => (key === 'words' || key === 'column' ? undefined : each))
 
-const verdictOnly = ({ text, kind, verdict, cell }: SavedClaim): SavedClaim => ({ text, kind, verdict, ...(cell && { cell }) })
+const verdictOnly = ({ text, kind, verdict, cell }: SavedClaim): SavedClaim => ({
+  text,
+  kind,
+  verdict,
+  ...(cell && { cell }),
+})
 
 /** The reasons for a status, and those for skipping files, are few and each earns a badge, so their lists stay whole. */
 const cutLists = (data: Data, length: number): Data =>

@@ -1,6 +1,6 @@
+import * as z from 'zod/mini'
 import { listOf } from '../common/list-of.ts'
 import { oneLine } from '../common/text.ts'
-import * as z from 'zod/mini'
 import type { Range } from '../documents/document.ts'
 import type { Filter } from '../documents/selection.ts'
 import { queryIn } from '../reading/query-prompt.ts'
@@ -85,7 +85,11 @@ export function parseSqueezeRequest(
 /** Sources are otherwise sorted by kind, but a comparison runs from the one that was written first. */
 function opensWithAddress(written: object): boolean {
   const named = Object.entries(written).filter(([name]) => /^(?:url|file|path)/.test(name))
-  const [first] = named.flatMap(([name, value]) => listOf(value).filter(Boolean).map((item) => ({ name, item })))
+  const [first] = named.flatMap(([name, value]) =>
+    listOf(value)
+      .filter(Boolean)
+      .map((item) => ({ name, item })),
+  )
   return Boolean(first?.name.startsWith('url')) || /^https?:\/\//i.test(String(first?.item))
 }
 
@@ -93,7 +97,9 @@ const addressesFirst = (a: SourceName, b: SourceName): number => Number(b.kind =
 
 /** Models also send the list as one text, with commas between the names. */
 function distinctFields(given: string[]): string[] {
-  const names = (given.length === 1 && !given[0]?.includes('(') ? given.join().split(/[,，、]/) : given).map((name) => oneLine(name))
+  const names = (given.length === 1 && !given[0]?.includes('(') ? given.join().split(/[,，、]/) : given).map((name) =>
+    oneLine(name),
+  )
   return [...new Map(names.filter(Boolean).map((name) => [name.toLowerCase(), name])).values()]
 }
 

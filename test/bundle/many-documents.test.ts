@@ -9,7 +9,8 @@ const invoices = {
   'd/b.txt': 'Invoice number: INV-1042\nTotal: 310.25',
   'd/c.txt': 'Invoice number: INV-1043\nNothing to pay.',
 }
-const copying = ({ text }) => `- **Number**: ${/INV-\d+/.exec(text)[0]}\n- total: ${/Total: (.*)/.exec(text)?.[1] ?? 'not stated'}`
+const copying = ({ text }) =>
+  `- **Number**: ${/INV-\d+/.exec(text)[0]}\n- total: ${/Total: (.*)/.exec(text)?.[1] ?? 'not stated'}`
 
 test('gives a row for each document, and a query can add them up', async () => {
   const host = await startPlugin({ files: invoices, reply: copying })
@@ -34,12 +35,15 @@ test('too many documents and a misspelt column are refused before any model is a
 })
 
 test("a failed document costs its row, and another document's figure is doubted", async () => {
-  const reply = ({ text }) => (text.includes('1043') ? 'Lovely weather.' : `number: ${/INV-\d+/.exec(text)[0]}\ntotal: 1,204.50`)
+  const reply = ({ text }) =>
+    text.includes('1043') ? 'Lovely weather.' : `number: ${/INV-\d+/.exec(text)[0]}\ntotal: 1,204.50`
   const host = await startPlugin({ files: invoices, reply })
   const { status, report } = await host.squeeze({ file: 'd', fields: FIELDS })
   expect(status).toMatch(/^squeeze: PARTIAL READ[\s\S]*\nROWS: 2 of 3 .*failed: d\/c.txt/)
   expect(status).toMatch(/\n(?:UNVERIFIED|CONTRADICTED): .*1,204.50.*d\/b.txt/)
-  expect(report.claims.filter(({ verdict }) => verdict !== 'found').map(({ cell }) => cell)).toEqual([{ row: 2, column: 2 }])
+  expect(report.claims.filter(({ verdict }) => verdict !== 'found').map(({ cell }) => cell)).toEqual([
+    { row: 2, column: 2 },
+  ])
 })
 
 const terms = (notice) => proseLines(60_000).toSpliced(300, 0, `The notice period is ${notice} days.`).join('\n')
@@ -56,7 +60,9 @@ test('reads only what changed, in the order written, and locates each quote on i
 
 test('asks no model about equal, unrelated or too many documents', async () => {
   const other = Array.from({ length: 400 }, (_, n) => `第${n}条 船舶应当在港口登记。`).join('\n')
-  const host = await startPlugin({ files: { 'a.txt': terms(30), 'b.txt': terms(30).replaceAll(' the ', '\nthe '), 'c.txt': other } })
+  const host = await startPlugin({
+    files: { 'a.txt': terms(30), 'b.txt': terms(30).replaceAll(' the ', '\nthe '), 'c.txt': other },
+  })
   const diff = (files, more) => host.squeeze({ files, diff: true, ...more })
   expect(await diff(['a.txt', 'b.txt'])).toMatchObject({
     answer: expect.stringContaining('Nothing differs'),

@@ -114,7 +114,9 @@ export const CARD_SCENARIOS = {
     const chat = await open()
     const second = Promise.withResolvers()
     const args = { files: ['a.txt', 'report.pdf'], fields: ['amount'] }
-    const card = await chat.call('squeeze', args, ({ text }) => (text.includes('harvest') ? 'amount: 4,120' : second.promise))
+    const card = await chat.call('squeeze', args, ({ text }) =>
+      text.includes('harvest') ? 'amount: 4,120' : second.promise,
+    )
     await shows(card, 'Reading: 1 of 2 documents done')
     second.resolve('amount: 91,827')
     await shows(card, 'rows: 2 of 2 documents')

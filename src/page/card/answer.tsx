@@ -1,12 +1,12 @@
-import type { SavedClaim } from '../../tools/report.ts'
-import { markCells } from './mark-cells.ts'
 import { type ReactElement, useEffect, useRef, useState } from 'react'
 import Markdown, { type Components, type Options } from 'react-markdown'
 import remarkCjkFriendly from 'remark-cjk-friendly/parseOnly'
 import remarkGfm from 'remark-gfm'
+import type { SavedClaim } from '../../tools/report.ts'
 import { useSay } from '../words/say.ts'
 import type { CallResult } from './call-result.ts'
 import { keepWritten } from './keep-written.ts'
+import { markCells } from './mark-cells.ts'
 import { WebLink } from './web-link.tsx'
 
 /** Answers write "~5 to ~10", and Chinese ones put no space beside their emphasis. */
@@ -28,7 +28,11 @@ const MAX_EMPHASIS_MARKS = 600
 const isTooComplex = (text: string): boolean =>
   text.length > MAX_MARKDOWN_CHARS || DEEP_NESTING.test(text) || text.split(/[*_~]/).length > MAX_EMPHASIS_MARKS
 
-export function Answer({ text, style, doubted }: NonNullable<CallResult['body']> & { doubted: SavedClaim[] }): ReactElement {
+export function Answer({
+  text,
+  style,
+  doubted,
+}: NonNullable<CallResult['body']> & { doubted: SavedClaim[] }): ReactElement {
   const say = useSay()
   const box = useRef<HTMLDivElement>(null)
   const [isWhole, setWhole] = useState(false)

@@ -38,7 +38,9 @@ export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
     ...withBadge('partial', [
       ...(unread.length > 0 ? [say('notice.unread', { places: someOf(unread, Boolean(parts?.moreUnread)) })] : []),
       ...(rows?.searched.length ? [say('notice.rowsSearched', { names: someOf(rows.searched) })] : []),
-      ...(rows?.failed ?? []).map(({ name, why }) => about(name, why === 'no-form' ? say('notice.noForm') : sayAttempt(why, say), say)),
+      ...(rows?.failed ?? []).map(({ name, why }) =>
+        about(name, why === 'no-form' ? say('notice.noForm') : sayAttempt(why, say), say),
+      ),
       ...(parts?.failure ? [sayAttempt(parts.failure, say)] : []),
     ]),
     ...withBadge(

@@ -47,7 +47,12 @@ interface Asking {
   checkIn?: Pick<CheckRequest, 'sources' | 'seen'>
 }
 
-export const withoutModel = (answer: string): Answered => ({ answer, fullChars: answer.length, sources: [], claims: [] })
+export const withoutModel = (answer: string): Answered => ({
+  answer,
+  fullChars: answer.length,
+  sources: [],
+  claims: [],
+})
 
 /** The call's material, with whole sources of our making in place of its own. */
 export function withSources(material: Material, sources: Source[]): Material {
@@ -64,9 +69,13 @@ export function readWith<Result>(
 ): Promise<Result> {
   const { sources, size, chars } = material
   const question = { text: request.question, notices, maxAnswerChars: settings.maxAnswerChars }
-  return read({ ...request, sources, size, chars, question, settings, signal, onProgress, queues, workers }).catch((error) => {
-    throw error instanceof ReadingFailure ? readingError(error.problem, { material, request, settings, modelList }) : error
-  })
+  return read({ ...request, sources, size, chars, question, settings, signal, onProgress, queues, workers }).catch(
+    (error) => {
+      throw error instanceof ReadingFailure
+        ? readingError(error.problem, { material, request, settings, modelList })
+        : error
+    },
+  )
 }
 
 export async function askHelper(call: Call, material: Material, asking: Asking): Promise<Answered> {
@@ -78,11 +87,13 @@ export async function askHelper(call: Call, material: Material, asking: Asking):
   call.onProgress({ stage: 'checking' })
   const counts = [material.foundLines ?? [], asking.counts ?? [], reading.counts ?? []].flat()
   const claims = settings.checkAnswers
-    ? await kit.workers.run('check', { sources, seen, counts, question: request.question, answer }, signal).catch((error) => {
-        // An answer that has been paid for is not thrown away because its check failed.
-        if (signal.aborted || !(error instanceof Failure)) throw error
-        return 'failed' as const
-      })
+    ? await kit.workers
+        .run('check', { sources, seen, counts, question: request.question, answer }, signal)
+        .catch((error) => {
+          // An answer that has been paid for is not thrown away because its check failed.
+          if (signal.aborted || !(error instanceof Failure)) throw error
+          return 'failed' as const
+        })
     : []
   return { answer, fullChars: reading.answer.text.length, reading, sources, claims, queries: reading.queries }
 }

@@ -11,7 +11,8 @@ export async function answerByChanges(call: Call, material: Material): Promise<A
   const { sources, leftOut } = material
   const [before, after] = sources
   if (leftOut.length > 0) throw new LoadingFailure({ code: 'nothing-to-read', leftOut })
-  if (!before || !after || sources.length > 2) throw new ToolFailure({ code: 'needs-two-documents', count: sources.length })
+  if (!before || !after || sources.length > 2)
+    throw new ToolFailure({ code: 'needs-two-documents', count: sources.length })
   call.onProgress({ stage: 'comparing' })
   const found = await call.kit.workers.run('changes', { before, after }, call.signal)
   if ('unrelated' in found) throw new ToolFailure({ code: 'unrelated-documents' })

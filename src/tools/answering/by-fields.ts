@@ -23,8 +23,11 @@ export async function answerByFields(call: Call, material: Material, fields: str
   // A misspelt column must not cost a request for every document.
   if (sql) await runQuery(call, [emptyTable(fields)], sql)
 
-  const { rows, table, helper, skipped, readChars } = await readWith(call, { ...material, sources }, extractNotices(request), (reading) =>
-    readByFields({ ...reading, fields, forSql: Boolean(sql) }),
+  const { rows, table, helper, skipped, readChars } = await readWith(
+    call,
+    { ...material, sources },
+    extractNotices(request),
+    (reading) => readByFields({ ...reading, fields, forSql: Boolean(sql) }),
   )
   const nameOf = ({ source }: FieldRow): string => (sources[source] as Source).label
   const text = unpackText(table.utf8).trimEnd()
@@ -61,7 +64,9 @@ function joinedClaims(cells: Answered, result: Answered): Pick<Answered, 'source
   const sources = [...cells.sources, ...result.sources]
   if (cells.claims === 'failed' || result.claims === 'failed') return { sources, claims: 'failed' }
   const later = result.claims.map((claim) =>
-    'evidence' in claim ? { ...claim, evidence: { ...claim.evidence, source: claim.evidence.source + cells.sources.length } } : claim,
+    'evidence' in claim
+      ? { ...claim, evidence: { ...claim.evidence, source: claim.evidence.source + cells.sources.length } }
+      : claim,
   )
   return { sources, claims: [...later, ...cells.claims] }
 }

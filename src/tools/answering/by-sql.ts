@@ -8,7 +8,11 @@ import { noticesForHelper, resultNotice } from '../wording/notices.ts'
 import { queryError } from '../wording/query.ts'
 import { type Answered, askHelper, type Call, withoutModel, withSources } from './ask-helper.ts'
 
-export async function runQuery({ kit, signal, onProgress }: Call, sources: Source[], sql: string): Promise<QueryResult> {
+export async function runQuery(
+  { kit, signal, onProgress }: Call,
+  sources: Source[],
+  sql: string,
+): Promise<QueryResult> {
   onProgress({ stage: 'querying' })
   const outcome = await kit.workers.run('query', { sources, sql }, signal)
   if ('fault' in outcome) throw queryError(outcome.fault)

@@ -18,7 +18,9 @@ export function describeRows({ total, read, searched, failed }: RowsReport, leng
       some.map((name) => named(name, 80)),
       length,
     )
-  const byCause = Map.groupBy(failed, ({ why }) => (why === 'no-form' ? 'the reply fitted no form' : describeAttempt(why)))
+  const byCause = Map.groupBy(failed, ({ why }) =>
+    why === 'no-form' ? 'the reply fitted no form' : describeAttempt(why),
+  )
   const failures = [...byCause].map(([cause, rows]) => `${names(rows.map(({ name }) => name))} (${cause})`)
   return [
     `${formatCount(read)} of ${countOf(total, 'document')} got a row`,

@@ -1,10 +1,10 @@
-import { describeChanges, describeRows } from './many-documents.ts'
 import { clip, countOf, describeShare, formatCount, oneLine, sum } from '../../common/text.ts'
 import type { Basis } from '../../reading/ranking/choose.ts'
 import type { Report, StatusReason } from '../report.ts'
 import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines } from './evidence.ts'
 import { describeFiles } from './files.ts'
+import { describeChanges, describeRows } from './many-documents.ts'
 import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
 import {
   describeWhere,
