@@ -99,14 +99,14 @@ const queryReport = ({ sql, result: { rowCount, used } }: Query): QueryReport =>
 })
 
 function originOf(
-  { label, container, fromWeb, isDerived, document }: Source,
+  { label, path, container, fromWeb, isDerived, document }: Source,
   { unit, first }: Evidence,
 ): Where['origin'] {
   if (isDerived) return undefined
-  if (fromWeb) return { url: container ?? label }
+  if (fromWeb) return { url: path ?? container ?? label }
   // The lines of a converted file are ours, and would mislead in an editor.
   const hasOwnLines = !container && document.isVerbatim && unit === 'line'
-  return { path: container ?? label, line: hasOwnLines ? first : undefined }
+  return { path: path ?? container ?? label, line: hasOwnLines ? first : undefined }
 }
 
 function* statusReasonsOf(

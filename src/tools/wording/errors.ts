@@ -1,6 +1,6 @@
 import { Failure } from '../../common/failure.ts'
 import type { CancelProblem } from '../../common/scope.ts'
-import { messageOf } from '../../common/text.ts'
+import { formatCount, messageOf } from '../../common/text.ts'
 import type { LoadingProblem } from '../../loading/problems.ts'
 import type { WorkerProblem } from '../../workers/protocol.ts'
 import type { RequestProblem, SetupProblem } from '../problems.ts'
@@ -57,6 +57,25 @@ function explain(problem: RequestProblem | SetupProblem | LoadingProblem | Cance
       return wrong(`\`${problem.name}\` must be ${problem.expected}`, 'Correct it and call again')
     case 'no-prompt':
       return wrong('`prompt` is missing', 'Put your question about the material in `prompt`')
+    case 'diff-with':
+      return wrong(`\`diff\` does not go with \`${problem.other}\``, 'Leave one of them out')
+    case 'needs-two-documents':
+      return wrong(
+        `\`diff\` compares two documents, and the call holds ${formatCount(problem.count)}`,
+        'Name the older one and then the newer one',
+      )
+    case 'unrelated-documents':
+      return {
+        kind: 'SOURCE PROBLEM',
+        what: 'the two documents share almost no text, so they are not versions of each other',
+        next: 'Check the names, or leave `diff` out to have both read',
+      }
+    case 'too-many-rows':
+      return {
+        kind: 'TOO BIG',
+        what: `${formatCount(problem.count)} documents are over the limit of ${formatCount(problem.limit)} for \`fields\``,
+        next: 'Narrow them with a glob or `find`, or spread them over several calls',
+      }
     case 'no-source':
       return wrong(
         'there is nothing to read',

@@ -25,6 +25,14 @@ const describeSelection = ({ pages, lines }: Selection): string[] => [
 export const resultNotice = (sql: string, rowCount: number): string =>
   `The material is the result, ${countOf(rowCount, 'row')}, of this query on the sources: ${oneLine(sql, MAX_SQL_CHARS)}`
 
+export function extractNotices({ pages, filter }: Pick<SqueezeRequest, 'pages' | 'filter'>): string[] {
+  const narrowing = [
+    ...describeSelection({ pages, lines: filter.lines }),
+    ...(filter.find === undefined ? [] : [`the text around each match of ${describeFind(filter.find)}`]),
+  ]
+  return narrowing.length > 0 ? [`The material is only an extract: ${narrowing.join('; ')}.`] : []
+}
+
 /** Tells the helper what it is not seeing, so that it does not take a gap for an absence. */
 export function noticesForHelper({ sources, leftOut, files }: Material, { pages, filter }: SqueezeRequest): string[] {
   const nameOf = ({ label }: { label: string }): string => JSON.stringify(named(label))
@@ -33,10 +41,6 @@ export function noticesForHelper({ sources, leftOut, files }: Material, { pages,
     const chosen = describeSelection({ pages: source.selection?.pages ?? pages, lines: source.filter.lines })
     return chosen.length > 0 ? `${nameOf(source)} is only an extract: ${chosen.join('; ')}.` : []
   })
-  const narrowing = [
-    ...(hasEndings ? [] : describeSelection({ pages, lines: filter.lines })),
-    ...(filter.find === undefined ? [] : [`the text around each match of ${describeFind(filter.find)}`]),
-  ]
   const unread = files?.leftOut.filter(isLoss) ?? []
   return [
     // The reasons are left out, because they can quote a stranger's server.
@@ -47,7 +51,7 @@ export function noticesForHelper({ sources, leftOut, files }: Material, { pages,
       ? [`These files could not be read and are missing from the material: ${describeSkipped({ leftOut: unread })}.`]
       : []),
     ...extracts,
-    ...(narrowing.length > 0 ? [`The material is only an extract: ${narrowing.join('; ')}.`] : []),
+    ...extractNotices(hasEndings ? { filter: { find: filter.find } } : { pages, filter }),
     ...sources
       .flatMap(({ label, document: { recognised } }) =>
         recognised ? `Read by OCR, which may misread: ${pageList(recognised)} of ${nameOf({ label })}.` : [],
