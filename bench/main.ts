@@ -19,6 +19,8 @@ const SECTIONS = [
   'long-pdfs',
   'search',
   'sql',
+  'fields',
+  'diff',
   'checking',
   'task',
   'soak',

@@ -20,7 +20,7 @@ export type PageUnit = 'page' | 'slide' | 'sheet'
 /** It starts with its own mark or heading line. A heading's section ends at the next heading of any level. */
 export interface Section extends Span {
   unit: PageUnit | 'cell' | 'heading'
-  /** Counted from 1 in the whole file. A heading has none. */
+  /** Counted from 1 in the whole file. A heading has none, unless it opens a message of a mailbox. */
   number?: number
   title?: string
   /** Of a heading, from 1. */

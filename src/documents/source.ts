@@ -12,7 +12,7 @@ export interface Selection {
 /** One document of a call, and what the call asked to have read of it. */
 export interface Source {
   label: string
-  /** Where the label has an ending such as "#pages=3": the file or address to open, which for a member is its archive. */
+  /** The file or address to open, where the label names a piece of it, such as "#pages=3" or a message. */
   path?: string
   /** What that ending asks for. It is already part of `document` and `filter`. */
   selection?: Selection

@@ -6,7 +6,11 @@ import { helperOn, squeeze } from '../support/real-host.ts'
 
 const cveOf = (release) => (release % 3 === 0 ? `CVE-2024-${21_000 + release}` : undefined)
 const notes = (release) =>
-  [`# Release 2.${release}.0`, ...proseLines(3000), cveOf(release) ? `Fixes ${cveOf(release)} in the parser.` : ''].join('\n')
+  [
+    `# Release 2.${release}.0`,
+    ...proseLines(3000),
+    cveOf(release) ? `Fixes ${cveOf(release)} in the parser.` : '',
+  ].join('\n')
 const RELEASES = Array.from({ length: 30 }, (_, index) => index + 1)
 const LICENCE = readFileSync('LICENSE', 'utf8')
 const files = {

@@ -26,6 +26,7 @@ export function messagesOf(source: Source): Source[] | undefined {
     return {
       ...source,
       label: `${source.label} (message ${number})`,
+      path: source.path ?? source.container ?? source.label,
       document,
       filter: isWhole(source) ? {} : { lines },
     }
