@@ -18,13 +18,16 @@ const files = {
   'old.txt': LICENCE,
   'new.txt': LICENCE.replace('free of charge', 'for a yearly fee').replace(/(?<=\S)\n(?=\S)/g, ' '),
 }
-const helper = ({ text }) =>
+const replyTo = (text) =>
   text.includes('yearly fee')
     ? 'Use was "free of charge" and is now "for a yearly fee".'
     : `CVE: ${/CVE-2024-\d+/.exec(text)?.[0] ?? 'not stated'}`
 
 test('lists a fact from every document of a folder, and compares two licences', async () => {
-  const dsh = await startInstalled({ models: [helperOn('one', 'tiny')] }, { files, helper })
+  const dsh = await startInstalled(
+    { models: [helperOn('one', 'tiny')] },
+    { files, helper: ({ text }) => ({ text: replyTo(text) }) },
+  )
   const [listed, compared] = await dsh.turn(
     squeeze({ file: 'notes', fields: ['CVE'] }),
     squeeze({ files: ['old.txt', 'new.txt'], diff: true }),
