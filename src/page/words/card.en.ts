@@ -107,6 +107,7 @@ export const cardEn = {
   'notice.read.search': '{share} of the material was read: the passages that best match the search.',
   'notice.read.question': '{share} of the material was read: the passages that best match the question.',
   'notice.read.rarity': '{share} of the log was read: its rarest lines, errors first.',
+  'notice.read.structure': 'Only {share} was read: the outline and the openings of sections.',
   'notice.read.spread': '{share} of the material was read, in passages spread evenly.',
   'notice.noMatch': 'Nothing matched the search.',
   'notice.unread': 'Unread, in whole or in part: {places}',

@@ -109,6 +109,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'notice.read.search': '只阅读了材料的 {share}，即与检索词最相关的段落。',
   'notice.read.question': '只阅读了材料的 {share}，即与问题最相关的段落。',
   'notice.read.rarity': '只阅读了日志的 {share}，即最少见的行，错误优先。',
+  'notice.read.structure': '只读取了 {share}：大纲和各节的开头。',
   'notice.read.spread': '只阅读了材料的 {share}，各段落均匀抽取。',
   'notice.noMatch': '没有与检索词匹配的内容。',
   'notice.unread': '全部或部分未读：{places}',

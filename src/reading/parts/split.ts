@@ -35,6 +35,8 @@ interface Split {
   partsNeeded: number
   /** Set where passages had to be chosen. */
   basis?: Basis
+  /** Whether passages had to be chosen by words that found nothing, or next to nothing. */
+  isWeak: boolean
   /** How many records of a log are shown only by one like them. */
   folded?: number
 }
@@ -56,12 +58,13 @@ export function splitMaterial({ sources, room, maxParts, within, ...wanted }: Sp
     return {
       parts: (tidy.length === partsNeeded ? tidy : tight).map((group) => buildPart(opened, packer, group)),
       partsNeeded,
+      isWeak: false,
     }
   }
   const choosing = new Packer(opened, room, true)
-  const { parts, basis } = chooseParts(narrowed, choosing, room, maxParts, wanted)
+  const { parts, basis, isWeak } = chooseParts(narrowed, choosing, room, maxParts, wanted)
   const folded = sum(parts.flat().map(({ standsFor = 1 }) => standsFor - 1))
-  return { parts: parts.map((group) => buildPart(opened, choosing, group)), partsNeeded, basis, folded }
+  return { parts: parts.map((group) => buildPart(opened, choosing, group)), partsNeeded, basis, isWeak, folded }
 }
 
 export function joinExtents(extents: Extent[]): Extent {

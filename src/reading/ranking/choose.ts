@@ -5,11 +5,11 @@ import type { Packer } from '../parts/packing.ts'
 import type { Passage } from '../parts/passages.ts'
 import { foldLog } from './fold.ts'
 import { scoreTerms } from './scores.ts'
-import { termsOf, type Wanted } from './terms.ts'
+import { asksForSummary, type Term, termsOf, type Wanted } from './terms.ts'
 import { type Unit, unitsOf } from './units.ts'
 
-/** What decided which passages are read. `rarity` is for a log in which no word was found. */
-export type Basis = 'search' | 'question' | 'rarity' | 'spread'
+/** What decided which passages are read. `rarity` is for a log in which no word was found, `structure` for a summary. */
+export type Basis = 'search' | 'question' | 'rarity' | 'structure' | 'spread'
 
 /** A match lends this share of its score to the fragments beside it, where its statement may begin or end. */
 const NEIGHBOUR_SHARE = 0.3
@@ -29,7 +29,7 @@ export function chooseParts(
   room: Size,
   maxParts: number,
   wanted: Wanted,
-): { parts: Passage[][]; basis: Basis } {
+): { parts: Passage[][]; basis: Basis; isWeak: boolean } {
   const units = sources.flatMap((source, index) =>
     source.view.document.isLog ? foldLog(source, index, room, wanted) : unitsOf(source, index, room),
   )
@@ -46,6 +46,8 @@ export function chooseParts(
       : units.some(({ prior }) => prior > 0)
         ? 'rarity'
         : 'spread'
+  const isWeak =
+    basis !== 'rarity' && !asksForSummary(wanted.question) && (basis === 'spread' || findsLittle(terms, termScores))
   const { order, scoring } = rank(units, matchesSearch || matchesQuestion ? termScores : [])
   // What matches nothing that was searched for would only cost tokens.
   const candidates = basis === 'search' ? order.slice(0, scoring) : order
@@ -63,7 +65,18 @@ export function chooseParts(
   const chosen = candidates.slice(0, fitting)
   for (const filler of candidates.slice(fitting + 1, fitting + 1 + FILLERS))
     if (fits([...chosen, filler])) chosen.push(filler)
-  return { parts: pack(chosen).slice(0, maxParts), basis }
+  return { parts: pack(chosen).slice(0, maxParts), basis, isWeak }
+}
+
+/** Whether no phrase is found whole, and under half of the words. A year is found in any language, so it proves nothing. */
+function findsLittle(terms: Term[], termScores: Map<number, number>[]): boolean {
+  const found = new Set(termScores.flatMap((scores) => [...scores.keys()].map((index) => terms[index])))
+  const isSearched = terms.some(({ isFromSearch }) => isFromSearch)
+  const asked = terms.filter(({ text, isFromSearch }) => isFromSearch === isSearched && /\p{L}/u.test(text))
+  if (asked.length === 0) return !terms.some((term) => term.isFromSearch === isSearched && found.has(term))
+  if (asked.some((term) => term.isPhrase && found.has(term))) return false
+  const words = asked.filter(({ isWord }) => isWord)
+  return words.filter((word) => found.has(word)).length < Math.max(1, words.length / 2)
 }
 
 /** The units' indexes, the best first, and how many of them score at all. */

@@ -12,6 +12,10 @@ export interface Term {
   text: string
   weight: number
   isFromSearch: boolean
+  /** Whether it is the whole of a phrase that was searched for. */
+  isPhrase: boolean
+  /** Whether it is one word of a phrase or of the question. A phrase of one word is both. */
+  isWord: boolean
 }
 
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu')
@@ -50,7 +54,9 @@ export function termsOf({ question, search = [] }: Wanted): Term[] {
     const edge = (character = ''): string => (character.search(UNSPACED_RUN) === 0 ? '' : ' ')
     const isOpen = words.length > SHORT_WORD_CHARS && !/\d$/.test(words)
     const text = edge(words[0]) + words + (isOpen ? '' : edge(words.at(-1)))
-    if (words && !terms.has(text)) terms.set(text, { text, weight, isFromSearch })
+    const isPhrase = isFromSearch && weight === WEIGHTS.phrase
+    const term = terms.get(text) ?? { text, weight, isFromSearch, isPhrase, isWord: false }
+    if (words) terms.set(text, { ...term, isWord: term.isWord || !isPhrase })
   }
   for (const phrase of search) add(phrase, WEIGHTS.phrase, true)
   for (const word of search.flatMap(wordsOf)) add(word, WEIGHTS.wordOfPhrase, true)

@@ -26,6 +26,7 @@ export interface Worded {
 }
 
 const CHOSEN: Record<Basis, string> = {
+  structure: 'the outline and the openings of sections',
   search:
     'the passages that best match `search`; if the answer is not there, search for other words, or use `find` or `split`',
   question:
