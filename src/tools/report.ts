@@ -61,8 +61,23 @@ export interface Report extends SourceNotes {
   queries?: QueryReport[]
   rows?: RowsReport
   changes?: ChangesReport
+  links?: LinksReport
+  /** A web page's content is its links, and the call did not follow them. */
+  suggestsFollow?: true
   /** Arguments that were given and have no effect. */
   ignored: { thinking: string[]; split: boolean; find?: boolean }
+}
+
+export type UnreadLink = 'failed' | 'over-follow' | 'over-limit' | 'disallowed' | 'no-robots' | 'led-away'
+
+/** What came of `follow`. It holds only counts, so it stays small however many links a page has. */
+export interface LinksReport {
+  read: number
+  /** The pages of the same site that were linked to: those read and those unread. */
+  total: number
+  unread: { reason: UnreadLink; count: number }[]
+  /** Links to other sites. */
+  elsewhere: number
 }
 
 export interface RowsReport {

@@ -7,7 +7,7 @@ const LINE = /[^\n\r\v\f\u0085\u2028\u2029]+/g
 /** What takes no room or shows nothing, and Markdown's emphasis. */
 const PADDING = /[\p{Z}\p{C}\p{M}\p{DI}\u2800*_`#~]/gu
 const STATUS_OPENING =
-  /^(?:(?:Error:)?[Ss][Qq][Uu][Ee][Ee][Zz][Ee][A-Z]{0,20}|FALLBACK|PARTS|FILES|FOUND|QUERY|ROWS|DIFF|OCR|CHECKED|CALCULATED|CONTRADICTED|UNVERIFIED|WARNING|Note|Leftout):/
+  /^(?:(?:Error:)?[Ss][Qq][Uu][Ee][Ee][Zz][Ee][A-Z]{0,20}|FALLBACK|PARTS|FILES|FOUND|QUERY|ROWS|DIFF|LINKS|OCR|CHECKED|CALCULATED|CONTRADICTED|UNVERIFIED|WARNING|Note|Leftout):/
 
 const looksLikeStatus = (line: string): boolean =>
   STATUS_OPENING.test(stripVTControlCharacters(line).normalize('NFKD').replace(PADDING, ''))

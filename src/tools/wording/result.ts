@@ -4,6 +4,7 @@ import type { Report, StatusReason } from '../report.ts'
 import { CUT_MARK, withoutForgedStatus } from './answer.ts'
 import { checkLines } from './evidence.ts'
 import { describeFiles } from './files.ts'
+import { describeLinks } from './links.ts'
 import { describeChanges, describeRows } from './many-documents.ts'
 import { CUT_SHORT, describeAttempt, describeModelProblem } from './model-errors.ts'
 import {
@@ -127,6 +128,7 @@ function furtherLines(report: Report, length: number): string[] {
     ),
     ...line('ROWS', report.rows ? describeRows(report.rows, length) : []),
     ...line('DIFF', report.changes ? [describeChanges(report.changes)] : []),
+    ...line('LINKS', describeLinks(report)),
     ...line('OCR', describeOcr(report, length)),
     ...checkLines(claims, length),
     ...line('WARNING', describeWarnings(report, length)),
