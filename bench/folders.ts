@@ -9,6 +9,7 @@ import { loadPlugin } from '../test/support/plugin-host.ts'
 import { longestStall, note, report, reportRatio, timeSideBySide } from './report.ts'
 
 const FILES = 2000
+const SEARCHED_FILES = 20_000
 const FILES_PER_FOLDER = 20
 const LINES_PER_FILE = 40
 const ROUNDS = 5
@@ -55,8 +56,8 @@ export async function run({ packed, scratch }) {
   let written = 0
   const fresh = (count) => writeFolder(join(scratch, `folder-${written++}`), count)
   const freshForEachRound = (count) => Promise.all(Array.from({ length: ROUNDS }, () => fresh(count)))
-  async function ask({ top, count }) {
-    const { files } = (await host.squeeze({ file: top, find: NEEDLE })).report
+  async function ask({ top, count }, how = { find: NEEDLE }) {
+    const { files } = (await host.squeeze({ file: top, ...how })).report
     const searched = files.read + files.leftOut.find(({ reason }) => reason === 'no-match').count
     if (searched !== count) throw new Error(`Only ${searched} of ${count} files were loaded.`)
   }
@@ -74,6 +75,11 @@ export async function run({ packed, scratch }) {
 
   const sizes = [await freshForEachRound(MAX_FILES), await freshForEachRound(MAX_FILES / 10)]
   reportRatio(`${MAX_FILES} files against a tenth of them`, await timeSideBySide(sizes.map(askNext), ROUNDS), 12)
+
+  const large = await fresh(SEARCHED_FILES)
+  const search = async () => stalls.push(await longestStall(() => ask(large, { search: [NEEDLE] })))
+  const searchTimes = await timeSideBySide([search, () => listAndRead(fs, large)], 1)
+  reportRatio(`a search of ${SEARCHED_FILES} files, against listing and reading them`, searchTimes, 2)
 
   await askNext([await makeLargeRepository(await fresh(FILES_PER_FOLDER))])()
   note(`longest stall with ${TRACKED_FILES} files in git's index`, `${Math.round(stalls.at(-1))} ms`)

@@ -15,5 +15,7 @@ export const MAX_DOWNLOAD_BYTES = 25 * 2 ** 20
 
 /** For a folder, a glob or an archive. */
 export const MAX_FILES = 5000
+/** With `find`, `search` or `sql`, which show a helper only a little of them. */
+export const MAX_SEARCHED_FILES = 50_000
 export const MAX_TEXT_BYTES = 200 * 2 ** 20
 export const MAX_DEPTH = 3

@@ -11,7 +11,8 @@ import type { DocumentCache } from './document-cache.ts'
 import type { MemoryBudget, MemoryShare } from './memory-budget.ts'
 import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
 import type { Scan, ScanReader } from './scan-reader.ts'
-import type { Wanted } from './unpack.ts'
+import type { Sieve } from './sieve.ts'
+import type { Entry, Postponed, Wanted } from './unpack.ts'
 import type { Needs, Room } from './unpack-budget.ts'
 
 export interface FetcherParts {
@@ -22,6 +23,8 @@ export interface FetcherParts {
 
 interface FetchRequest {
   links: boolean
+  /** For each source. */
+  maxFiles?: number
   settings: { ocrPages: number }
   signal: AbortSignal
   onProgress: OnProgress
@@ -42,7 +45,7 @@ type Outcome = { label: string; container?: string; document: PackedDocument } |
 export type Opened = Outcome & { scan?: Scan }
 
 /** With its place among the files of its source. */
-type Ranked = Fetchable & { rank: number }
+type Ranked = Fetchable & { rank: number } & Pick<Wanted, 'maxFiles'>
 
 /** A file that was fetched, and either converted or found to need more room. */
 interface Tried {
@@ -60,6 +63,11 @@ interface Opening {
   files: number
   listed: number
   textBytes: number
+  sieve?: Sieve
+  /** The part of `textBytes` that the sieve answers for. */
+  sieveBytes: number
+  /** Whether it is known from the start that files are to be dropped. */
+  siftsAtOnce: boolean
   /** Those that OCR may yet reach, in order. */
   scans: { entry: Opened; scan: Scan; rank: number }[]
 }
@@ -119,10 +127,12 @@ export class Fetcher {
   }
 
   /** What each file of one source holds, in order. A member's label is its path under that of its archive. */
-  open(fetchables: Fetchable[], pages?: Range[]): Promise<Opened[]> {
+  open(fetchables: Fetchable[], pages?: Range[], sieve?: Sieve): Promise<Opened[]> {
     this.#files.total += fetchables.length
     return inScope([this.#request.signal], async (signal) => {
-      const source = { pages, signal, files: 0, listed: 0, textBytes: 0, scans: [] }
+      // A search of a source that fits is left to the ranking, which has a use for files without the phrases too.
+      const siftsAtOnce = fetchables.length > (sieve && 'find' in sieve.sought ? 1 : MAX_FILES)
+      const source = { pages, signal, files: 0, listed: 0, textBytes: 0, scans: [], sieve, sieveBytes: 0, siftsAtOnce }
       const ranked = fetchables.map((fetchable, rank) => ({ ...fetchable, rank }))
       try {
         const batches = batchesOf(ranked).map((batch) => this.#batches.add(() => this.#try(batch, source), { signal }))
@@ -130,7 +140,10 @@ export class Fetcher {
         const opened = tried.map((each) =>
           each.needs ? this.#large.add(() => this.#openLarge(each, source), { signal }) : each.opened,
         )
-        return (await Promise.all(opened)).flat()
+        const lists = await Promise.all(opened)
+        sieve?.trim()
+        this.#countSieve(source)
+        return lists.flat().filter((each) => !sieve?.setAside.has(each))
       } catch (error) {
         // The text of a source that is refused does not count against the others.
         this.#textBytes -= source.textBytes
@@ -195,9 +208,17 @@ export class Fetcher {
         this.#keepScans(each, source)
         if (!each.needs) this.#files.done++
       }
-      keptBytes = sum(
-        tried.map(({ opened, waitingBytes = 0 }) => textBytesOf(opened) + scanBytesOf(opened) + waitingBytes),
-      )
+      const lists = tried.map(({ opened }) => opened)
+      const textBytes = sum(lists.map(textBytesOf))
+      keptBytes = sum(tried.map(({ opened, waitingBytes = 0 }) => scanBytesOf(opened) + waitingBytes))
+      if (source.sieve) {
+        const isLarge = source.files > MAX_FILES || this.#textBytes + textBytes > MAX_TEXT_BYTES
+        const sifting = source.sieve.add(lists, source.siftsAtOnce || isLarge, signal)
+        // Counted on both sides of the wait, since other batches go by the count meanwhile.
+        await Promise.all([sifting, (async () => this.#countSieve(source))()])
+        signal.throwIfAborted()
+        this.#countSieve(source)
+      } else keptBytes += textBytes
       return tried
     } finally {
       this.#memory.adjust(keptBytes - reservedBytes)
@@ -206,15 +227,29 @@ export class Fetcher {
 
   /** Adds a file to what its source and the call hold, or with -1 takes it off again. */
   #count({ opened, needs }: Tried, source: Opening, sign: 1 | -1): void {
-    const textBytes = sign * (needs?.textBytes ?? textBytesOf(opened))
+    const textBytes = sign * (needs?.textBytes ?? (source.sieve ? 0 : textBytesOf(opened)))
     const files =
       needs?.files ??
       opened.filter((each) => !('problem' in each && ['excluded', 'lost-rest'].includes(each.problem.code))).length
     source.files += sign * files
     source.listed += sign * opened.length
+    const { maxFiles = MAX_FILES } = this.#request
+    if (source.files > maxFiles || source.listed > MAX_LISTED * (maxFiles / MAX_FILES))
+      throw new SourceFailure({ code: 'too-many-files' })
+    this.#countText(source, textBytes)
+  }
+
+  #countSieve(source: Opening): void {
+    const added = (source.sieve?.bytes ?? 0) - source.sieveBytes
+    if (added === 0) return
+    source.sieveBytes += added
+    this.#memory.adjust(added)
+    this.#countText(source, added)
+  }
+
+  #countText(source: Opening, textBytes: number): void {
     source.textBytes += textBytes
     this.#textBytes += textBytes
-    if (source.files > MAX_FILES || source.listed > MAX_LISTED) throw new SourceFailure({ code: 'too-many-files' })
     if (this.#textBytes > MAX_TEXT_BYTES)
       throw new LoadingFailure({ code: 'too-much-text', limitBytes: MAX_TEXT_BYTES })
   }
@@ -235,16 +270,19 @@ export class Fetcher {
   }
 
   async #convert(files: { fetchable: Ranked; input: Wanted }[], room: Room, source: Opening): Promise<Tried[]> {
-    const { links, onProgress } = this.#request
+    const { links, maxFiles, onProgress } = this.#request
     const { pages } = source
     if (files.length === 0) return []
     try {
-      const inputs = files.map(({ input }) => input)
+      const inputs = files.map(({ input, fetchable }) => ({ ...input, maxFiles: fetchable.maxFiles }))
       const entries = await this.#documents.open({ inputs, pages, links, room }, source.signal, onProgress)
-      return files.map(({ fetchable, input }, index): Tried => {
-        const { label } = fetchable
+      return files.map(({ fetchable: first, input }, index): Tried => {
+        const { label } = first
         const held = entries[index] ?? []
-        const needs = held.find((entry) => 'needs' in entry)?.needs
+        // Only an archive that needs the higher limit is given it, so that all else is cached alike for every call.
+        const isRaised = maxFiles !== first.maxFiles && held.some(hasTooManyFiles)
+        const fetchable = isRaised ? { ...first, maxFiles } : first
+        const needs = isRaised ? { bytes: 0, files: 0, textBytes: 0 } : held.find((entry) => 'needs' in entry)?.needs
         if (needs && !fetchable.isDownload) return { fetchable, opened: [], needs }
         if (needs) {
           const kept = { ...fetchable, maxBytes: 0, fetch: async () => input }
@@ -271,6 +309,9 @@ const failed = (fetchable: Ranked, error: unknown, signal: AbortSignal): Tried =
   fetchable,
   opened: [{ label: fetchable.label, problem: loadProblemOf(error, signal) }],
 })
+
+const hasTooManyFiles = (entry: Entry | Postponed): boolean =>
+  'problem' in entry && entry.problem.code === 'archive-over-limit' && entry.problem.limit === 'files'
 
 const placeOf = ({ label, container }: { label: string; container?: string }): { label: string; container?: string } =>
   container ? { label, container } : { label }

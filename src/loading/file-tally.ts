@@ -26,6 +26,8 @@ export interface FileTally {
   leftOut: SkippedFiles[]
   /** Credentials that were masked in the files read. */
   masked?: number
+  /** Files that match a search, and were let go for better matches. */
+  setAside?: number
 }
 
 export interface SkippedFiles {

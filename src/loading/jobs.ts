@@ -9,6 +9,7 @@ import { packPages } from '../formats/paged/paged.ts'
 import type { PageRange } from '../formats/pdf/convert-pdf.ts'
 import type { OnPlace } from '../workers/protocol.ts'
 import type { Assembled, AssemblyRequest } from './assemble-entry.ts'
+import type { Sifted, SiftRequest } from './sift.ts'
 import type { Entry, Postponed, Unfinished, Wanted } from './unpack.ts'
 import type { Room } from './unpack-budget.ts'
 
@@ -28,6 +29,7 @@ export type LoadingJobs = {
   readRange(range: PageRange, onPage: () => void): Promise<Uint8Array>
   recognise(page: ScannedPage): Promise<Uint8Array>
   assemble(request: AssemblyRequest): Promise<Assembled>
+  sift(request: SiftRequest): Promise<Sifted[]>
   measure(sources: Source[]): (Measure | { problem: DocumentProblem })[]
   excerpt(request: ExcerptRequest): Excerpt
   excerpts: typeof takeExcerpts
@@ -64,6 +66,7 @@ export const loadingJobs = (assets: Assets): LoadingJobs => ({
   readRange: async (range, onPage) => (await import('../formats/pdf/convert-pdf.ts')).readRange(range, assets, onPage),
   recognise: recognitionJob(assets),
   assemble: async (request) => (await import('./assemble-entry.ts')).assembleEntry(request),
+  sift: async (request) => (await import('./sift.ts')).sift(request),
   measure: (sources) =>
     sources.map((source) => {
       try {

@@ -1,8 +1,9 @@
 import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
-import { MAX_DOWNLOAD_BYTES } from '../common/input.ts'
+import { MAX_DOWNLOAD_BYTES, MAX_SEARCHED_FILES } from '../common/input.ts'
 import type { OnProgress } from '../common/progress.ts'
 import type { Range } from '../documents/document.ts'
+import type { Filter } from '../documents/selection.ts'
 import type { Selection, Source } from '../documents/source.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { DownloadQueue } from '../sources/download-queue.ts'
@@ -10,18 +11,27 @@ import { parseEnding, splitEnding } from '../sources/ending.ts'
 import { type Location, locate } from '../sources/locate.ts'
 import { SourceFailure } from '../sources/problems.ts'
 import { type FileResolver, labelOf, type SourceName } from '../sources/source.ts'
+import type { JobRunner } from '../workers/protocol.ts'
 import { type Fetchable, Fetcher, type FetcherParts, fetchableFile, type Opened } from './fetcher.ts'
 import { tallyFiles } from './file-tally.ts'
+import type { LoadingJobs } from './jobs.ts'
 import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
+import { Sieve } from './sieve.ts'
+import type { Sought } from './sift.ts'
 
 interface LoadingParts extends FetcherParts {
   downloads: DownloadQueue
+  workers: JobRunner<LoadingJobs>
 }
 
 interface LoadRequest {
   sources: SourceName[]
   pages?: Range[]
   links: boolean
+  filter?: Filter
+  search?: string[]
+  sql?: string
+  fields?: string[]
   /** Whether an argument was given that makes sense for one document only. */
   needsOneSource: boolean
   settings: Settings
@@ -40,11 +50,14 @@ export interface Loaded {
   selection?: Selection
   /** Set for a folder, a glob, an archive or a mail with attachments: its files that gave no document. */
   skipped?: LeftOut[]
+  /** How many files that match a search were let go for better matches. */
+  setAside?: number
 }
 
 type OpenedSource = Pick<Loaded, 'label' | 'fromWeb' | 'selection'> & {
   opened: Opened[]
   isCollection: boolean
+  sieve?: Sieve
   ending?: string
 }
 
@@ -59,7 +72,10 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
   if (needsOneSource && withoutEnding.length > 1)
     throw new LoadingFailure({ code: 'needs-one-source', count: located.length })
 
-  const fetcher = new Fetcher(parts, request)
+  const maxFiles = maxFilesOf(request)
+  const fetcher = new Fetcher(parts, { ...request, maxFiles })
+  const sought = soughtBy(request)
+  const newSieve = (): Sieve | undefined => sought && new Sieve(parts.workers, sought)
   const claimed = new Set(
     located.flatMap((each) => ('entry' in each && !each.member && !each.ending ? each.entry.realPath : [])),
   )
@@ -71,19 +87,22 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
       'url' in source
         ? downloadable(source.url, parts, request)
         : fetchableFile(source.path, source.entry, { isNamed: true, only: source.member }, signal)
-    const opened = await fetcher.open([fetchable], selection?.pages ?? request.pages)
+    const sieve = selection ? undefined : newSieve()
+    const opened = await fetcher.open([fetchable], selection?.pages ?? request.pages, sieve)
     const label = 'member' in source && source.member ? `${source.path}/${source.member}` : fetchable.label
     const isCollection = opened.some((each) => each.label !== label && each.label !== fetchable.label)
-    return { label, fromWeb: 'url' in source, opened, isCollection, ending: source.ending, selection }
+    return { label, fromWeb: 'url' in source, opened, isCollection, ending: source.ending, selection, sieve }
   }
   const open = async (source: Located): Promise<OpenedSource> => {
     const { label } = source
     if ('entry' in source && source.entry.type === 'directory') {
       const { files, skipped } = await walks.add(() => filesIn(source, claimed, request))
+      const sieve = newSieve()
       return {
         label,
+        sieve,
         fromWeb: false,
-        opened: [...(await fetcher.open(files, request.pages)), ...skipped],
+        opened: [...(await fetcher.open(files, request.pages, sieve)), ...skipped],
         isCollection: true,
       }
     }
@@ -112,10 +131,27 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
   return needsOneSource ? loaded.map((each) => ('problem' in each ? each : requireOneDocument(each))) : loaded
 }
 
-function collect({ label, fromWeb, opened, isCollection }: OpenedSource): Loaded {
+const maxFilesOf = ({ filter, search, sql }: LoadRequest): number | undefined =>
+  (filter?.find ?? search ?? sql) === undefined ? undefined : MAX_SEARCHED_FILES
+
+/** What a file must hold to be kept. A query needs every file, and so does a table with a row for each. */
+function soughtBy({ filter, search, sql, fields, needsOneSource }: LoadRequest): Sought | undefined {
+  if (sql !== undefined || needsOneSource) return undefined
+  if (filter?.find !== undefined) return { find: filter.find }
+  return search && !fields ? { search } : undefined
+}
+
+function collect({ label, fromWeb, opened, isCollection, sieve }: OpenedSource): Loaded {
   const documents = opened.filter((each) => 'document' in each)
   const skipped = opened.filter((each) => 'problem' in each)
-  if (documents.length > 0) return { label, fromWeb, documents, skipped: isCollection ? skipped : undefined }
+  if (documents.length > 0)
+    return { label, fromWeb, documents, skipped: isCollection ? skipped : undefined, setAside: sieve?.setAside.size }
+  const unmatched = skipped.map(({ problem }) => problem).find((problem) => problem.code === 'no-match')
+  if (isCollection && unmatched) {
+    const files = tallyFiles(0, skipped, true)
+    const isSearch = sieve && 'search' in sieve.sought
+    throw new Failure({ code: 'no-matching-file', find: unmatched.find, files, ...(isSearch && { isSearch }) })
+  }
   throw new Failure(
     isCollection || !skipped[0] ? { code: 'no-readable-file', files: tallyFiles(0, skipped) } : skipped[0].problem,
   )
@@ -165,10 +201,11 @@ const downloadable = (
 async function filesIn(
   { path: top, entry, wish }: Location,
   claimed: Set<string>,
-  { resolveFile, signal }: LoadRequest,
+  request: LoadRequest,
 ): Promise<{ files: Fetchable[]; skipped: LeftOut[] }> {
+  const { resolveFile, signal } = request
   const { walk } = await import('../sources/walk.ts')
-  const { files, skipped } = await walk(entry, resolveFile, signal, wish)
+  const { files, skipped } = await walk(entry, resolveFile, signal, wish, maxFilesOf(request))
   // A folder that could not be listed may hold a match.
   const mayMatch = ({ path, problem }: (typeof skipped)[number]): boolean =>
     !path.endsWith('/') || problem.code !== 'excluded'

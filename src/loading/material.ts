@@ -8,6 +8,7 @@ import { type FileTally, isLoss, tallyFiles } from './file-tally.ts'
 import type { LoadingJobs } from './jobs.ts'
 import { type Loaded, orLeftOut } from './load.ts'
 import { type LeftOut, LoadingFailure, type LoadProblem } from './problems.ts'
+import { FILES_PER_JOB } from './sieve.ts'
 
 /** What a call has to show a helper, and what it has not. */
 export interface Material {
@@ -71,8 +72,10 @@ export async function gatherMaterial(
   const files = {
     ...tallyFiles(sum(collections.map(({ read }) => read)), skipped, isSearch),
     masked: sum(sources.map(({ document }) => document.masked ?? 0)) || undefined,
+    setAside: sum(loaded.map((each) => ('problem' in each ? 0 : (each.setAside ?? 0)))) || undefined,
   }
   const hasLoss =
+    files.setAside !== undefined ||
     files.leftOut.some(isLoss) ||
     sources.some(({ document }) => document.gaps.length > 0) ||
     leftOut.some(({ problem }) => hidesContent(problem))
@@ -105,9 +108,13 @@ async function measure(
   sources: Source[],
   signal: AbortSignal,
 ): Promise<(Measured | LeftOut)[]> {
-  const measures = sources.every(isWhole)
+  const measures: ReturnType<LoadingJobs['measure']> = sources.every(isWhole)
     ? sources.map(({ document: { chars, tokens } }) => ({ chars, size: { chars, tokens } }))
-    : await workers.run('measure', sources, signal)
+    : []
+  while (measures.length < sources.length) {
+    const batch = sources.slice(measures.length, measures.length + FILES_PER_JOB)
+    measures.push(...(await workers.run('measure', batch, signal)))
+  }
   return measures.map((outcome, index) => {
     const source = sources[index] as Source
     return 'problem' in outcome ? { label: source.label, ...outcome } : { source, ...outcome }

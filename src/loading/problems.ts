@@ -11,7 +11,7 @@ export type LoadProblem =
   | WorkerProblem
   | { code: 'short-page'; chars: number; minChars: number }
   | { code: 'no-readable-file'; files: FileTally }
-  | { code: 'no-matching-file'; find: string | string[]; files: FileTally }
+  | { code: 'no-matching-file'; find: string | string[]; files: FileTally; isSearch?: boolean }
 
 export interface LeftOut {
   label: string

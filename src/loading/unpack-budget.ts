@@ -35,7 +35,8 @@ export class UnpackBudget {
     textBytes: MAX_TEXT_BYTES,
   }
 
-  constructor(room: Room) {
+  constructor(room: Room, maxFiles = MAX_FILES) {
+    this.#left.files = maxFiles
     this.#room = room
   }
 

@@ -16,6 +16,8 @@ export interface Wanted extends Input {
   isNamed: boolean
   /** The path of the one member, or folder of members, that the call named. */
   only?: string
+  /** How many files it may hold, where that is more than usual. */
+  maxFiles?: number
   /** Members that ended a worker in an earlier try, and are not opened again. */
   fatal?: { path: string; problem: WorkerProblem }[]
 }
@@ -61,7 +63,7 @@ export async function unpack(
   room: Room = { bytes: Infinity, files: Infinity },
   onMember: (path: string) => void = () => {},
 ): Promise<(Entry | Unfinished | Postponed)[]> {
-  const budget = new UnpackBudget(room)
+  const budget = new UnpackBudget(room, input.maxFiles)
   const unpacking = new Unpacking(input, options, budget, onMember)
   try {
     await unpacking.add(input, { path: '', depth: 0, wrappings: 0, isNamed: input.isNamed })
@@ -81,13 +83,20 @@ class Unpacking {
   readonly #options: Options
   readonly #only: string | undefined
   readonly #fatal: Wanted['fatal']
+  readonly #maxFiles: number
   readonly #budget: UnpackBudget
   readonly #onMember: (path: string) => void
 
-  constructor({ only, fatal }: Wanted, options: Options, budget: UnpackBudget, onMember: (path: string) => void) {
+  constructor(
+    { only, fatal, maxFiles = MAX_FILES }: Wanted,
+    options: Options,
+    budget: UnpackBudget,
+    onMember: (path: string) => void,
+  ) {
     this.#options = options
     this.#only = only
     this.#fatal = fatal
+    this.#maxFiles = maxFiles
     this.#budget = budget
     this.#onMember = onMember
   }
@@ -189,7 +198,7 @@ class Unpacking {
   /** Declared sizes are spent before anything is unpacked. An archive that is too big by itself spends nothing. */
   #admit(members: ArchiveMember[]): void {
     const bytes = declaredBytesOf(members)
-    if (members.length > MAX_FILES) throw overLimit('files')
+    if (members.length > this.#maxFiles) throw overLimit('files')
     if (bytes > MAX_UNPACKED_BYTES) throw overLimit('bytes')
     this.#budget.spend('files', members.length)
     this.#budget.spend('unpackedBytes', bytes)

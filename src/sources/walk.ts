@@ -51,6 +51,7 @@ export async function walk(
   resolve: FileResolver,
   signal: AbortSignal,
   wish = EVERYTHING,
+  maxFiles = MAX_FILES,
 ): Promise<Walk> {
   const found: Walk = { files: [], skipped: [] }
   const visited = new Set([top.realPath])
@@ -101,7 +102,7 @@ export async function walk(
       return
     }
     if (entry.type === 'file') {
-      if (found.files.push({ path, entry, isNamed: wish.overrules(name, 'secret') }) <= MAX_FILES) return
+      if (found.files.push({ path, entry, isNamed: wish.overrules(name, 'secret') }) <= maxFiles) return
       throw new SourceFailure({ code: 'too-many-files' })
     }
     await list(entry, path, wish.overrules(name, 'ignored')).catch((error) => {

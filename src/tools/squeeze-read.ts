@@ -66,6 +66,7 @@ async function read(
     sources,
     pages,
     links,
+    filter: { find },
     needsOneSource: pages !== undefined || lines !== undefined,
     settings,
     resolveFile,

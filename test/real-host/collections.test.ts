@@ -89,3 +89,14 @@ test('reads archives, mail, notebooks and subtitles as text, and chosen slides a
   expect(results[5]).toMatch(/CHECKED: .*slide 2/)
   expect(dsh.helperRequests().filter(({ raw }) => raw.includes('withheld'))).toEqual([])
 })
+
+test('searches a folder of over 5,000 files', async () => {
+  const files = Object.fromEntries(Array.from({ length: 5050 }, (_, n) => [`repo/${n % 50}/${n}.ts`, `run(${n})`]))
+  files['repo/net.ts'] = 'const retryDelay = 417'
+  const helper = () => ({ text: 'See "retryDelay = 417".' })
+  const dsh = await startInstalled({ models: [helperOn('one')] }, { files, helper })
+  const [result] = await dsh.turn(squeeze({ file: 'repo', search: ['retry delays'] }))
+
+  expect(result).toContain('FILES: read 1 file; left out: 5,050 with no match')
+  expect(dsh.helperRequests().map(namesIn)).toEqual([['repo/net.ts']])
+})

@@ -38,5 +38,6 @@ export const describeFiles = (files: FileTally, maxNames?: number): string =>
   [
     `read ${countOf(files.read, 'file')}`,
     ...(files.masked ? [`masked ${countOf(files.masked, 'credential')}`] : []),
+    ...(files.setAside ? [`set aside ${countOf(files.setAside, 'file')} with weaker matches, too many to hold`] : []),
     ...(files.leftOut.length > 0 ? [`left out: ${describeSkipped(files, maxNames)}`] : []),
   ].join('; ')

@@ -8,6 +8,7 @@ import { type Explanation, firstFew, HIDDEN_CONTENT, listed, pageList, quoted, u
 type Problem<Code> = Extract<LoadProblem, { code: Code }>
 
 const OTHER_WORDS = '`find` takes literal text, so try a shorter or different one, or leave it out'
+const OTHER_PHRASES = 'Give `search` other phrases, in the words and the language of the files'
 
 export const describeFind = (find: Find): string =>
   firstFew(
@@ -46,7 +47,12 @@ export function explainNoMatch({
   return explained(recognised ? `${none}, though OCR may have misread ${pageList(recognised)}` : none, OTHER_WORDS)
 }
 
-export function explainNoMatchingFile({ find, files: { leftOut } }: Problem<'no-matching-file'>): Explanation {
+export function explainNoMatchingFile({
+  find,
+  isSearch,
+  files: { leftOut },
+}: Problem<'no-matching-file'>): Explanation {
+  const otherWords = isSearch ? OTHER_PHRASES : OTHER_WORDS
   const unsearched = leftOut.filter(wasNotSearched)
   const searched = countOf(leftOut.find(({ reason }) => reason === 'no-match')?.count ?? 0, 'file')
   const rest = `not searched: ${describeSkipped({ leftOut: unsearched })}`
@@ -57,6 +63,6 @@ export function explainNoMatchingFile({ find, files: { leftOut } }: Problem<'no-
     )
   const none = `has no match for ${describeFind(find)} in the ${searched} searched`
   return unsearched.length > 0
-    ? explained(`${none}; ${rest}`, `A file that was left out is searched when you name it. ${OTHER_WORDS}`)
-    : explained(none, OTHER_WORDS)
+    ? explained(`${none}; ${rest}`, `A file that was left out is searched when you name it. ${otherWords}`)
+    : explained(none, otherWords)
 }

@@ -1,4 +1,4 @@
-import { MAX_DEPTH, MAX_FILES, MAX_TEXT_BYTES } from '../../common/input.ts'
+import { MAX_DEPTH, MAX_FILES, MAX_SEARCHED_FILES, MAX_TEXT_BYTES } from '../../common/input.ts'
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
 import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
 import type { AddressRule } from '../../sources/problems.ts'
@@ -18,7 +18,7 @@ const ADDRESS_RULES: Record<AddressRule, [what: string, next: string]> = {
 }
 
 const ARCHIVE_LIMITS = {
-  files: `holds over the limit of ${formatCount(MAX_FILES)} files`,
+  files: `holds over the limit of ${formatCount(MAX_FILES)} files (${formatCount(MAX_SEARCHED_FILES)} with \`find\`, \`search\` or \`sql\`)`,
   bytes: `unpacks to over the limit of ${mebibytes(MAX_TEXT_BYTES)}`,
   depth: `has archives nested over the limit of ${MAX_DEPTH} deep`,
 }
