@@ -29,6 +29,12 @@ export interface PartsReport extends Coverage {
   needed: number
   /** Set where passages had to be chosen. */
   basis?: Basis
+  /** The words that chose them found next to nothing. */
+  isWeak?: boolean
+  /** Those that the helper gave to search with. */
+  phrases?: string[]
+  /** They, and not the agent's words, chose the passages that the answer is from. */
+  isByHelper?: boolean
   /** How many records of a log were shown only by one like them. */
   folded?: number
   /** No part gave a note. */

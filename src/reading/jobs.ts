@@ -7,7 +7,8 @@ import type { RowsToCheck } from './fields/check-rows.ts'
 import { messagesOf } from './fields/messages.ts'
 import type { FieldClaim } from './fields/rows.ts'
 import type { TableRequest } from './fields/table.ts'
-import { describeCoverage } from './parts/coverage.ts'
+import { describeCoverage, unreadExtent } from './parts/coverage.ts'
+import { sampleOf } from './parts/sample.ts'
 import { countParts, splitMaterial } from './parts/split.ts'
 
 /** Whatever takes time in proportion to the material, and so runs outside the host's process. */
@@ -23,6 +24,8 @@ export const readingJobs = {
   countParts,
   split: splitMaterial,
   coverage: describeCoverage,
+  unread: unreadExtent,
+  sample: sampleOf,
   // On demand, since its libraries would slow the start of every worker.
   check: async (request: CheckRequest): Promise<CheckedClaim[]> =>
     (await import('../checking/check-answer.ts')).checkAnswer(request),

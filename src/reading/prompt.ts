@@ -48,7 +48,16 @@ const PARTIAL =
   'Only some of the material was read. Say so, and never claim that something is absent from it, or give a count or a complete list.'
 
 const FROM_SELECTION =
-  'The material is too long to show. Above is a selection of its passages, in their order. If the answer is not in them, say that it is not in this selection. Do not give a count or a complete list.'
+  'The material is too long to show. Above is a selection of its passages, in their order. If the answer, or part of it, is not in them, write "Not in this selection" in English, and say what is missing. Do not give a count or a complete list.'
+
+const AFTER_FIRST_REPLY =
+  'The last source is your own first reply, from other passages. Keep in your answer whatever it found.'
+
+const PHRASES_SYSTEM = `You choose words to search a long text for.
+${MATERIAL_RULE}`
+
+const PHRASES_REQUEST =
+  "Above are the outline and some stretches of a long text. Do not answer the question. Write up to 8 short phrases that would stand in or beside its answer, in the text's own language and terms, one to a line, and nothing else."
 
 /** Room is kept for a question in steps this large, so that the usual ones all get the same parts. */
 const QUESTION_STEP: Size = { chars: 1200, tokens: 400 }
@@ -84,6 +93,16 @@ export const notesTask = (question: Question): Task => ({
 
 export const answerFromSelectionTask = (question: Question): Task =>
   answerTask({ ...question, notices: [...question.notices, FROM_SELECTION] })
+
+export const answerAgainTask = (question: Question): Task =>
+  answerTask({ ...question, notices: [...question.notices, FROM_SELECTION, AFTER_FIRST_REPLY] })
+
+export const lacksAnswer = (reply: string): boolean => /\bnot (?:\w{1,12} )?in (?:this|the) selection/i.test(reply)
+
+export function phrasesTask(question: Question, tried: string[]): Task {
+  const failed = tried.length > 0 ? [`These did not find it: ${oneLine(JSON.stringify(tried), MAX_LABEL_CHARS)}`] : []
+  return { system: PHRASES_SYSTEM, closing: [PHRASES_REQUEST, ...failed, `Question: ${question.text}`].join('\n') }
+}
 
 export function answerFromNotesTask(question: Question, whole: boolean): Task {
   return answerTask({ ...question, notices: [...question.notices, FROM_NOTES, ...(whole ? [] : [PARTIAL])] })
@@ -132,9 +151,15 @@ export const fenceSize = (label: string): Size => sizeOf(fence({ label, text: ''
 
 /** A small model copies our tags and rules along with the material. Of a tag, only the source's name is of use. */
 export function withoutEchoes(reply: string): string {
-  const rules = [ANSWER_SYSTEM, ANSWER_RULES, NOTES_SYSTEM, NOTES_REQUEST, FIELDS_REQUEST].flatMap((text) =>
-    text.split('\n'),
-  )
+  const rules = [
+    ANSWER_SYSTEM,
+    ANSWER_RULES,
+    NOTES_SYSTEM,
+    NOTES_REQUEST,
+    FIELDS_REQUEST,
+    PHRASES_SYSTEM,
+    PHRASES_REQUEST,
+  ].flatMap((text) => text.split('\n'))
   return reply
     .split('\n')
     .filter((line) => !rules.includes(line.trim()) && !CLOSING_TAG.test(line))

@@ -69,6 +69,7 @@ export function answeredReport(call: Call, material: Material, answered: Answere
       moreUnread: parts.moreUnread,
       folded: parts.folded || undefined,
       failure: parts.failure,
+      phrases: parts.phrases?.length ? parts.phrases : undefined,
     },
     files,
     foundLines: material.foundLines,
@@ -129,7 +130,14 @@ function* statusReasonsOf(
   if (rows && (rows.read < rows.total || rows.searched.length > 0)) yield { kind: 'rows-incomplete' }
   if (queryTrouble) yield { kind: queryTrouble }
   if (parts && parts.share < 1)
-    yield { kind: 'parts-unread', share: parts.share, basis: parts.basis, searched: request.search !== undefined }
+    yield {
+      kind: 'parts-unread',
+      share: parts.share,
+      basis: parts.basis,
+      searched: request.search !== undefined,
+      isWeak: parts.isWeak || undefined,
+      byHelper: parts.isByHelper || undefined,
+    }
   if (dropped) yield { kind: 'input-dropped', ...dropped, limitChars }
   if (parts?.uncombined) yield { kind: 'raw-notes', why: parts.uncombined }
   else if (cutShort) yield { kind: 'cut-short', why: cutShort, inNotes: !answerCutShort }

@@ -55,7 +55,15 @@ export interface Report extends SourceNotes {
   leftOut: LeftOut[]
   /** Each model that was passed over. */
   fallback: Attempt[]
-  parts?: { read: number; needed: number; unread: Where[]; moreUnread: number; folded?: number; failure?: Attempt }
+  parts?: {
+    read: number
+    needed: number
+    unread: Where[]
+    moreUnread: number
+    folded?: number
+    failure?: Attempt
+    phrases?: string[]
+  }
   claims: Claim[]
   /** The agent's query, or those of the helper's that worked. */
   queries?: QueryReport[]
@@ -126,7 +134,7 @@ export type StatusReason =
   | { kind: 'rows-incomplete' }
   | { kind: 'some-rows' }
   | { kind: 'only-queries' }
-  | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean }
+  | { kind: 'parts-unread'; share: number; basis?: Basis; searched: boolean; isWeak?: boolean; byHelper?: boolean }
   | { kind: 'input-dropped'; reportedTokens: number; sentTokens: number; limitChars?: number }
   | { kind: 'raw-notes'; why: ModelProblem | 'too-many-notes' }
   | { kind: 'cut-short'; why: CutShort; inNotes: boolean }

@@ -54,7 +54,7 @@ test('says what is wrong with a request, and asks no model', async () => {
     [{}, 'nothing to read'],
     [
       { file: 'a.txt', query: 'x' },
-      '"query".*prompt, url, urls, file, files, search, pages, lines, find, links and split',
+      '"query".*prompt, url, urls, file, files, search, pages, lines, find, links, sql, fields, diff.* and split',
     ],
     [{ file: 'a.txt', model: 'slow' }, 'Use quick'],
     [{ file: 'a.txt', links: 'perhaps' }, 'true or false'],

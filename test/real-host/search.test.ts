@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { startInstalled } from '../support/fixtures.ts'
-import { logLines, proseLines } from '../support/material.ts'
+import { chineseReport, isForPhrases, logLines, proseLines } from '../support/material.ts'
 import { helperOn, squeeze } from '../support/real-host.ts'
 
 const CRASH = '2023-11-14T23:00:00.000Z \x1b[31mFATAL\x1b[0m pool exhausted\n    at connect (db.js:9)'
@@ -26,4 +26,15 @@ test('searches, folds a log, finds a list, reads the end and summarises', async 
   expect(found).toContain('\nFOUND: 2 lines')
   expect(end).toMatch(/\n\n\d+: .*goodbye\n\n/)
   expect(summary).toContain('spread evenly')
+})
+
+test("finds a Chinese report's figure from English phrases", async () => {
+  const fact = '全年营业收入为48,750万元。'
+  const helper = ({ text }) => ({ text: isForPhrases(text) ? '营业收入' : (text.match(/全年.*/)?.[0] ?? 'No.') })
+  const dsh = await startInstalled(
+    { models: [helperOn('one', 'tiny')] },
+    { files: { 'r.txt': chineseReport(fact) }, helper },
+  )
+  const [result] = await dsh.turn(squeeze({ file: 'r.txt', search: ['operating revenue'] }))
+  expect(result).toMatch(/^全年营业收入为48,750万元。[\s\S]*phrases: "营业收入"/)
 })

@@ -28,7 +28,7 @@ test('opens the settings and savings of 3.0.0 whole, uses them, and adds to them
     .locator('input, select')
     .evaluateAll((controls) => controls.map(({ type, checked, value }) => (type === 'checkbox' ? checked : value)))
   expect(shown.join('|')).toBe(
-    '["one","thinker"]|thinker|high|24000|难题: "hard" ones|["two","reader"]|reader||||true|false|20|refuse|true|true|9000|skill, grep|70|4000|120|45|12|3000|200|refuse|2',
+    '["one","thinker"]|thinker|high|24000||难题: "hard" ones|["two","reader"]|reader|||||true|false|20|refuse|true|true|9000|skill, grep|70|4000|120|45|12|3000|200|refuse|2|50',
   )
   await card.getByLabel('Scanned pages per call').fill('5')
   await save(card)

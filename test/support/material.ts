@@ -43,3 +43,12 @@ export const repeating = (pattern) => (request) => {
 }
 
 export const isForNotes = ({ system }) => system.startsWith('You copy passages')
+
+export const isForPhrases = (request) => request.includes('Write up to 8 short phrases')
+
+/** Some 100,000 characters, with `fact` once among them. */
+export const chineseReport = (fact) =>
+  Array.from({ length: 4000 }, (_, n) => `第${n}条 船舶应当在港口登记，并接受年度检验。`)
+    .with(40, '2023年度报告')
+    .with(2345, fact)
+    .join('\n')

@@ -15,13 +15,23 @@ export interface Coverage {
 
 const MAX_LISTED = 6
 
-export function describeCoverage({ sources, read }: { sources: Source[]; read: Extent[] }): Coverage {
+interface Read {
+  sources: Source[]
+  read: Extent[]
+}
+
+const spansRead = (read: Extent[], source: number): Span[] =>
+  read.flatMap((extent) => extent[source] ?? []).sort((a, b) => a.start - b.start)
+
+export const unreadExtent = ({ sources, read }: Read): Extent =>
+  sources.map((packed, source) => subtract(openSource(packed).spans, spansRead(read, source)))
+
+export function describeCoverage({ sources, read }: Read): Coverage {
   let chars = 0
   let unreadChars = 0
   const places = sources.flatMap((packed, source) => {
     const { view, spans } = openSource(packed)
-    const readSpans = read.flatMap((extent) => extent[source] ?? []).sort((a, b) => a.start - b.start)
-    const gaps = subtract(spans, readSpans)
+    const gaps = subtract(spans, spansRead(read, source))
     chars += spanChars(spans)
     unreadChars += spanChars(gaps)
     const gapPlaces = gaps.map((gap) => view.placeOf(gap))

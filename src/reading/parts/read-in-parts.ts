@@ -4,10 +4,11 @@ import { type Attempt, type Helper, ReadingFailure } from '../../models/models.t
 import type { Answer } from '../../models/provider-queues.ts'
 import type { Size } from '../../models/size.ts'
 import type { PartsReport, Reading, ReadingCall } from '../call.ts'
+import { askForPhrases } from '../phrases.ts'
 import { notesTask, pieceRequest, type Section } from '../prompt.ts'
 import { asksForSummary } from '../ranking/terms.ts'
 import { combineNotes, isEmptyNote } from './combine.ts'
-import { type Extent, joinExtents, type Part } from './split.ts'
+import { type Extent, joinExtents, type Part, type Split } from './split.ts'
 
 interface ReadPart {
   extent: Extent
@@ -16,6 +17,8 @@ interface ReadPart {
   answer: Answer
   helper: Helper
 }
+
+type Choice = Pick<PartsReport, 'needed' | 'basis' | 'folded' | 'isWeak' | 'phrases' | 'isByHelper'>
 
 interface Slot {
   part: Part
@@ -68,16 +71,17 @@ export async function readInParts(call: ReadingCall, chain: ModelChain, room: Si
 
 /** Asks for only as many parts as the model takes at once, so that other calls get their turn in the provider's queue. */
 async function takeNotes(
-  { workers, sources, question, search, settings, signal }: ReadingCall,
+  call: ReadingCall,
   chain: ModelChain,
   firstRoom: Size,
-): Promise<{ read: ReadPart[]; failures: Attempt[] } & Pick<PartsReport, 'needed' | 'basis' | 'folded'>> {
+): Promise<{ read: ReadPart[]; failures: Attempt[] } & Choice> {
+  const { workers, sources, question, settings, signal } = call
   // In document order, whichever part is answered first.
   const slots: Slot[] = []
-  const choice: Pick<PartsReport, 'needed' | 'basis' | 'folded'> = { needed: 1 }
-  const split = async (room: Size, maxParts: number, whole?: Slot): Promise<void> => {
-    const request = { sources, room, question: question.text, search, maxParts, within: whole?.part.extent }
-    const { parts, partsNeeded, basis, folded } = await workers.run('split', request, signal)
+  const choice: Choice = { needed: 1 }
+  const cut = (room: Size, maxParts: number, search?: string[], within?: Extent): Promise<Split> =>
+    workers.run('split', { sources, room, question: question.text, search, maxParts, within }, signal)
+  const place = ({ parts, partsNeeded, basis, folded, isWeak }: Split, whole?: Slot): void => {
     // With next to no room, a part is mostly its source's name, and splitting it would never end.
     if (whole && parts.some(({ size }) => size.chars >= whole.part.size.chars)) {
       whole.failure = chain.noRoom()
@@ -87,6 +91,7 @@ async function takeNotes(
     choice.needed += partsNeeded - 1
     choice.basis ??= basis
     choice.folded ??= folded
+    choice.isWeak ??= isWeak
   }
   const readSlot = async (slot: Slot): Promise<void> => {
     slot.isStarted = true
@@ -103,11 +108,16 @@ async function takeNotes(
     else {
       const done = slots.filter(({ read, failure }) => read ?? failure).length
       const left = RESPLIT_ALLOWANCE * settings.maxParts - done
-      await split(outcome.room, Math.max(1, Math.floor(left / (slots.length - done))), slot)
+      place(await cut(outcome.room, Math.max(1, Math.floor(left / (slots.length - done))), search, part.extent), slot)
     }
   }
 
-  await split(firstRoom, settings.maxParts)
+  const asGiven = await cut(firstRoom, settings.maxParts, call.search)
+  choice.phrases = asGiven.isWeak ? await askForPhrases(call, chain, firstRoom, call.search ?? []) : []
+  const byPhrases = choice.phrases.length > 0 ? await cut(firstRoom, settings.maxParts, choice.phrases) : undefined
+  const [search, first] = byPhrases && !byPhrases.isWeak ? [choice.phrases, byPhrases] : [call.search, asGiven]
+  choice.isByHelper = first === byPhrases
+  place(first)
   const running = new Set<Promise<unknown>>()
   for (;;) {
     const next = slots.find(({ isStarted }) => !isStarted)

@@ -29,7 +29,7 @@ interface SplitRequest extends Wanted {
   within?: Extent
 }
 
-interface Split {
+export interface Split {
   parts: Part[]
   /** How many parts it would take to read everything. */
   partsNeeded: number

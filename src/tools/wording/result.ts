@@ -14,6 +14,7 @@ import {
   listed,
   named,
   pageList,
+  quoted,
   SETTINGS_PAGE,
   UNTRUSTED,
   unseenPages,
@@ -77,9 +78,9 @@ function describeStatusReason(reason: StatusReason): string {
     case 'only-queries':
       return 'ANSWER INCOMPLETE (the helper wrote queries and no answer, so this is the result of its last; use it, or call again with `sql`)'
     case 'parts-unread': {
-      const { basis, searched } = reason
-      const missed = searched && basis !== 'search' ? 'nothing matched `search`, so ' : ''
-      const rest = basis ? `: ${missed}${CHOSEN[basis]}` : '; ask again for the unread pages or lines'
+      const rest = reason.basis
+        ? `: ${describeChoice(reason, reason.basis)}`
+        : '; ask again for the unread pages or lines'
       return `PARTIAL READ (${describeShare(reason.share, 'under ')} of the material was read${rest})`
     }
     case 'input-dropped': {
@@ -101,6 +102,12 @@ function describeStatusReason(reason: StatusReason): string {
     case 'answer-cut':
       return `ANSWER CUT (${formatCount(reason.chars)} characters are over the limit of ${formatCount(reason.limit)}; ask a narrower question, or for the rest)`
   }
+}
+
+function describeChoice({ searched, isWeak, byHelper }: StatusReason & { kind: 'parts-unread' }, basis: Basis): string {
+  if (byHelper) return CHOSEN.search.replace('`search`', "the helper's own phrases")
+  if (searched && basis !== 'search') return `nothing matched \`search\`, so ${CHOSEN[basis]}`
+  return searched && isWeak ? `no phrase matched, and few of their words, so ${CHOSEN[basis]}` : CHOSEN[basis]
 }
 
 function fittingLines(report: Report): string[] {
@@ -137,13 +144,21 @@ function furtherLines(report: Report, length: number): string[] {
 }
 
 function describeParts(
-  { read, needed, unread, moreUnread, folded, failure }: NonNullable<Report['parts']>,
+  { read, needed, unread, moreUnread, folded, failure, phrases }: NonNullable<Report['parts']>,
   length: number,
 ): string[] {
   const moreCount = moreUnread + Math.max(0, unread.length - length)
   const more = moreCount > 0 ? ` and ${formatCount(moreCount)} more stretches` : ''
   return [
     `read ${read} of ${needed}`,
+    ...(phrases
+      ? [
+          `the helper's phrases: ${firstFew(
+            phrases.map((phrase) => quoted(phrase, 60)),
+            length,
+          )}`,
+        ]
+      : []),
     ...(folded ? [`${countOf(folded, 'log line')} folded into others that differ only in numbers and ids`] : []),
     ...(unread.length > 0
       ? [`unread in whole or in part: ${unread.slice(0, length).map(describeWhere).join(', ')}${more}`]
