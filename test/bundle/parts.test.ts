@@ -55,11 +55,12 @@ test("repeats a table's header, and cuts a PDF at its pages", async () => {
 })
 
 test.each([
-  ['What happened to the zeppelin?', 'ERROR zeppelins grounded by ice'],
-  ['Where is ERR_DISK_QUOTA raised?', 'ERROR code=err_disk_quota raised'],
-  ['why did quotaExceeded happen', 'ERROR quota was exceeded'],
-  ['数据库连接为什么失败？', 'ERROR 主库连接超时，已切换'],
-])('with too many parts, reads what best matches %j and says how much', async (prompt, planted) => {
+  ['What happened to the zeppelin?', 'ERROR zeppelins grounded by ice', 3],
+  ['Where is ERR_DISK_QUOTA raised?', 'ERROR code=err_disk_quota raised', 3],
+  ['why did quotaExceeded happen', 'ERROR quota was exceeded', 3],
+  // So few of its words are found that the helper is first asked for others.
+  ['数据库连接为什么失败？', 'ERROR 主库连接超时，已切换', 4],
+])('with too many parts, reads what best matches %j and says how much', async (prompt, planted, requests) => {
   const host = await startPlugin({
     files: { 'a.txt': proseLines(600_000).with(4321, planted).join('\n') },
     windows,
@@ -71,8 +72,8 @@ test.each([
   expect(status).toMatch(
     /^squeeze: PARTIAL READ \(\d\.\d% of the material was read: .*best match the question.*\nPARTS: read 2 of \d+; unread.*: lines \d+-\d+/,
   )
-  expect(host.requests).toHaveLength(3)
-  expect(host.requests[2].text).toContain('never claim that something is absent')
+  expect(host.requests).toHaveLength(requests)
+  expect(host.requests.at(-1).text).toContain('never claim that something is absent')
 })
 
 test('lets another call in between two parts, and stops when it is cancelled', async () => {
