@@ -18,6 +18,7 @@ const SECTIONS = [
   'scans',
   'long-pdfs',
   'search',
+  'repositories',
   'sql',
   'fields',
   'diff',
@@ -79,7 +80,7 @@ async function runSection(name) {
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
   const files = corpus ? 'the corpus' : 'generated files'
   console.log(
-    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions', scans: 'pictures of pages', sql: 'tables', 'long-pdfs': 'the filings' }[name] ?? files}; ${machine})`,
+    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions', repositories: 'installed packages', scans: 'pictures of pages', sql: 'tables', 'long-pdfs': 'the filings' }[name] ?? files}; ${machine})`,
   )
   const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
   try {

@@ -1,4 +1,5 @@
 import { type Size, sizeOf } from '../models/size.ts'
+import { CODE_NAME } from './code-names.ts'
 import type { PackedDocument, Range, Span } from './document.ts'
 import { type Filter, select } from './selection.ts'
 import { DocumentView, spanChars } from './view.ts'
@@ -37,6 +38,8 @@ export interface Measure {
 
 export interface OpenSource {
   label: string
+  collection?: string
+  isCode?: boolean
   view: DocumentView
   spans: Span[]
   foundLines?: number
@@ -46,10 +49,16 @@ const SURROUNDING_LINES = 4
 
 export const isWhole = ({ filter }: Source): boolean => filter.lines === undefined && filter.find === undefined
 
-export function openSource({ label, document, filter }: Source): OpenSource {
-  const view = DocumentView.unpack(document)
+export const openSource = (source: Source): OpenSource => open(source, source.filter.find !== undefined)
+
+/** For cutting into passages, of which those of code carry their line numbers. */
+export const openForPassages = (source: Source): OpenSource => open(source, true)
+
+function open({ path, collection, label, document, filter }: Source, isExtract: boolean): OpenSource {
+  const isCode = document.isVerbatim === true && [label, path ?? ''].some((name) => CODE_NAME.test(name))
+  const view = DocumentView.unpack(document, isCode && isExtract)
   const { spans, foundLines } = select(view, filter, SURROUNDING_LINES)
-  return { label, view, spans: view.withHeaders(spans), foundLines }
+  return { label, collection, isCode, view, spans: view.withHeaders(spans), foundLines }
 }
 
 export function measureSource(source: Source): Measure {

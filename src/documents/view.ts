@@ -1,3 +1,4 @@
+import { type Size, sizeOf } from '../models/size.ts'
 import {
   type Document,
   type PackedDocument,
@@ -26,13 +27,16 @@ export function describePlace({ unit, first, last }: Place): string {
 export class DocumentView {
   readonly document: Document
   readonly text: string
+  /** Each line is shown after its number, so that an answer can cite it. */
+  readonly #numbersLines: boolean
   readonly #pages: Section[]
   readonly #pageStarts: number[]
   readonly #sectionStarts: number[]
   readonly #tableStarts: number[]
   #lines: LineIndex | undefined
 
-  constructor(document: Document) {
+  constructor(document: Document, numbersLines = false) {
+    this.#numbersLines = numbersLines
     this.document = document
     this.text = document.text
     this.#pages = document.sections.filter(({ unit }) => unit === document.paging?.unit)
@@ -41,8 +45,8 @@ export class DocumentView {
     this.#tableStarts = document.tables.map(({ start }) => start)
   }
 
-  static unpack(document: PackedDocument): DocumentView {
-    return new DocumentView(unpackDocument(document))
+  static unpack(document: PackedDocument, numbersLines = false): DocumentView {
+    return new DocumentView(unpackDocument(document), numbersLines)
   }
 
   get lines(): LineIndex {
@@ -105,10 +109,26 @@ export class DocumentView {
     return shown
   }
 
-  /** The whole text comes unchanged. Anything less has a mark before each span that says where it is from. */
+  /** The whole text has no mark. Anything less has a mark before each span that says where it is from. */
   show(spans: Span[]): string {
-    if (spans[0]?.start === 0 && spans[0].end === this.text.length) return this.text
-    return spans.map((span) => this.#markFor(span) + endLine(this.text.slice(span.start, span.end))).join('')
+    if (spans[0]?.start === 0 && spans[0].end === this.text.length) return this.#textOf(spans[0])
+    return spans.map((span) => this.#markFor(span) + endLine(this.#textOf(span))).join('')
+  }
+
+  /** The room that a span takes as it is shown, without its mark. */
+  sizeOf(span: Span): Size {
+    return this.#numbersLines ? sizeOf(this.#textOf(span)) : sizeOf(this.text, span.start, span.end)
+  }
+
+  #textOf({ start, end }: Span): string {
+    if (!this.#numbersLines) return this.text.slice(start, end)
+    let shown = ''
+    for (let line = this.lines.lineAt(start), at = start; at < end; line++) {
+      const text = this.text.slice(at, Math.min(end, this.lines.endOf(line)))
+      shown += text.trim() ? `${line}: ${text}` : text
+      at += text.length
+    }
+    return shown
   }
 
   #markFor(span: Span): string {

@@ -1,9 +1,8 @@
 import type { Block } from '../../documents/blocks.ts'
+import { CODE_NAME } from '../../documents/code-names.ts'
 import { LineIndex } from '../../documents/lines.ts'
 import { heading, verbatim } from './verbatim.ts'
 
-const CODE_NAME =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|pyi?|rb|go|rs|java|kts?|scala|swift|cs|[ch](?:pp|xx)?|cc|hh|php|lua|dart|exs?|pl|r|sql|(?:ba|z)?sh|ps1|proto|zig)$/i
 const MODIFIERS = String.raw`(?:(?:export|default|declare|async|abstract|pub(?:\([\w ]{1,40}\))?|public|private|protected|internal|static|final|sealed|open|data|unsafe|extern|local|partial) +)*`
 const KEYWORDS =
   'function|class|interface|type|enum|const|let|var|val|namespace|module|def|defmodule|func|fn|fun|struct|union|trait|impl|mod|object|record|typedef|sub|message|service|macro_rules|create'

@@ -66,10 +66,10 @@ export class Packer {
   #extraFor(passage: Passage, previous: Passage | undefined): Size {
     const sameSource = previous?.source === passage.source
     if (sameSource && previous.end === passage.start) return previous.remark ? MARK_SIZE : NO_SIZE
-    const { text } = (this.#sources[passage.source] as OpenSource).view
+    const { view } = this.#sources[passage.source] as OpenSource
     const opening = addSizes(MARK_SIZE, sameSource ? NO_SIZE : (this.#fences[passage.source] as Size))
     return this.leadIn(passage, previous).reduce(
-      (size, { start, end }) => addSizes(addSizes(size, MARK_SIZE), sizeOf(text, start, end)),
+      (size, span) => addSizes(addSizes(size, MARK_SIZE), view.sizeOf(span)),
       opening,
     )
   }

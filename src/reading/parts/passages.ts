@@ -2,7 +2,7 @@ import { characterBoundary } from '../../common/text.ts'
 import type { Span } from '../../documents/document.ts'
 import type { OpenSource } from '../../documents/source.ts'
 import type { DocumentView } from '../../documents/view.ts'
-import { type Size, sizeOf } from '../../models/size.ts'
+import type { Size } from '../../models/size.ts'
 
 /** What parts are made of. */
 export interface Passage extends Span {
@@ -31,7 +31,7 @@ export function cutSpan(view: DocumentView, source: number, span: Span, room: Si
       source,
       start,
       end,
-      size: sizeOf(view.text, start, end),
+      size: view.sizeOf({ start, end }),
       opensSection: view.nextSectionStart(start) === start,
     })
     start = end

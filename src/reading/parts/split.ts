@@ -1,6 +1,6 @@
 import { sum } from '../../common/text.ts'
 import { packText, type Span } from '../../documents/document.ts'
-import { type OpenSource, openSource, type Source } from '../../documents/source.ts'
+import { type OpenSource, openForPassages, type Source } from '../../documents/source.ts'
 import { addSpan } from '../../documents/view.ts'
 import { addSizes, NO_SIZE, type Size, sizeOf } from '../../models/size.ts'
 import { fenceSize } from '../prompt.ts'
@@ -42,12 +42,12 @@ export interface Split {
 }
 
 export function countParts({ sources, room }: Pick<SplitRequest, 'sources' | 'room'>): number {
-  const opened = sources.map(openSource)
+  const opened = sources.map(openForPassages)
   return new Packer(opened, room).pack(cutPassages(opened, room)).length
 }
 
 export function splitMaterial({ sources, room, maxParts, within, ...wanted }: SplitRequest): Split {
-  const opened = sources.map(openSource)
+  const opened = sources.map(openForPassages)
   const narrowed = within ? opened.map((source, index) => ({ ...source, spans: within[index] ?? [] })) : opened
   const packer = new Packer(opened, room)
   const passages = cutPassages(narrowed, room)

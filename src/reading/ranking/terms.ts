@@ -29,6 +29,16 @@ const EMPTY_WORDS =
   wordSet(`a an the this that these those it its of in on at to for by from with as and or is are was were be been do does did
   has have had what which who when where why how please give tell me write brief briefly short about say says whole entire
   book document text file report paper article 这本 本书 这篇 这份 文章 文档 全文 一下 什么 为什 请总`)
+/** In a request for a summary, these name the material or the summary's form, and are no topic. */
+const NO_TOPIC_WORDS =
+  wordSet(`filing filings annual quarterly 10-k 10-q 10k 10q k q form pdf manual guide thesis study contract agreement prospectus
+  transcript deck presentation page pages site documents reports files papers repository repo codebase folder attached
+  content contents main key most important major overall general high level high-level point points bullet bullets sentence sentences
+  paragraph paragraphs word words one two three five ten few short concise detailed plain english chinese can could you i we us my our
+  provide need want all each both section sections chapter chapters executive s
+  dieses diesen diese dokument bericht ce cet cette rapport este esta documento informe этот эту документ отчет отчёт`)
+const NO_TOPIC =
+  /\b(?:this|these) [a-z]{1,20}(?![a-z'’])|\b\d{1,3}\b|[这這本该][份篇本个個]?|年度报告|年报|报告|報告|文件|文档|论文|内容|一下|[请請的]|この|文書|して|ください/gi
 /** A short word inside a longer one is another word. A long one is more often its stem. */
 const SHORT_WORD_CHARS = 4
 const WEIGHTS = { phrase: 1, wordOfPhrase: 0.25, questionBesideSearch: 0.15 }
@@ -60,10 +70,15 @@ export function termsOf({ question, search = [] }: Wanted): Term[] {
   }
   for (const phrase of search) add(phrase, WEIGHTS.phrase, true)
   for (const word of search.flatMap(wordsOf)) add(word, WEIGHTS.wordOfPhrase, true)
-  for (const word of wordsOf(question.replace(SUMMARY, ' ')))
+  for (const word of asksForSummary(question) ? topicsOf(question) : wordsOf(question))
     add(word, search.length > 0 ? WEIGHTS.questionBesideSearch : 1, false)
   return [...terms.values()].slice(0, MAX_TERMS)
 }
+
+const topicsOf = (request: string): string[] =>
+  wordsOf(request.replace(SUMMARY, ' ').replace(NO_TOPIC, ' ')).filter(
+    (word) => !NO_TOPIC_WORDS.has(word.toLowerCase()),
+  )
 
 /** Each identifier and its words, and pairs of characters where a script has no spaces. */
 function wordsOf(text: string): string[] {

@@ -12,11 +12,15 @@ export interface Unit extends Rankable {
   prior: number
   /** Whether a statement may run on into the units beside it. */
   isFragment: boolean
+  /** When a summary takes it. See `STAGE`. */
+  stage?: number
 }
 
 /** A shorter section is taken together with the next. */
 const MIN_SECTION_CHARS = 700
 const MAX_SECTION_CHARS = 2500
+/** About a function. */
+const MAX_CODE_CHARS = 1500
 const MAX_PAGE_CHARS = 6000
 /** One unit must leave room for another. */
 const MAX_SHARE_OF_ROOM = 0.45
@@ -24,12 +28,18 @@ const MAX_SHARE_OF_ROOM = 0.45
 const TITLE_LINES = 5
 const MAX_TITLE_CHARS = 80
 
-export function unitsOf({ label, view, spans }: OpenSource, source: number, room: Size): Unit[] {
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2
+
+/** Sorting by it takes things evenly from the whole of a list. */
+export const spread = (index: number): number => (index * GOLDEN_RATIO) % 1
+
+/** No unit takes more than `share` of the room. */
+export function unitsOf({ label, view, spans, isCode }: OpenSource, source: number, room: Size, share = 1): Unit[] {
   const { text, sections, paging } = view.document
   const isPaged = paging !== undefined && paging.unit !== 'sheet'
   const maxChars = Math.min(
-    isPaged ? MAX_PAGE_CHARS : MAX_SECTION_CHARS,
-    MAX_SHARE_OF_ROOM * Math.min(room.chars, room.tokens * 2),
+    isPaged ? MAX_PAGE_CHARS : isCode ? MAX_CODE_CHARS : MAX_SECTION_CHARS,
+    Math.min(share, MAX_SHARE_OF_ROOM) * Math.min(room.chars, room.tokens * 2),
   )
   const sectionStarts = sections.map(({ start }) => start)
   const dividers = isPaged
