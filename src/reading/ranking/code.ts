@@ -22,7 +22,7 @@ const DEFINITION_WEIGHT = 2.5
 const DEFINED_NAME = [
   /\b(?:function|class|interface|type|enum|def|func|fn|fun|struct|trait|define) (?:\([^()\n]{1,60}\) )?([\p{L}\p{N}_$]{1,80})/gu,
   // A constant at the margin, a method, and a name that is given a number.
-  /^(?:export |pub )?(?:const |let |var |val |static )?([\p{L}\p{N}_$]{1,80})(?: =|: [^=\n]{1,60} =) /gmu,
+  /^(?:[a-z]{1,8} ){0,2}([\w$]{1,80})(?: =|:) /gm,
   /^[ \t]{0,8}(?:[\w<>*]{1,30} ){0,3}#?([\w$]{1,80}) ?\([^()\n]{0,160}\)(?::[^(){\n]{1,60})? \{/gm,
   /(?<![\w$])([\w$]{1,80})(?: =|:| \?\?| \|\|) \d/g,
 ]

@@ -24,6 +24,8 @@ const APPENDIX =
 const ACCOUNTS = /^(?:index to (?:consolidated )?financial statements|consolidated balance sheets?)$/i
 /** Before this share of the text, such a title is an entry in the contents. */
 const FRONT_SHARE = 0.15
+/** Earlier, the word is more likely a table's heading. */
+const INDEX_SHARE = 0.85
 /** A line that stands more often is a running header. */
 const MAX_REPEATS = 3
 /** Numbered divisions this close together are a list of contents. */
@@ -70,7 +72,12 @@ export function outlineOf({ document, text, lines }: DocumentView): Outline {
       open.span.end = start
       open = undefined
     }
-    if (open || !isBackTitle(title) || (!trustsLevels && start < text.length * FRONT_SHARE)) continue
+    if (
+      open ||
+      !isBackTitle(title) ||
+      (!trustsLevels && start < text.length * (/^index$/i.test(title) ? INDEX_SHARE : FRONT_SHARE))
+    )
+      continue
     open = { span: { start, end: text.length }, level }
     backMatter.push(open.span)
   }
