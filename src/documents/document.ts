@@ -118,6 +118,8 @@ export interface Facts extends Traits {
   recognised?: number[]
   /** Its text is a run of records, each a line with the lines that continue it. */
   isLog?: true
+  /** A page whose content is its links, such as a table of contents. */
+  isIndex?: true
   /** How many credentials were masked in the text. */
   masked?: number
   /** The address that a page names as the base of its links. */

@@ -7,6 +7,7 @@ import type { RowsToCheck } from './fields/check-rows.ts'
 import { messagesOf } from './fields/messages.ts'
 import type { FieldClaim } from './fields/rows.ts'
 import type { TableRequest } from './fields/table.ts'
+import { rankLinks } from './links.ts'
 import { describeCoverage, unreadExtent } from './parts/coverage.ts'
 import { sampleOf } from './parts/sample.ts'
 import { countParts, splitMaterial } from './parts/split.ts'
@@ -21,6 +22,7 @@ export const readingJobs = {
     return { utf8: packText(text), chars: spanChars(spans), size: sizeOf(text) }
   },
   messages: (mails: Source[]): (Source[] | undefined)[] => mails.map(messagesOf),
+  rankLinks,
   countParts,
   split: splitMaterial,
   coverage: describeCoverage,

@@ -34,6 +34,11 @@ export const flag = forgiving('true or false', (value) => {
   return ['true', 'yes', '1'].includes(word) || (['false', 'no', '0'].includes(word) ? false : undefined)
 })
 
+export const pageCount = forgiving('a whole number of pages, such as 5', (value) => {
+  const written = value === false ? '0' : (textOf(value)?.trim() ?? '')
+  return /^\d{1,15}$/.test(written) ? Number(written) : undefined
+})
+
 const textList = forgiving('text, or a list of texts', (value) => {
   const items = listOf(value).filter((item) => !isUnused(item))
   return items.every((item) => typeof item === 'string') ? items.map((item) => item.trim()) : undefined

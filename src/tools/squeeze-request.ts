@@ -7,7 +7,7 @@ import { queryIn } from '../reading/query-prompt.ts'
 import { type CheckedSettings, faultOfDefaultModel, type SettingFault } from '../settings/faults.ts'
 import type { ModelSetting } from '../settings/fields.ts'
 import type { SourceName } from '../sources/source.ts'
-import { flag, parseArguments, phrases, SOURCE_ARGUMENTS, sourcesOf, text } from './argument-types.ts'
+import { flag, pageCount, parseArguments, phrases, SOURCE_ARGUMENTS, sourcesOf, text } from './argument-types.ts'
 import { ToolFailure } from './problems.ts'
 import { squeezeParameters } from './wording/descriptions.ts'
 
@@ -22,6 +22,8 @@ export interface SqueezeRequest {
   sql?: string
   fields?: string[]
   diff: boolean
+  /** How many linked pages to read as well. Never 0. */
+  follow?: number
   /** The chosen model, then with fallback on the others in list order. */
   candidates: ModelSetting[]
   /** Arguments that were given and have no effect. */
@@ -39,6 +41,7 @@ const ARGUMENTS = {
   sql: text,
   fields: phrases,
   diff: flag,
+  follow: pageCount,
   effort: anything,
   reasoning_effort: anything,
   thinking: anything,
@@ -58,6 +61,7 @@ export function parseSqueezeRequest(
   }
   const other = (['sql', 'fields'] as const).find((name) => args[name] !== undefined)
   if (args.diff && other) throw new ToolFailure({ code: 'diff-with', other })
+  if (args.follow) requireFollowable(sources, Boolean(args.diff || args.pages || args.lines))
   const chosen = chooseModel(args.model, models, settings)
   const canSplit = settings.maxParts > 1
   // The lines around a match would be counted with it, and a change may be on one side only.
@@ -67,6 +71,7 @@ export function parseSqueezeRequest(
     sources: args.diff && opensWithAddress(written as object) ? sources.toSorted(addressesFirst) : sources,
     fields: args.fields?.length ? distinctFields(args.fields) : undefined,
     diff: args.diff ?? false,
+    follow: args.follow || undefined,
     pages: args.pages,
     filter: { lines: args.lines, find: isFindIgnored ? undefined : args.find },
     sql: args.sql && (queryIn(args.sql) ?? args.sql.trim()),
@@ -80,6 +85,13 @@ export function parseSqueezeRequest(
       find: isFindIgnored || undefined,
     },
   }
+}
+
+function requireFollowable(sources: SourceName[], needsFixedSources: boolean): void {
+  const refusal = (expected: string): ToolFailure => new ToolFailure({ code: 'bad-argument', name: 'follow', expected })
+  if (!sources.some(({ kind }) => kind === 'url'))
+    throw refusal('used with a web address in `url` or `urls` (for files, name their folder instead)')
+  if (needsFixedSources) throw refusal('left out beside `diff`, `pages` or `lines`, which apply to named sources only')
 }
 
 /** Sources are otherwise sorted by kind, but a comparison runs from the one that was written first. */

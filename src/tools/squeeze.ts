@@ -1,7 +1,10 @@
+import { Failure } from '../common/failure.ts'
 import type { OnProgress } from '../common/progress.ts'
-import { loadSources } from '../loading/load.ts'
+import { type Loaded, loadSources } from '../loading/load.ts'
 import { gatherMaterial, shortPageOf } from '../loading/material.ts'
+import { type LeftOut, LoadingFailure } from '../loading/problems.ts'
 import { answerFrom } from './answering/answer.ts'
+import { type Followed, loadWithLinked } from './following/follow-links.ts'
 import { answeredReport, shortPageReport } from './make-report.ts'
 import type { CardData, Report, SavedReport } from './report.ts'
 import { forSaving } from './saved-data.ts'
@@ -58,21 +61,33 @@ async function squeeze(
   const request = parseSqueezeRequest(args, settings, kit.modelList.list(settings))
   const call = { kit, request, settings, signal, onProgress }
   const needsOneSource = request.pages !== undefined || request.filter.lines !== undefined
-  const loaded = await loadSources(kit, { ...request, ...call, needsOneSource, resolveFile: kit.filesFor(execution) })
+  const loading = { ...request, ...call, needsOneSource, resolveFile: kit.filesFor(execution) }
+  const { loaded, links, hasLoss }: Followed = request.follow
+    ? await loadWithLinked(call, loading, request.follow)
+    : { loaded: await loadSources(kit, loading) }
+  const onLinks = { links, suggestsFollow: (!links && loaded.some(isWebIndex)) || undefined }
 
-  // A short source is as good to query or compare as a long one.
-  const pageRules = request.sql || request.diff ? { minPageChars: 0 } : settings
+  // A short source is as good to query or compare as a long one, and a page whose links were tried is no error page.
+  const pageRules = request.sql || request.diff || (links?.total && loaded.length > 1) ? { minPageChars: 0 } : settings
   const [only, other] = loaded
   const shortPage = only && !other && 'documents' in only && shortPageOf(only, pageRules)
   if (shortPage && settings.shortPages === 'return') {
     kit.ledger.add({ calls: 1, charsRead: shortPage.chars, charsReturned: shortPage.chars })
-    return resultOf(shortPageReport(shortPage, request, settings, seconds()))
+    return resultOf({ ...shortPageReport(shortPage, request, settings, seconds()), ...onLinks })
   }
 
-  const material = await gatherMaterial(kit.workers, loaded, request, pageRules, signal)
-  const result = resultOf(answeredReport(call, material, await answerFrom(call, material), seconds()))
+  const material = await gatherMaterial(kit.workers, loaded, request, pageRules, signal).catch((error) => {
+    // That nothing matched says little, unless it also says which pages went unread.
+    throw links && error instanceof LoadingFailure ? new Failure({ ...error.problem, links }) : error
+  })
+  material.hasLoss ||= Boolean(hasLoss)
+  const answered = await answerFrom(call, material)
+  const result = resultOf({ ...answeredReport(call, material, answered, seconds()), ...onLinks })
   kit.ledger.addAnswer(material.sources, result.report.readChars, renderResult(result).length)
   return result
 }
+
+const isWebIndex = (source: Loaded | LeftOut): boolean =>
+  'documents' in source && source.fromWeb && !source.skipped && Boolean(source.documents[0]?.document.isIndex)
 
 const resultOf = (report: Report): SqueezeResult => ({ ...wordReport(report), report: forSaving(report) })

@@ -19,6 +19,8 @@ export interface Candidate extends Contents {
   /** In `<main>`, an article, a quotation, a figure or a table. */
   inContent: boolean
   inTable: boolean
+  /** It is, holds or is part of a list of links that is the page's content. */
+  isOfIndex: boolean
   beforeTitle: boolean
   /** Blocks of the page that have its class. */
   sameClassCount: number
@@ -135,6 +137,7 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   ),
   // Whoever asks for links may well be after the navigation.
   keep('links were asked for', (it) => it.page.keepsLinks),
+  keep('list that is the page', (it) => it.isOfIndex && it.isBlock),
   keep('price list', (it) => it.prices >= MIN_PRICES && !isHeaderOrFooter(it)),
   keep(
     'bill of fare',

@@ -1,6 +1,7 @@
 import { type Element, isTag } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
 import { type Candidate, CLUTTER_RULES, type ClutterRule } from './clutter-rules.ts'
+import type { IndexLists } from './index-lists.ts'
 import { type Contents, contentsOf, Holds, isMain, kindOf, proseOf, type Survey } from './survey.ts'
 import { BLOCKS } from './tags.ts'
 
@@ -14,6 +15,8 @@ export class ClutterFilter {
   readonly #hasMain: boolean
   readonly #keepsLinks: boolean
   readonly #kinds: Survey['kinds']
+  readonly #index?: IndexLists
+  #indexDepth = 0
   #mainDepth = 0
   #contentDepth = 0
   #tableDepth = 0
@@ -22,7 +25,8 @@ export class ClutterFilter {
   /** Text outside links that the walk has yet to reach. */
   #proseAhead: number
 
-  constructor({ whole, mainProse, kinds }: Survey, keepsLinks: boolean, rules = CLUTTER_RULES) {
+  constructor({ whole, mainProse, kinds }: Survey, keepsLinks: boolean, rules = CLUTTER_RULES, index?: IndexLists) {
+    this.#index = index
     this.#rules = rules
     this.#pageProse = proseOf(whole)
     this.#proseAhead = this.#pageProse
@@ -56,6 +60,7 @@ export class ClutterFilter {
 
   #count(element: Element, step: number): void {
     if (isMain(element)) this.#mainDepth += step
+    if (this.#index?.lists.has(element)) this.#indexDepth += step
     if (CONTENT_CONTAINERS.has(element.name)) this.#contentDepth += step
     if (element.name === 'table') this.#tableDepth += step
   }
@@ -87,6 +92,7 @@ export class ClutterFilter {
       inMain: this.#mainDepth > 0,
       inContent: this.#mainDepth + this.#contentDepth > 0,
       inTable: this.#tableDepth > 0,
+      isOfIndex: this.#indexDepth > 0 || Boolean(this.#index?.lists.has(element) || this.#index?.holders.has(element)),
       beforeTitle: this.#beforeTitle,
       sameClassCount: isOneOfAKind ? 1 : (this.#kinds.get(kindOf(element)) ?? 0),
       page: {

@@ -13,7 +13,9 @@ import { DocumentFailure } from '../../documents/problems.ts'
 import type { Contents } from '../../documents/render.ts'
 import { absoluteAddress, type LinkOptions } from '../../documents/spell.ts'
 import { ClutterFilter } from './clutter.ts'
+import { CLUTTER_RULES } from './clutter-rules.ts'
 import { frameAddresses, hiddenContentOf } from './hidden-page.ts'
+import { indexListsOf } from './index-lists.ts'
 import { pageBlocks } from './page-blocks.ts'
 import { pageDataOf } from './page-data.ts'
 import { parseHtml } from './parse.ts'
@@ -30,12 +32,14 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Cont
   const root = parseHtml(html)
   const survey = surveyPage(root)
   const { title, baseHref } = survey
-  const filtered = pageBlocks(root, { namesFrames: links, filter: new ClutterFilter(survey, links) })
+  const index = indexListsOf(root, survey)
+  const filter = new ClutterFilter(survey, links, CLUTTER_RULES, index)
+  const filtered = pageBlocks(root, { namesFrames: links, filter })
   const isStripped = !hasChars(filtered, survey.whole.chars > MIN_FILTERED_CHARS * 2 ? MIN_FILTERED_CHARS : 1)
   const body = isStripped ? pageBlocks(root, { namesFrames: links }) : filtered
   const blocks: Block[] =
     !title || opensWith(title, body) ? body : [{ kind: 'text', content: [ours('Title: '), title] }, ...body]
-  const page = { format: 'HTML', blocks, ...(baseHref && { baseHref }) }
+  const page = { format: 'HTML', blocks, ...(baseHref && { baseHref }), ...(index && { isIndex: true as const }) }
 
   const $ = load(root)
   const seems = hasChars(body, MIN_FULL_PAGE_CHARS) ? undefined : hiddenContentOf($, survey.hasScripts)

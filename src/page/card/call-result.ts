@@ -77,7 +77,8 @@ function excerptResult(report: ExcerptReport, text: string, asked: Asked, say: S
   }
 }
 
-const sourceFacts = ({ files, foundLines }: SourceNotes, say: Say): string[] => [
+const sourceFacts = ({ files, foundLines, links }: SourceNotes & Pick<SavedReport, 'links'>, say: Say): string[] => [
   ...(files ? [say('fact.files', { count: files.read })] : []),
+  ...(links ? [say('fact.links', { read: links.read, total: links.total })] : []),
   ...(foundLines === undefined ? [] : [say('fact.found', { count: foundLines })]),
 ]

@@ -57,6 +57,11 @@ export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
         .flatMap(({ tables }) => tables.flatMap(({ doubts }) => doubts))
         .map(({ name, doubt }) => say(`query.${doubt.kind}`, { name, ...doubt })),
     ),
+    ...withBadge(
+      'leftOut',
+      (report.links?.unread ?? []).map(({ reason, count }) => say(`links.${reason}`, { count })),
+    ),
+    ...withBadge('warning', report.suggestsFollow ? [say('links.notFollowed')] : []),
     ...remarksOnSources(report, say),
   ])
 }

@@ -61,6 +61,7 @@ export function squeezeParameters({ models, maxParts }: Settings): Parameters {
       sql: text('Exact, any size: SQLite on t, t1.. or lines(file,line,text)'),
       fields: list('Facts to list per document'),
       diff: flag('Compare two'),
+      follow: { type: 'integer', description: 'Linked pages to add' },
       ...(maxParts > 1 && {
         split: flag(`To summarise: read ${maxParts} parts`),
       }),

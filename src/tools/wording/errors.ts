@@ -4,6 +4,8 @@ import { formatCount, messageOf } from '../../common/text.ts'
 import type { LoadingProblem } from '../../loading/problems.ts'
 import type { WorkerProblem } from '../../workers/protocol.ts'
 import type { RequestProblem, SetupProblem } from '../problems.ts'
+import type { LinksReport } from '../report.ts'
+import { describeLinks } from './links.ts'
 import { type Explanation, firstFew, listed, mebibytes, quoted, SETTINGS_PAGE, SqueezeError } from './phrases.ts'
 import { describeFault, whereToMend } from './setting-faults.ts'
 import { explainNothingToRead } from './source-errors.ts'
@@ -118,8 +120,11 @@ function explain(problem: RequestProblem | SetupProblem | LoadingProblem | Cance
         what: `nothing was sent, because ${describeFault(problem.fault)}`,
         next: `Ask the user to correct that in ${whereToMend(problem.fault)}`,
       }
-    case 'nothing-to-read':
-      return explainNothingToRead(problem.leftOut)
+    case 'nothing-to-read': {
+      const explanation = explainNothingToRead(problem.leftOut)
+      const onLinks = 'links' in problem ? describeLinks({ links: problem.links as LinksReport }) : []
+      return { ...explanation, what: [explanation.what, ...onLinks].join('; ') }
+    }
     case 'too-much-text':
       return {
         kind: 'TOO BIG',

@@ -2,7 +2,7 @@ import { countOf, formatCount } from '../../common/text.ts'
 import type { LinksReport, Report, UnreadLink } from '../report.ts'
 
 const WHY_UNREAD: Record<UnreadLink, string> = {
-  failed: 'failed (see Left out)',
+  failed: 'failed',
   'over-follow': 'beyond `follow` (raise it, or name them)',
   'over-limit': "beyond the user's limit on sources in a call (name them in another)",
   disallowed: 'disallowed by robots.txt',
