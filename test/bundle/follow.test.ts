@@ -16,11 +16,11 @@ const MANUAL = {
 
 test('reads the links that match best by text or address, from a short index', async () => {
   const [host, site] = await Promise.all([startPlugin(), startSite(MANUAL)])
-  const { status } = await host.squeeze({ url: site.url, follow: '2', prompt: 'How do I retry?', search: ['超时'] })
+  const { status } = await host.squeeze({ url: site.origin, follow: '2', prompt: 'How do I retry?', search: ['超时'] })
   expect(pathsOf(site).sort()).toEqual(['/', '/d.html', '/retry.html', '/robots.txt'])
   expect(host.requests[0].text).toContain('This is retry.html.')
   expect(status).toMatch(/^squeeze: ok.*\nLINKS: read 2 of 4 linked pages; 2 beyond `follow`/)
-  await expect(host.squeeze({ url: site.url, follow: 1, find: 'zeppelin' })).rejects.toThrow(
+  await expect(host.squeeze({ url: site.origin, follow: 1, find: 'zeppelin' })).rejects.toThrow(
     /read 1 of 4 linked pages; 3 beyond `follow`/,
   )
 })
@@ -33,10 +33,12 @@ test('keeps the list of an index and suggests follow, but not for an article wit
     '/article': `<!doctype html><h1>Setup</h1>${intro.repeat(5)}<nav><ul>${list(long)}</ul></nav>`,
   })
   const host = await startPlugin()
-  expect((await host.squeeze({ url: new URL('/chapter', site.url).href, follow: 0 })).status).toMatch(
+  expect((await host.squeeze({ url: new URL('/chapter', site.origin).href, follow: 0 })).status).toMatch(
     /\nLINKS: .*set `follow`/,
   )
-  expect((await host.squeeze({ url: new URL('/article', site.url).href, follow: null })).status).not.toContain('LINKS')
+  expect((await host.squeeze({ url: new URL('/article', site.origin).href, follow: null })).status).not.toContain(
+    'LINKS',
+  )
   const [chapter, article] = host.requests.map(({ text }) => text)
   expect(chapter).toContain('Section 8 on some topic')
   expect(chapter).not.toContain('Shop')
@@ -51,7 +53,7 @@ test('takes the next page first, again and again, each once and within maxUrls',
     '/best': pageSaying('Best.'),
   })
   const host = await startPlugin()
-  const call = { url: new URL('/1', site.url).href, follow: 9, prompt: 'Retry delay?' }
+  const call = { url: new URL('/1', site.origin).href, follow: 9, prompt: 'Retry delay?' }
   expect((await host.squeeze(call)).status).toMatch(/^squeeze: ok.*\nLINKS: read 3 of 3 linked pages$/m)
   expect(pathsOf(site)).toEqual(['/1', '/robots.txt', '/2', '/3', '/best'])
   expect(host.requests[0].text).toContain('Three.')
@@ -71,14 +73,14 @@ test('keeps to the origin and to robots.txt, and a dead page costs only itself',
       'good#more': 'More',
       'x.png': 'Picture',
       '/logout': 'Leave',
-      [new URL('/never', other.url).href]: 'Partner',
+      [new URL('/never', other.origin).href]: 'Partner',
     }),
-    '/docs/away': respond(302, { location: other.url }),
+    '/docs/away': respond(302, { location: other.origin }),
     '/docs/good': pageSaying('Good words.'),
   })
-  const door = await startSite({ '/': respond(302, { location: new URL('/docs/', site.url).href }) })
+  const door = await startSite({ '/': respond(302, { location: new URL('/docs/', site.origin).href }) })
   const host = await startPlugin()
-  const { status, answer } = await host.squeeze({ url: door.url, follow: 9 })
+  const { status, answer } = await host.squeeze({ url: door.origin, follow: 9 })
   expect(pathsOf(site).sort()).toEqual(['/docs/', '/docs/away', '/docs/gone', '/docs/good', '/robots.txt'])
   expect(pathsOf(other)).not.toContain('/never')
   expect(host.requests[0].text).toContain('Good words.')
@@ -92,10 +94,12 @@ test('keeps to the origin and to robots.txt, and a dead page costs only itself',
 test('a search is partial when a chosen page or robots.txt failed', async () => {
   const routes = { ...MANUAL, '/b.html': respond(503, {}) }
   const [host, site] = await Promise.all([startPlugin(), startSite(routes)])
-  expect((await host.squeeze({ url: site.url, follow: 4, find: 'This is' })).status).toMatch(/^squeeze: PARTIAL READ/)
+  expect((await host.squeeze({ url: site.origin, follow: 4, find: 'This is' })).status).toMatch(
+    /^squeeze: PARTIAL READ/,
+  )
   routes['/robots.txt'] = respond(500, {})
   site.requests.length = 0
-  expect((await host.squeeze({ url: site.url, follow: 4 })).status).toContain(
+  expect((await host.squeeze({ url: site.origin, follow: 4 })).status).toContain(
     'LINKS: read 0 of 4 linked pages; 4 not followed, because robots.txt could not be fetched',
   )
   expect(pathsOf(site)).toEqual(['/', '/robots.txt'])
@@ -104,9 +108,9 @@ test('a search is partial when a chosen page or robots.txt failed', async () => 
 test('refuses a bad number, and follow with nothing to follow', async () => {
   const [host, site] = await Promise.all([startPlugin({ files: { 'a.txt': 'Text.' } }), startSite(MANUAL)])
   for (const follow of [-1, 1.5, 'many', true])
-    await expect(host.squeeze({ url: site.url, follow })).rejects.toThrow(errorOf('REQUEST PROBLEM', 'whole number'))
+    await expect(host.squeeze({ url: site.origin, follow })).rejects.toThrow(errorOf('REQUEST PROBLEM', 'whole number'))
   await expect(host.squeeze({ file: 'a.txt', follow: 2 })).rejects.toThrow(errorOf('REQUEST PROBLEM', 'web address'))
-  await expect(host.squeeze({ url: site.url, follow: 2, lines: '1-5' })).rejects.toThrow(
+  await expect(host.squeeze({ url: site.origin, follow: 2, lines: '1-5' })).rejects.toThrow(
     errorOf('REQUEST PROBLEM', 'left out beside'),
   )
   expect(site.requests).toEqual([])

@@ -5,7 +5,7 @@ import { pageSaying } from '../support/site.ts'
 
 test("suggests follow on a chapter's page, and with it reads the section that answers", async () => {
   const links = ['install', 'colours', 'retries'].map((name) => `<li><a href="${name}">About ${name}</a></li>`)
-  const { url } = await startSite({
+  const { origin: url } = await startSite({
     '/': `<!doctype html><h1>Manual</h1><nav><ul>${links.join('')}</ul></nav>`,
     '/retries': pageSaying('It tries seven times.'),
   })

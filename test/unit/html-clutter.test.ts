@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { flatten, plainText } from '../../src/documents/blocks.ts'
 import { ClutterFilter } from '../../src/formats/html/clutter.ts'
 import { CLUTTER_RULES } from '../../src/formats/html/clutter-rules.ts'
+import { indexListsOf } from '../../src/formats/html/index-lists.ts'
 import { pageBlocks } from '../../src/formats/html/page-blocks.ts'
 import { parseHtml } from '../../src/formats/html/parse.ts'
 import { surveyPage } from '../../src/formats/html/survey.ts'
@@ -46,12 +47,15 @@ const PAGES = {
   'links in the main text, or downloads': inMain(links(3)),
   'links after the text': `<h1>Title</h1>${TEXT}${links(5)}`,
   'links outside the main text': `<main>${TEXT}</main>${links(3)}`,
+  'list that is the page': `<h1>Title</h1><nav>${[1, 2, 3].map((n) => `<a href="/${n}">Probe</a>`).join('')}</nav>`,
   'links before the title': before(links(3)),
 }
 
 function render(html, rules = CLUTTER_RULES, keepsLinks = false) {
   const root = parseHtml(html)
-  return plainText(flatten(pageBlocks(root, { filter: new ClutterFilter(surveyPage(root), keepsLinks, rules) })))
+  const survey = surveyPage(root)
+  const filter = new ClutterFilter(survey, keepsLinks, rules, indexListsOf(root, survey))
+  return plainText(flatten(pageBlocks(root, { filter })))
 }
 
 test.each(CLUTTER_RULES)('$verdict: $name', (rule) => {
