@@ -14,6 +14,7 @@ import { isYear, scaleNotesIn } from './figures.ts'
 import { findFigures, MAX_ANCHORS, type Search, type Sightings } from './find-figures.ts'
 import { findDates, findExact } from './find-text.ts'
 import { ask } from './match-figure.ts'
+import { numbersIn } from './numbers.ts'
 import { areOpposed, directionOf } from './qualifiers.ts'
 import { QuoteFinder } from './quotes.ts'
 import { type Calculation, recalculate } from './recalculate.ts'
@@ -27,6 +28,8 @@ export interface CheckRequest {
   seen?: Span[][]
   /** Figures that we told the helper or the agent, such as how many lines matched. */
   counts?: number[]
+  /** Our own lines in the material, such as the values and counts of a folded record. */
+  remarks?: string[]
 }
 
 export type CheckedClaim<Where = Evidence> = { text: string; kind: Claim['kind'] } & (
@@ -62,7 +65,14 @@ const GRAVITY: Record<CheckedClaim['verdict'], number> = {
 }
 
 /** Reads the answer's claims as typed values, finds them, derives what it can of the rest, and reports. No model takes part. */
-export function checkAnswer({ sources, question, answer, seen, counts = [] }: CheckRequest): CheckedClaim[] {
+export function checkAnswer({
+  sources,
+  question,
+  answer,
+  seen,
+  counts = [],
+  remarks = [],
+}: CheckRequest): CheckedClaim[] {
   const labels = sources.map(({ label }) => label)
   const { prose, claims, citations } = readAnswer(answer, labels)
   if (claims.length === 0) return []
@@ -99,6 +109,12 @@ export function checkAnswer({ sources, question, answer, seen, counts = [] }: Ch
     return { ...against('place', named.figure), about: shown(about), belongsTo: shown(belongsTo) }
   }
 
+  const remarked = remarks.join(SPAN_BREAK)
+  const remarkedNumbers = new Set(Array.from(numbersIn(remarked), ({ value }) => value))
+  const isRemarked = (claim: Claim): boolean =>
+    claim.kind === 'figure'
+      ? !claim.figure.unit && !claim.figure.scale && remarkedNumbers.has(claim.figure.value)
+      : findExact(remarked, { kind: claim.kind === 'moment' ? 'name' : claim.kind, text: claim.text }).length > 0
   const checked = new Map<string, CheckedClaim>()
   for (const claim of claims) {
     const { text, kind } = claim
@@ -107,6 +123,7 @@ export function checkAnswer({ sources, question, answer, seen, counts = [] }: Ch
     if (calculation === 'constant') continue
     if (claim.kind === 'figure' && !claim.figure.unit && counts.includes(claim.figure.value)) continue
     const isWorked = calculation?.verdict === 'miscalculated' || calculation?.isShown
+    if (!isFound && !isWorked && isRemarked(claim)) continue
     const isClaimed =
       isFound || isAsserted(claim, { prose, given, sourceText: corpus.text, isTimed: corpus.isAllSubtitles })
     const contradiction = isClaimed && !isWorked && contradictionOf(claim, isFound, Boolean(calculation))

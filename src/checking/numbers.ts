@@ -20,6 +20,16 @@ const ONE_DOT_GROUP = /^[1-9]\d{0,2}\.\d{3}$/
 const BARE_POINT = /(?:^|(?<!\.)[\s$(=<])\.$/
 const EXPONENT = /^(?:[eE]| ?[×x] ?10\^)([-+]?\d{1,2})(?![\da-f])/
 
+const MAY_OPEN_EXPONENT = 'eE ×x'
+
+function isDigits(run: string): boolean {
+  for (let index = 1; index < run.length; index++) {
+    const code = run.charCodeAt(index)
+    if (code < 0x30 || code > 0x39) return false
+  }
+  return true
+}
+
 const wordsOnly = (spelled: string): string => spelled.toLowerCase().replace(/[- ](?:and )?/g, ' ')
 const ENGLISH = new Map(Array.from({ length: 1000 }, (_, value) => [wordsOnly(toCardinal(value)), value]))
 const ENGLISH_WORD = [...ENGLISH.keys()].filter((spelled) => !spelled.includes(' ')).join('|')
@@ -40,13 +50,19 @@ export function* numbersIn(
   text: string,
   commasPartCells: (offset: number) => boolean = () => false,
 ): Generator<WrittenNumber> {
-  for (const { 0: run, index: start } of text.matchAll(DIGIT_RUN))
-    yield* (SPACE.test(run) ? spacedNumbers : unspacedNumbers)(
-      text,
-      run,
-      start,
-      run.includes(',') && commasPartCells(start),
-    )
+  for (const { 0: run, index: start } of text.matchAll(DIGIT_RUN)) {
+    const end = start + run.length
+    // Most numbers are bare digits with no point before them and no exponent after, and a log has millions.
+    if (text[start - 1] !== '.' && !MAY_OPEN_EXPONENT.includes(text[end] ?? ' ') && isDigits(run))
+      yield { start, end, value: Number(run), step: 1 }
+    else
+      yield* (SPACE.test(run) ? spacedNumbers : unspacedNumbers)(
+        text,
+        run,
+        start,
+        run.includes(',') && commasPartCells(start),
+      )
+  }
   for (const { 0: words, index: start } of text.matchAll(SPELLED)) {
     const value = /^[a-z]/i.test(words) ? ENGLISH.get(wordsOnly(words)) : chineseValue(words)
     if (value !== undefined)

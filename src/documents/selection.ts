@@ -12,6 +12,8 @@ export type Find = string | string[]
 export interface Filter {
   lines?: Range[]
   find?: Find
+  /** In a log, a match brings its record and no neighbours. */
+  recordsAlone?: boolean
 }
 
 interface Selection {
@@ -25,10 +27,10 @@ interface Selection {
 const MAX_SURROUNDING_CHARS = 1500
 
 /** What a filter leaves. `surroundingLines` are kept on each side of a match. */
-export function select(view: DocumentView, { lines, find }: Filter, surroundingLines: number): Selection {
+export function select(view: DocumentView, { lines, find, recordsAlone }: Filter, surroundingLines: number): Selection {
   const spans = lines ? spansOfLines(view, lines) : [{ start: 0, end: view.text.length }]
   if (find === undefined) return { spans }
-  const found = aroundMatches(view, spans, [find].flat(), surroundingLines)
+  const found = aroundMatches(view, spans, [find].flat(), recordsAlone && view.document.isLog ? 0 : surroundingLines)
   if (found.spans.length > 0) return found
   const { gaps, hiddenContent, recognised, guessedEncoding } = view.document
   const doubts = { gaps: gaps.length > 0 ? gaps : undefined, hiddenContent, recognised, guessedEncoding }

@@ -1,8 +1,9 @@
+import { sum } from '../common/text.ts'
 import { unpackText } from '../documents/document.ts'
-import { isWhole } from '../documents/source.ts'
+import { isWhole, type Source } from '../documents/source.ts'
 import { ModelChain } from '../models/model-chain.ts'
-import { allowsFallback, type Prompt, ReadingFailure } from '../models/models.ts'
-import { addSizes } from '../models/size.ts'
+import { allowsFallback, isAboutSize, type Prompt, ReadingFailure } from '../models/models.ts'
+import { addSizes, NO_SIZE } from '../models/size.ts'
 import type { Reading, ReadingCall } from './call.ts'
 import { readInParts } from './parts/read-in-parts.ts'
 import {
@@ -16,6 +17,8 @@ import {
   taskSize,
 } from './prompt.ts'
 import { readSelection } from './read-selection.ts'
+
+const RECORDS_ALONE = 'Of a log, only the records that match are shown, without those before and after them.'
 
 /** Asks each candidate that can take the whole material. Only when none does is it read in parts. */
 export async function readMaterial(call: ReadingCall, chain = new ModelChain(call)): Promise<Reading> {
@@ -33,6 +36,15 @@ export async function readMaterial(call: ReadingCall, chain = new ModelChain(cal
   if (outcome.kind === 'answered') return { answer: outcome.answer, helper: outcome.helper, skipped: chain.skipped }
 
   const attempts = outcome.kind === 'failed' ? outcome.attempts : []
+  const alone =
+    attempts.every(({ problem }) => allowsFallback(problem)) &&
+    attempts.some(({ problem }) => isAboutSize(problem)) &&
+    (await withRecordsAlone(call))
+  if (alone) {
+    const earlier = chain.partial?.answer
+    const reading = await readMaterial(alone, chain)
+    return reading.answer === earlier ? reading : { ...reading, sources: reading.sources ?? alone.sources }
+  }
   const selects = call.search !== undefined && !call.split
   const room = attempts.every(({ problem }) => allowsFallback(problem))
     ? chain.roomFor(selects ? taskSize(answerFromSelectionTask(call.question)) : steadySize(notesTask(call.question)))
@@ -49,6 +61,28 @@ export async function readMaterial(call: ReadingCall, chain = new ModelChain(cal
   }
   const partsNeeded = room && (await workers.run('countParts', { sources, room }, signal))
   throw new ReadingFailure({ code: 'no-model-answered', attempts, partsNeeded })
+}
+
+const hasNeighbours = ({ document, filter }: Source): boolean =>
+  document.isLog === true && filter.find !== undefined && !filter.recordsAlone
+
+/** The call without the neighbours of what `find` matched in logs, if that makes it smaller. */
+async function withRecordsAlone(call: ReadingCall): Promise<ReadingCall | undefined> {
+  if (!call.sources.some(hasNeighbours)) return undefined
+  const sources = call.sources.map((source) =>
+    hasNeighbours(source) ? { ...source, filter: { ...source.filter, recordsAlone: true } } : source,
+  )
+  const measures = await Promise.all(sources.map((source) => call.workers.run('showMeasured', source, call.signal)))
+  const chars = sum(measures.map((measure) => measure.chars))
+  if (chars >= call.chars) return undefined
+  const size = measures.map((measure) => measure.size).reduce(addSizes, NO_SIZE)
+  return {
+    ...call,
+    sources,
+    chars,
+    size,
+    question: { ...call.question, notices: [...call.question.notices, RECORDS_ALONE] },
+  }
 }
 
 export async function showSources({ sources, workers, signal }: ReadingCall): Promise<Section[]> {

@@ -72,7 +72,7 @@ test.each([{ split: true }, { search: ['went down'] }])(
     const { status } = await host.squeeze({ file: 'a.log', prompt: 'Why did the service go down?', ...how })
     const [{ text }, ...others] = host.requests
     expect(text).toContain(`[lines 8998-9004]\n${lines.slice(8997, 9001).join('\n')}\n`)
-    expect(text).toMatch(/INFO .*\n\[[\d,]{5} like this, with other numbers and ids; the last at line \d+\]\n\[line/)
+    expect(text).toMatch(/INFO .*\n\[[\d,]{5} like this, the last at line \d+\. .*worker-\d+ \(\d+\).*\]\n\[line/)
     expect(others.filter(isForNotes)).toEqual([])
     expect(status).toMatch(/\nPARTS: .*[\d,]{6} log lines folded.*\nCHECKED: .*line 9004 /)
   },

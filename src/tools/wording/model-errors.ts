@@ -130,7 +130,7 @@ function explainTooBig(
   partsNeeded: number | undefined,
   { material, request, settings, modelList }: Circumstances,
 ): Explanation {
-  const { sources, chars, size } = material
+  const { sources, chars, size, foundLines } = material
   const [only] = sources.length === 1 ? sources : []
   const pageCount = only?.document.paging?.count
   const narrowing = [
@@ -147,7 +147,7 @@ function explainTooBig(
   const hasTables = sources.some(({ document }) => document.tableChars > document.chars / 2)
   const queried = hasTables
     ? 'its tables (t1, t2…)'
-    : sources.some(({ document }) => document.isLog) && 'lines(file, line, text)'
+    : (foundLines !== undefined || sources.some(({ document }) => document.isLog)) && 'lines(file, line, text)'
   const steps = [
     ...(request.sql ? ['make the result of `sql` smaller, by aggregating or with WHERE or LIMIT'] : []),
     ...(queried && !request.sql ? [`set \`sql\` to a SELECT on ${queried}, for exact sums, counts and rows`] : []),
@@ -171,7 +171,8 @@ function explainTooBig(
     ...(larger.length === 0 && !refused && !isOverMinute ? ['ask the user for a larger model'] : []),
   ]
   const what = `the ${request.sql ? "query's result" : 'material'} is ${formatCount(chars)} characters (about ${formatCount(size.tokens)} tokens), and ${attemptsText}`
-  return { kind: 'TOO BIG', what, next: `You can ${steps.join(', or ')}` }
+  const found = foundLines === undefined ? '' : `. FOUND: ${countOf(foundLines, 'line')} matched`
+  return { kind: 'TOO BIG', what: what + found, next: `You can ${steps.join(', or ')}` }
 }
 
 function splitStep(partsNeeded: number, maxParts: number): string {
