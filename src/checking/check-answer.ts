@@ -123,7 +123,7 @@ export function checkAnswer({
     if (calculation === 'constant') continue
     if (claim.kind === 'figure' && !claim.figure.unit && counts.includes(claim.figure.value)) continue
     const isWorked = calculation?.verdict === 'miscalculated' || calculation?.isShown
-    if (!isFound && !isWorked && isRemarked(claim)) continue
+    if ((kind === 'figure' || !isFound) && !isWorked && isRemarked(claim)) continue
     const isClaimed =
       isFound || isAsserted(claim, { prose, given, sourceText: corpus.text, isTimed: corpus.isAllSubtitles })
     const contradiction = isClaimed && !isWorked && contradictionOf(claim, isFound, Boolean(calculation))

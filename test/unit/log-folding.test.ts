@@ -6,9 +6,8 @@ import { sourceOf } from '../support/convert.ts'
 import { nameOf, sshLog } from '../support/ssh-log.ts'
 
 function shown(log, question = 'Which address failed most?') {
-  const source = sourceOf(log)
   const { parts } = splitMaterial({
-    sources: [{ ...source, document: { ...source.document, isLog: true } }],
+    sources: [sourceOf(log, { isLog: true })],
     room: { chars: 16_000, tokens: 4000 },
     question,
     maxParts: 1,
