@@ -61,6 +61,10 @@ export interface Reading {
   sources?: Source[]
   /** What it was shown of each. It saw all of a source that has no entry. */
   seen?: Extent
+  /** Our own lines among what it was shown. */
+  remarks?: string[]
+  /** The characters of `sources`, where they are fewer than the call's. */
+  chars?: number
   queries?: Query[]
   /** Figures that the helper was told, such as a table's number of rows. */
   counts?: number[]

@@ -64,6 +64,7 @@ export async function readSelection(call: ReadingCall, chain: ModelChain, room: 
     helper,
     skipped: chain.skipped,
     seen: joinExtents(rounds.map(({ part }) => part.shown)),
+    remarks: rounds.flatMap(({ part }) => part.remarks),
     parts: {
       ...coverage,
       read: rounds.length,

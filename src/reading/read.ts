@@ -43,7 +43,9 @@ export async function readMaterial(call: ReadingCall, chain = new ModelChain(cal
   if (alone) {
     const earlier = chain.partial?.answer
     const reading = await readMaterial(alone, chain)
-    return reading.answer === earlier ? reading : { ...reading, sources: reading.sources ?? alone.sources }
+    return reading.answer === earlier
+      ? reading
+      : { ...reading, sources: reading.sources ?? alone.sources, chars: alone.chars }
   }
   const selects = call.search !== undefined && !call.split
   const room = attempts.every(({ problem }) => allowsFallback(problem))

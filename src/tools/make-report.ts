@@ -34,7 +34,8 @@ export function shortPageReport(
 
 export function answeredReport(call: Call, material: Material, answered: Answered, seconds: number): Report {
   const { answer, reading, sources, claims, queries, rows, changes } = answered
-  const { leftOut, files, chars } = material
+  const { leftOut, files } = material
+  const chars = reading?.chars ?? material.chars
   const { helper, parts, skipped = [] } = reading ?? {}
   const dropped = reading?.answer.dropped
   const hasSeveral = files || rows || material.sources.length + leftOut.length > 1

@@ -13,6 +13,7 @@ import { type Extent, joinExtents, type Part, type Split } from './split.ts'
 interface ReadPart {
   extent: Extent
   shown: Extent
+  remarks: string[]
   note: Section
   answer: Answer
   helper: Helper
@@ -56,6 +57,7 @@ export async function readInParts(call: ReadingCall, chain: ModelChain, room: Si
     answer: { ...combined.answer, dropped: dropped ?? combined.answer.dropped },
     helper: combined.helper ?? first.helper,
     skipped: chain.skipped,
+    remarks: read.flatMap(({ remarks }) => remarks),
     seen: joinExtents(read.map(({ shown }) => shown)),
     parts: {
       ...coverage,
@@ -103,7 +105,14 @@ async function takeNotes(
     })
     if (outcome.kind === 'answered') {
       const note = { label: sections.map(({ label }) => label).join(', '), text: outcome.answer.text }
-      slot.read = { extent: part.extent, shown: part.shown, note, answer: outcome.answer, helper: outcome.helper }
+      slot.read = {
+        extent: part.extent,
+        shown: part.shown,
+        remarks: part.remarks,
+        note,
+        answer: outcome.answer,
+        helper: outcome.helper,
+      }
     } else if (outcome.kind === 'failed') slot.failure = outcome.last
     else {
       const done = slots.filter(({ read, failure }) => read ?? failure).length

@@ -18,6 +18,8 @@ export interface Part {
   extent: Extent
   /** With them. */
   shown: Extent
+  /** Our own lines among them. */
+  remarks: string[]
   size: Size
 }
 
@@ -90,7 +92,8 @@ function buildPart(sources: OpenSource[], packer: Packer, passages: Passage[]): 
     stretch.remark = passage.remark
   }
   const shownSpans = shown.map((stretches) => stretches.flatMap(({ spans }) => spans))
-  const part: Part = { sections: [], extent, shown: joinExtents([shownSpans]), size: NO_SIZE }
+  const remarks = passages.flatMap(({ remark }) => remark ?? [])
+  const part: Part = { sections: [], extent, remarks, shown: joinExtents([shownSpans]), size: NO_SIZE }
   for (const [index, { label, view }] of sources.entries()) {
     if (!shown[index]?.length) continue
     const text = shown[index].map(({ spans, remark = '' }) => view.show(spans) + remark).join('')

@@ -88,7 +88,7 @@ export async function askHelper(call: Call, material: Material, asking: Asking):
   const counts = [material.foundLines ?? [], asking.counts ?? [], reading.counts ?? []].flat()
   const claims = settings.checkAnswers
     ? await kit.workers
-        .run('check', { sources, seen, counts, question: request.question, answer }, signal)
+        .run('check', { sources, seen, counts, remarks: reading.remarks, question: request.question, answer }, signal)
         .catch((error) => {
           // An answer that has been paid for is not thrown away because its check failed.
           if (signal.aborted || !(error instanceof Failure)) throw error

@@ -159,7 +159,7 @@ function describeParts(
           )}`,
         ]
       : []),
-    ...(folded ? [`${countOf(folded, 'log line')} folded into others that differ only in numbers and ids`] : []),
+    ...(folded ? [`${countOf(folded, 'log line')} folded into others that differ only in numbers, ids and names`] : []),
     ...(unread.length > 0
       ? [`unread in whole or in part: ${unread.slice(0, length).map(describeWhere).join(', ')}${more}`]
       : []),
