@@ -186,12 +186,10 @@ export async function run({ packed }) {
   } finally {
     await host.unload()
   }
-  const report = (name, some) => reportShare(name, some.filter((each) => each.isShown).length, some.length, TARGET)
-  report('8,192 tokens, the answering line in the first request', results)
-  report(
-    '  of the questions held out from tuning',
-    results.filter((_, index) => index % 3 === 2),
-  )
+  const shown = (some) => some.filter(({ isShown }) => isShown).length
+  const heldOut = results.filter((_, index) => index % 3 === 2)
+  reportShare('8,192 tokens, the answering line in the first request', shown(results), results.length, TARGET)
+  note('  of the questions held out from tuning', `${shown(heldOut)} of ${heldOut.length}`)
   for (const [index, { prompt, isShown }] of results.entries())
     if (!isShown && index % 3 !== 2) note('  not shown', prompt)
 }

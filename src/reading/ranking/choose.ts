@@ -29,8 +29,6 @@ const MIN_UNIT_SHARE = 0.1
 const BACK_MATTER_WEIGHT = 0.3
 /** In a summary of a topic, this many passages on the topic come for each that the structure gives. */
 const TOPICAL_PER_STRUCTURAL = 3
-/** Even a text without headings has an opening, so only one that starts later shows a structure. */
-const MAX_UNTITLED_OPENING = 2500
 const CHARS_PER_TOKEN = 3.5
 
 /** As many of the best units as `maxParts` parts will hold, in document order. */
@@ -62,10 +60,7 @@ export function chooseParts(
       ? 'question'
       : units.some(({ prior }) => prior > 0)
         ? 'rarity'
-        : units.some(
-              ({ stage = STAGE.body, passages }) =>
-                stage !== STAGE.body && (passages[0] as Passage).start > MAX_UNTITLED_OPENING,
-            )
+        : units.some(({ stage }) => stage !== undefined)
           ? 'structure'
           : 'spread'
   const isWeak =

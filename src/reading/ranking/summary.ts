@@ -20,10 +20,11 @@ const OUTLINE_LINE_CHARS = 80
 const BODY_SHARE_OF_ROOM = 0.2
 const LEVELS = 10
 
-/** A source's units, each with its stage. `chars` is about how much of this source there is room for. */
+/** A source's units, each with its stage if it has headings. `chars` is about how much of this source there is room for. */
 export function summaryUnits(source: OpenSource, index: number, room: Size, chars: number): Unit[] {
   const { view } = source
   const { headings, backMatter } = outlineOf(view)
+  if (headings.length === 0) return unitsOf(source, index, room)
   const backStarts = backMatter.map(({ start }) => start)
   const isBack = (offset: number): boolean => offset < (backMatter[countUpTo(backStarts, offset) - 1]?.end ?? 0)
   const main = headings.filter(({ start }) => !isBack(start))
