@@ -112,6 +112,7 @@ function remarksOnSources({ files, ocr = [], warnings }: SourceNotes, say: Say):
   return [
     ...withBadge('leftOut', [
       ...(skipped ? saySkipped(skipped, say) : []),
+      ...(files?.setAside ? [say('skipped.setAside', { count: files.setAside })] : []),
       ...(files?.masked ? [say('notice.masked', { count: files.masked })] : []),
     ]),
     ...withBadge('ocr', [

@@ -155,6 +155,7 @@ export const cardEn = {
   'skipped.binary': 'Binary files and pictures: {count}',
   'skipped.link': 'Links not followed: {count}',
   'skipped.no-match': 'With no match: {count}',
+  'skipped.setAside': 'Set aside for better matches: {count}',
   'skipped.partly-searched': 'Searched only in part: {count}',
   'skipped.withoutPages': '{name} without pages {numbers}',
   'skipped.lost-rest': 'Cut off, with the rest lost: {count}',

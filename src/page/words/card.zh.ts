@@ -156,6 +156,7 @@ export const cardZh: Record<keyof typeof cardEn, string> = {
   'skipped.binary': '二进制文件或图片：{count} 个',
   'skipped.link': '未跟随的链接：{count} 个',
   'skipped.no-match': '没有匹配：{count} 个',
+  'skipped.setAside': '因匹配度较低而搁置：{count} 个',
   'skipped.partly-searched': '只检索了一部分：{count} 个',
   'skipped.withoutPages': '{name}，不含第 {numbers} 页',
   'skipped.lost-rest': '文件被截断，其余内容已丢失：{count} 个',
