@@ -1,3 +1,5 @@
+import { CODE_NAME } from '../documents/code-names.ts'
+
 /** Text that an answer gives as the source's own. A `name` is a version, a hash or a code, in any letter case. */
 export interface Literal {
   kind: 'quote' | 'code' | 'address' | 'name'
@@ -27,6 +29,8 @@ const QUOTES = [
 ]
 const CODE_OR_QUOTE = new RegExp([INLINE_CODE, ...QUOTES].map(({ source }) => source).join('|'), 'gmu')
 const ADDRESS = /https?:\/\/[!#-&*-;=?-Z_a-z~]+|(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|(?<![^\s(])~?\/[\w.-]+\/[\w./-]+/g
+/** As in src/retry.ts:417. It says where something stands, and is checked as a citation. */
+const FILE_AND_LINE = /^[^\s:()=]{1,200}\.[a-z][a-z\d]{0,5}:\d{1,6}(?:[-–]\d{1,6})?$/
 const ATTRIBUTION = /\s?[([（][^()[\]（）]{0,60}\d[)\]）]\.?\s{0,4}$/
 const OFFERS_EXAMPLE =
   /\b(?:pass|set|use|run|add|write|filter|example|e\.g\.|for instance|can|could|should|would|fix|try|such as|like|change|instead)\b|例如|比如|示例|设置?为|传入|写成|改[成为]|运行|执行|建议|可以/i
@@ -66,6 +70,7 @@ export function takeLiterals(answer: string): { rest: string; literals: Literal[
     const takeMarked = (whole: string, code?: string, line?: string, ...others: unknown[]): string => {
       const index = others.at(-2) as number
       const before = prose.slice(Math.max(0, index - EXAMPLE_REACH), index)
+      if (code && FILE_AND_LINE.test(code) && CODE_NAME.test(code.split(':')[0] as string)) return code
       if (code) return /^[\d.,%-]+$/.test(code) || isWorking(code) ? code : take('code', code, before)
       const isKey =
         /^\s?:/.test(prose.slice(index + whole.length, index + whole.length + 2)) && /[{,]\s{0,8}$/.test(before)
@@ -73,7 +78,9 @@ export function takeLiterals(answer: string): { rest: string; literals: Literal[
       const text = line?.slice(0, line.length - attribution.length) ?? (others.find(Boolean) as string)
       return isKey ? text : take('quote', text) + attribution
     }
-    return prose.replace(CODE_OR_QUOTE, takeMarked).replace(ADDRESS, (address) => {
+    return prose.replace(CODE_OR_QUOTE, takeMarked).replace(ADDRESS, (address: string, at: number, all: string) => {
+      const after = all.slice(at + address.length, at + address.length + 2)
+      if (!address.includes(':') && CODE_NAME.test(address) && /^:\d/.test(after)) return address
       const bare = address.replace(/[.,;:!?*]{1,4}$/, '')
       return take('address', bare) + address.slice(bare.length)
     })

@@ -34,7 +34,7 @@ const ANSWER_RULES = `${MATERIAL_RULE}
 - Write in the language of the question. Give the answer first, briefly.
 - Back it with short quotes in double quotation marks, copied exactly and untranslated. Copy figures, names and code exactly.
 - Show the working for a figure that you compute, in the form A - B = C.
-- Name the page where there are [page N] marks, and the source where there are several.`
+- Name the page where there are [page N] marks, and the source where there are several. Cite numbered lines of code as path:line, and quote them without the number.`
 
 const NOTES_SYSTEM = `You copy passages out of material, or summarise it, for someone who will answer a question from them.
 ${MATERIAL_RULE}`

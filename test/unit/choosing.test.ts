@@ -73,12 +73,15 @@ test('code is numbered in what `find` leaves, and not when it is read whole', as
   expect(found).toContain('\n417: export const')
 })
 
-test.each(['src/retry.ts:417', 'retry.ts:416-417'])('%s passes as a citation', async (place) => {
-  const sources = [await load('repo/src/retry.ts', RETRY)]
-  const verdicts = (at) =>
-    checkAnswer({ sources, question: 'Where?', answer: `It is "export const retryDelay = 2500" at ${at}.` }).map(
-      ({ verdict }) => verdict,
-    )
-  expect(new Set(verdicts(place))).toEqual(new Set(['found']))
-  expect(verdicts(place.replace(/:[\d-]+/, ':90'))).toContain('elsewhere')
-})
+test.each(['src/retry.ts:417', 'retry.ts:416-417', '/repo/src/retry.ts:417', '`src/retry.ts:417`'])(
+  '%s passes as a citation',
+  async (place) => {
+    const sources = [await load('repo/src/retry.ts', RETRY)]
+    const verdicts = (at) =>
+      checkAnswer({ sources, question: 'Where?', answer: `It is "export const retryDelay = 2500" at ${at}.` }).map(
+        ({ verdict }) => verdict,
+      )
+    expect(new Set(verdicts(place))).toEqual(new Set(['found']))
+    expect(verdicts(place.replace(/:[\d-]+/, ':90'))).toContain('elsewhere')
+  },
+)
