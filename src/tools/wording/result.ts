@@ -28,7 +28,7 @@ export interface Worded {
 }
 
 const CHOSEN: Record<Basis, string> = {
-  structure: 'the outline and the openings of sections',
+  structure: 'the outline and the openings of sections; for one in full, ask for its `pages` or `lines`',
   search:
     'the passages that best match `search`; if the answer is not there, search for other words, or use `find` or `split`',
   question:
