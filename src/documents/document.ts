@@ -74,7 +74,7 @@ export interface Link {
 export interface Gap {
   page: number
   /** `picture` was not given to OCR. On `ocr-stopped`, OCR ran out of time or memory. */
-  why: 'picture' | 'illegible' | 'ocr-stopped' | 'damaged'
+  why: 'picture' | 'illegible' | 'other-script' | 'ocr-stopped' | 'damaged'
 }
 
 /** Each list is sorted by its starts. */
@@ -113,6 +113,10 @@ export interface Facts extends Traits {
   gaps: Gap[]
   /** Set when nothing declared the encoding and the bytes are not valid UTF-8, so some characters may be wrong. */
   guessedEncoding?: string
+  /** How many places could not be decoded, as where a byte is broken or a stretch is in another encoding. */
+  undecoded?: number
+  /** Of the large pictures that stand among its text: how many OCR read, and how many may hold text that went unread. */
+  pictures?: { read: number; unread: number }
   hiddenContent?: HiddenContent
   /** The pages that OCR read. */
   recognised?: number[]
