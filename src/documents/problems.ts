@@ -2,7 +2,9 @@ import { Failure } from '../common/failure.ts'
 import type { Document, PageUnit } from './document.ts'
 
 /** Why the source may hold words that its text does not. `gaps` is absent where there are none. */
-export type SearchDoubts = Partial<Pick<Document, 'gaps' | 'hiddenContent' | 'recognised' | 'guessedEncoding'>>
+export type SearchDoubts = Partial<
+  Pick<Document, 'gaps' | 'hiddenContent' | 'recognised' | 'guessedEncoding' | 'undecoded' | 'pictures'>
+>
 
 export type DocumentProblem =
   | { code: 'empty' }
@@ -11,7 +13,7 @@ export type DocumentProblem =
   | { code: 'damaged'; format: string; detail?: string }
   | { code: 'password'; format: string }
   | { code: 'lost-rest'; format: string; detail?: string }
-  | { code: 'scan'; unread?: 'illegible' | 'ocr-stopped' | 'over-limit' }
+  | { code: 'scan'; unread?: 'illegible' | 'other-script' | 'ocr-stopped' | 'over-limit' }
   | { code: 'picture-too-large'; width: number; height: number; maxPixels: number; maxSide: number }
   | { code: 'inflates-too-far'; format: string }
   | { code: 'nested-too-deep'; limit: number }

@@ -32,8 +32,15 @@ export function select(view: DocumentView, { lines, find, recordsAlone }: Filter
   if (find === undefined) return { spans }
   const found = aroundMatches(view, spans, [find].flat(), recordsAlone && view.document.isLog ? 0 : surroundingLines)
   if (found.spans.length > 0) return found
-  const { gaps, hiddenContent, recognised, guessedEncoding } = view.document
-  const doubts = { gaps: gaps.length > 0 ? gaps : undefined, hiddenContent, recognised, guessedEncoding }
+  const { gaps, hiddenContent, recognised, guessedEncoding, undecoded, pictures } = view.document
+  const doubts = {
+    gaps: gaps.length > 0 ? gaps : undefined,
+    hiddenContent,
+    recognised,
+    guessedEncoding,
+    undecoded,
+    pictures,
+  }
   throw new DocumentFailure({ code: 'no-match', find, ...doubts })
 }
 

@@ -73,7 +73,7 @@ export const wasNotSearched = ({ reason }: Pick<SkippedFiles, 'reason'>): boolea
 function reasonOf(skipped: Skipped): SkipReason {
   const problem = skipped.problem as DocumentProblem | SourceProblem
   if (problem.code === 'excluded') return problem.why
-  if (problem.code === 'no-match') return problem.gaps ? 'partly-searched' : 'no-match'
+  if (problem.code === 'no-match') return problem.gaps || problem.pictures?.unread ? 'partly-searched' : 'no-match'
   if (problem.code === 'archive-over-limit') return problem.limit === 'depth' ? 'too-deep' : 'too-big'
   return REASONS[problem.code] ?? 'unreadable'
 }

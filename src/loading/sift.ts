@@ -27,7 +27,7 @@ export function sift({ sought, files }: SiftRequest): Sifted[] {
     const terms = wanted.filter((term) => words.includes(term.text))
     if (terms.length > 0) return { terms }
     const gaps = document.gaps.length > 0 ? document.gaps : undefined
-    return { problem: { code: 'no-match', find: sought.search, gaps } }
+    return { problem: { code: 'no-match', find: sought.search, gaps, pictures: document.pictures } }
   })
 }
 

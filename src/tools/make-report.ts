@@ -147,9 +147,10 @@ function* statusReasonsOf(
 
 /** A label is left out where there is only one source to speak of. */
 export function notesOn(sources: { document: PackedDocument; label?: string }[]): SourceNotes {
-  const ocr = sources.flatMap(({ document: { recognised: pages, gaps }, label }) =>
-    pages ? { source: label, pages, hasMore: gaps.some(({ why }) => why === 'picture') } : [],
-  )
+  const ocr = sources.flatMap(({ document: { recognised: pages, gaps, pictures }, label }) => {
+    if (pages) return { source: label, pages, hasMore: gaps.some(({ why }) => why === 'picture') }
+    return pictures?.read ? { source: label, pages: [], hasMore: false, pictures: pictures.read } : []
+  })
   return {
     warnings: sources.flatMap(({ document, label }) => warningsOn(document, label)).slice(0, MAX_WARNINGS),
     ocr: ocr.length > 0 ? ocr : undefined,
@@ -157,10 +158,12 @@ export function notesOn(sources: { document: PackedDocument; label?: string }[])
 }
 
 const warningsOn = (
-  { gaps, hiddenContent, guessedEncoding: encoding }: PackedDocument,
+  { gaps, hiddenContent, guessedEncoding: encoding, undecoded, pictures }: PackedDocument,
   source: string | undefined,
 ): Warning[] => [
   ...(gaps.length > 0 ? [{ kind: 'unseen-pages', source, gaps } as const] : []),
   ...(hiddenContent ? [{ kind: 'facade', source, facade: hiddenContent } as const] : []),
+  ...(pictures?.unread ? [{ kind: 'unread-pictures', source, count: pictures.unread } as const] : []),
+  ...(undecoded ? [{ kind: 'undecoded', source, count: undecoded } as const] : []),
   ...(encoding ? [{ kind: 'guessed-encoding', source, encoding } as const] : []),
 ]

@@ -28,8 +28,8 @@ export interface SourceNotes {
   files?: FileTally
   /** How many lines `find` matched. */
   foundLines?: number
-  /** The pages that OCR read, and whether its limit left others unread. */
-  ocr?: { source?: string; pages: number[]; hasMore: boolean }[]
+  /** The pages that OCR read, or in a document without any how many pictures, and whether its limit left others unread. */
+  ocr?: { source?: string; pages: number[]; hasMore: boolean; pictures?: number }[]
   warnings: Warning[]
 }
 
@@ -147,6 +147,7 @@ export type Warning =
   | { kind: 'guessed-encoding'; source?: string; encoding: string }
   /** A page that hid its content. Saved reports have these keys, so they stay. */
   | { kind: 'facade'; source?: string; facade: HiddenContent }
+  | { kind: 'undecoded' | 'unread-pictures'; source?: string; count: number }
   | { kind: 'no-notes' }
   | { kind: 'check-failed' }
 

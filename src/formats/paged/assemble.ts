@@ -8,6 +8,7 @@ import type { PagedKind, PageText } from './paged.ts'
 const GAP_NOTES: Record<Gap['why'], string> = {
   picture: '(This page is a picture with no text layer.)',
   illegible: '(This page is a picture that OCR could not read.)',
+  'other-script': '(This page is a picture of text in a script that OCR does not read.)',
   'ocr-stopped': '(This page is a picture on which OCR ran out of time or memory.)',
   damaged: '(This page is damaged.)',
 }
@@ -42,6 +43,7 @@ export function emptinessOf(kind: PagedKind, pages: PageText[]): DocumentProblem
   if (pages.some(({ blocks, notes, gap }) => blocks.length > 0 || (!gap && notes.length > 0))) return undefined
   const has = (why: Gap['why']): boolean => pages.some(({ gap }) => gap === why)
   if (has('ocr-stopped')) return { code: 'scan', unread: 'ocr-stopped' }
+  if (has('other-script')) return { code: 'scan', unread: 'other-script' }
   if (has('illegible')) return { code: 'scan', unread: 'illegible' }
   if (has('picture')) return { code: 'scan' }
   return has('damaged') ? { code: 'damaged', format: kind } : { code: 'empty' }

@@ -45,7 +45,9 @@ export const saySkipped = ({ leftOut }: FileTally, say: Say): string[] =>
   leftOut.map(({ reason, count, names, pages }) => {
     const counted = say(`skipped.${reason}`, { count })
     const shown = names.map((name, index) =>
-      pages?.[index] ? say('skipped.withoutPages', { name, numbers: someOf(pages[index].map(formatRange)) }) : name,
+      pages?.[index]?.length
+        ? say('skipped.withoutPages', { name, numbers: someOf(pages[index].map(formatRange)) })
+        : name,
     )
     return names.length > 0 ? `${counted} (${someOf(shown, count > names.length)})` : counted
   })
@@ -67,7 +69,11 @@ export const about = (name: string | undefined, sentence: string, say: Say): str
 
 function keyOf(problem: LoadProblem): WordKey {
   if (problem.code === 'address-refused') return `refused.${problem.rule}`
-  if (problem.code === 'no-match' && (problem.gaps || problem.hiddenContent)) return 'cause.no-match.partly'
+  if (
+    problem.code === 'no-match' &&
+    (problem.gaps || problem.hiddenContent || problem.undecoded || problem.pictures?.unread)
+  )
+    return 'cause.no-match.partly'
   if (problem.code === 'no-match' && problem.guessedEncoding) return 'cause.no-match.guessed'
   return problem.code === 'scan' && problem.unread ? `scan.${problem.unread}` : `cause.${problem.code}`
 }

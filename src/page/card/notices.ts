@@ -116,7 +116,13 @@ function remarksOnSources({ files, ocr = [], warnings }: SourceNotes, say: Say):
       ...(files?.masked ? [say('notice.masked', { count: files.masked })] : []),
     ]),
     ...withBadge('ocr', [
-      ...ocr.map(({ source, pages }) => about(source, say('notice.ocr', { pages: sayPages(pages, say) }), say)),
+      ...ocr.map(({ source, pages, pictures: count }) =>
+        about(
+          source,
+          count ? say('notice.ocrPictures', { count }) : say('notice.ocr', { pages: sayPages(pages, say) }),
+          say,
+        ),
+      ),
       ...(ocr.some(({ hasMore }) => hasMore) ? [say('notice.ocrLimit')] : []),
     ]),
     ...withBadge(
@@ -132,6 +138,9 @@ function sayWarning(warning: Warning, say: Say): string[] {
       return sayGaps(warning.source, warning.gaps, say)
     case 'guessed-encoding':
       return [about(warning.source, say('notice.encoding', { encoding: warning.encoding }), say)]
+    case 'undecoded':
+    case 'unread-pictures':
+      return [about(warning.source, say(`notice.${warning.kind}`, { count: warning.count }), say)]
     case 'facade':
       return [about(warning.source, say(`notice.facade.${warning.facade}`), say)]
     default:

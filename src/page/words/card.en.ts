@@ -132,6 +132,10 @@ export const cardEn = {
   'notice.unseen.illegible': 'OCR could not read {pages}.',
   'notice.unseen.ocr-stopped': 'OCR ran out of time or memory on {pages}.',
   'notice.unseen.damaged': 'Damaged, and read only in part or not at all: {pages}.',
+  'notice.unseen.other-script': 'OCR does not read the script on {pages}.',
+  'notice.undecoded': 'Places with broken bytes, or text in a second encoding: {count}.',
+  'notice.unread-pictures': 'Large pictures that were not read: {count}.',
+  'notice.ocrPictures': 'Pictures read by OCR, which may misread: {count}.',
   'notice.encoding': 'The encoding, {encoding}, is a guess. If letters look wrong, save the source as UTF-8.',
   'notice.facade.shell': 'The page seems to be a shell that JavaScript fills.',
   'notice.facade.data':

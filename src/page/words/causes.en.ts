@@ -59,6 +59,7 @@ export const causesEn = {
   'cause.worker-timeout': 'Converting it took over {seconds} s. Use an extract.',
   'cause.worker-memory': 'Converting it needs over {mebibytes} MiB of memory. Use an extract.',
   'cause.worker-crashed': 'The converter crashed. If that happens again, the file is probably damaged.',
+  'scan.other-script': 'Its text seems to be in a script that OCR does not read. Run OCR for its language first.',
   'scan.illegible': 'OCR found no printed English or Simplified Chinese in it. Use a sharper copy.',
   'scan.ocr-stopped': 'OCR ran out of time or memory on it. Try again, or use a copy of lower resolution.',
   'scan.over-limit': 'It is a scan, and this call’s pages of OCR were used up.',

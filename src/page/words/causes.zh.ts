@@ -59,6 +59,7 @@ export const causesZh: Record<keyof typeof causesEn, string> = {
   'cause.worker-timeout': '转换超过 {seconds} 秒，请改用节选。',
   'cause.worker-memory': '转换所需内存超过 {mebibytes} MiB，请改用节选。',
   'cause.worker-crashed': '转换程序崩溃。如果再次发生，文件可能已损坏。',
+  'scan.other-script': '其中的文字似乎不是 OCR 能识别的文种，请先用对应语言的 OCR 处理。',
   'scan.illegible': 'OCR 未能从中识别出印刷体英文或简体中文，请换用更清晰的副本。',
   'scan.ocr-stopped': 'OCR 识别时超时或内存不足。请重试，或换用分辨率较低的副本。',
   'scan.over-limit': '这是扫描件，而本次调用的 OCR 页数已用完。',

@@ -7,7 +7,16 @@ import { describePlace } from '../../documents/view.ts'
 import type { Material } from '../../loading/material.ts'
 import { labelOf, type SourceName } from '../../sources/source.ts'
 import { describeFiles } from './files.ts'
-import { firstFew, HIDDEN_CONTENT, named, pageList, UNTRUSTED, unseenPages } from './phrases.ts'
+import {
+  firstFew,
+  HIDDEN_CONTENT,
+  named,
+  pageList,
+  UNTRUSTED,
+  undecodedPlaces,
+  unreadPictures,
+  unseenPages,
+} from './phrases.ts'
 
 interface ExactRead {
   source: SourceName
@@ -29,7 +38,7 @@ export const frameBytes = (asked: ExactRead): number =>
 
 export function renderExcerpt(
   asked: ExactRead,
-  { format, paging, gaps, hiddenContent, recognised, guessedEncoding }: PackedDocument,
+  { format, paging, gaps, hiddenContent, recognised, guessedEncoding, undecoded, pictures }: PackedDocument,
   excerpt: Excerpt,
   pages: Range[] | undefined,
 ): string {
@@ -40,6 +49,9 @@ export function renderExcerpt(
     ...(recognised ? [`read by OCR: ${pageList(recognised)}`] : []),
     ...(hiddenContent ? [`the page ${HIDDEN_CONTENT[hiddenContent]}`] : []),
     ...(guessedEncoding ? [`encoding guessed: ${guessedEncoding}`] : []),
+    ...(undecoded ? [undecodedPlaces(undecoded)] : []),
+    ...(pictures?.read && !recognised ? [`read by OCR: ${countOf(pictures.read, 'picture')}`] : []),
+    ...(pictures?.unread ? [unreadPictures(pictures.unread)] : []),
     ...(paging ? [countOf(paging.count, paging.unit)] : []),
     `${countOf(lineCount, 'line')}${pages ? ' on the pages asked for' : ''}`,
     ...found(excerpt),
@@ -57,7 +69,9 @@ export function renderExcerpts(
   const unseen = sources.flatMap(({ label, document }) =>
     unseenPages(document.gaps).map((pages) => `${named(label, 60)} ${pages}`),
   )
-  const guessed = sources.flatMap(({ label, document }) => (document.guessedEncoding ? named(label, 60) : []))
+  const guessed = sources.flatMap(({ label, document }) =>
+    (document.guessedEncoding ?? document.undecoded) ? named(label, 60) : [],
+  )
   const scans = sources.flatMap(({ label, document }) => (document.recognised ? named(label, 60) : []))
   const facts = [
     ...found({ foundLines }),

@@ -27,7 +27,9 @@ export function describeSkipped({ leftOut }: Pick<FileTally, 'leftOut'>, maxName
   const reasons = leftOut.map(({ reason, count, names, pages }) => {
     const shown = names
       .slice(0, maxNames)
-      .map((name, index) => named(name, 120) + (pages?.[index] ? ` without ${pageRangeList(pages[index])}` : ''))
+      .map(
+        (name, index) => named(name, 120) + (pages?.[index]?.length ? ` without ${pageRangeList(pages[index])}` : ''),
+      )
     const list = shown.length > 0 ? ` (${shown.join(', ')}${count > shown.length ? ', …' : ''})` : ''
     return `${formatCount(count)} ${REASONS[reason]}${list}`
   })

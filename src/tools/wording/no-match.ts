@@ -3,7 +3,17 @@ import type { Find } from '../../documents/selection.ts'
 import { isLoss, wasNotSearched } from '../../loading/file-tally.ts'
 import type { LoadProblem } from '../../loading/problems.ts'
 import { describeSkipped } from './files.ts'
-import { type Explanation, firstFew, HIDDEN_CONTENT, listed, pageList, quoted, unseenPages } from './phrases.ts'
+import {
+  type Explanation,
+  firstFew,
+  HIDDEN_CONTENT,
+  listed,
+  pageList,
+  quoted,
+  undecodedPlaces,
+  unreadPictures,
+  unseenPages,
+} from './phrases.ts'
 
 type Problem<Code> = Extract<LoadProblem, { code: Code }>
 
@@ -26,6 +36,8 @@ export function explainNoMatch({
   hiddenContent,
   recognised,
   guessedEncoding,
+  undecoded,
+  pictures,
 }: Problem<'no-match'>): Explanation {
   const partly = (unsearched: string): string =>
     `was searched only in part, and ${describeFind(find)} is not in that part; ${unsearched}`
@@ -38,6 +50,16 @@ export function explainNoMatch({
   }
   if (hiddenContent)
     return explained(partly(`the page ${HIDDEN_CONTENT[hiddenContent]}`), 'It may be in what a browser shows')
+  if (pictures?.unread)
+    return explained(
+      partly(`not searched: ${unreadPictures(pictures.unread)}`),
+      'Name the file by itself, a few `pages` at a time, or look at its pictures another way',
+    )
+  if (undecoded)
+    return explained(
+      partly(`not searched: ${undecodedPlaces(undecoded)}`),
+      'Try another `find`, or save the source as UTF-8',
+    )
   const none = `has no match for ${describeFind(find)}`
   if (guessedEncoding)
     return explained(

@@ -1,4 +1,4 @@
-import { formatCount, oneLine } from '../../common/text.ts'
+import { countOf, formatCount, oneLine } from '../../common/text.ts'
 import type { Gap, HiddenContent, Range } from '../../documents/document.ts'
 import { formatRange, rangesOfNumbers } from '../../documents/ranges.ts'
 import { describePlace } from '../../documents/view.ts'
@@ -78,6 +78,7 @@ export const pageList = (pages: number[]): string => pageRangeList(rangesOfNumbe
 const GAPS: Record<Gap['why'], (pages: string) => string> = {
   picture: (pages) => `${pages} (scanned, no text without OCR)`,
   illegible: (pages) => `${pages} (a picture that OCR could not read)`,
+  'other-script': (pages) => `${pages} (a picture of text in a script that OCR does not read)`,
   'ocr-stopped': (pages) => `${pages} (scanned, and OCR ran out of time or memory)`,
   damaged: (pages) => `all or part of ${pages} (damaged)`,
 }
@@ -89,6 +90,11 @@ export function unseenPages(gaps: Gap[]): string[] {
     return pages.length > 0 ? describe(pageList(pages)) : []
   })
 }
+
+export const unreadPictures = (count: number): string => `${countOf(count, 'large picture')} not read by OCR`
+
+export const undecodedPlaces = (count: number): string =>
+  `${countOf(count, 'place')} with broken bytes or text in a second encoding`
 
 export const HIDDEN_CONTENT: Record<HiddenContent, string> = {
   shell: 'seems to be a shell that JavaScript fills, so use a browser tool',

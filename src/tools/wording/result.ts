@@ -17,6 +17,8 @@ import {
   quoted,
   SETTINGS_PAGE,
   UNTRUSTED,
+  undecodedPlaces,
+  unreadPictures,
   unseenPages,
 } from './phrases.ts'
 import { describeQuery } from './query.ts'
@@ -169,7 +171,10 @@ function describeParts(
 
 function describeOcr({ ocr }: Report, length: number): string[] {
   if (!ocr) return []
-  const read = ocr.map(({ source, pages }) => `${source ? `${named(source, 120)} ` : ''}${pageList(pages)}`)
+  const read = ocr.map(
+    ({ source, pages, pictures }) =>
+      `${source ? `${named(source, 120)} ` : ''}${pictures ? countOf(pictures, 'picture') : pageList(pages)}`,
+  )
   return [
     `read ${firstFew(read, length)}, where words and figures may be misread or missed`,
     ...(ocr.some(({ hasMore }) => hasMore) ? ['that is the limit for a call, so ask for the rest with `pages`'] : []),
@@ -178,9 +183,11 @@ function describeOcr({ ocr }: Report, length: number): string[] {
 
 function describeWarnings({ warnings }: Report, length: number): string[] {
   const of = (source: string | undefined, text: string): string => (source ? `${named(source, 120)} ${text}` : text)
-  const unseen = warnings.flatMap((each) =>
-    each.kind === 'unseen-pages' ? unseenPages(each.gaps).map((pages) => of(each.source, pages)) : [],
-  )
+  const unseen = warnings.flatMap((each) => {
+    if (each.kind === 'unread-pictures') return of(each.source, unreadPictures(each.count))
+    if (each.kind === 'undecoded') return of(each.source, undecodedPlaces(each.count))
+    return each.kind === 'unseen-pages' ? unseenPages(each.gaps).map((pages) => of(each.source, pages)) : []
+  })
   const guesses = warnings.flatMap((each) =>
     each.kind === 'guessed-encoding' ? of(each.source, `read as ${each.encoding}`) : [],
   )

@@ -136,6 +136,11 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
           'is a scan on which OCR ran out of time or memory',
           'Try again when the machine is less busy, or use a copy of lower resolution',
         )
+      if (problem.unread === 'other-script')
+        return bad(
+          'is a picture of text that seems to be in a script other than Latin or Simplified Chinese, which OCR does not read',
+          'Run OCR for its language on it, or use a tool that can see',
+        )
       if (problem.unread === 'illegible')
         return bad(
           'is a picture in which OCR could read no printed English or Simplified Chinese',
