@@ -11,7 +11,7 @@ import {
   type Watcher,
 } from './engine.ts'
 import type { LinkAreas } from './link-areas.ts'
-import { type Paint, type PaintedState, Painter, paintOf } from './painter.ts'
+import { type Image, type Paint, type PaintedState, Painter, paintOf } from './painter.ts'
 
 /** A glyph in the frame where it stands upright, with y growing upwards. */
 export interface Letter {
@@ -42,6 +42,14 @@ export type Corrections = Map<number, string | null>
 
 /** What a pass over the page does: note whole stretches as if each were a letter, note each letter, or correct them. */
 export type Pass = 'stretches' | 'letters' | { corrections: Corrections; struck: Set<number> }
+
+/** The first of a page's items. It has no text, and says what else the page shows. */
+export interface Imagery {
+  str: ''
+  images: Image[]
+  /** How many glyphs only make a picture searchable. */
+  invisibleGlyphs: number
+}
 
 interface Marked {
   start: number
@@ -93,7 +101,8 @@ export class Drawing implements Watcher {
   readonly letters: Letter[] = []
   readonly actualTexts: ActualText[] = []
   readonly painter = new Painter()
-  readonly items: unknown[] = []
+  private readonly imagery: Imagery = { str: '', images: this.painter.images, invisibleGlyphs: 0 }
+  readonly items: unknown[] = [this.imagery]
   private run = 0
   private readonly joinsLetters: boolean
   /** The stretch that the next letter may continue, and the middle of its last letter. */
@@ -117,7 +126,6 @@ export class Drawing implements Watcher {
   }
 
   operator(operator: number, args: unknown[], state: PaintedState, resources: Dictionary): void {
-    if (this.corrections) return
     this.run++
     if (MOVES_AND_WRITES.has(operator)) return
     this.pen = this.stretch = undefined
@@ -128,10 +136,12 @@ export class Drawing implements Watcher {
       if (actual !== undefined && actual.normalize('NFKC') !== drawn.normalize('NFKC'))
         this.actualTexts.push({ start, end: this.count, text: actual })
     } else {
-      const { shapes } = this.painter
+      const { shapes, images } = this.painter
+      const imagesBefore = images.length
       const before = shapes.length
       this.painter.operator(operator, args, state, resources, this.count)
       if (shapes.length > before && this.marked.at(-1)?.isHidden) shapes.length = before
+      if (images.length > imagesBefore && this.marked.at(-1)?.isHidden) images.length = imagesBefore
     }
   }
 
@@ -141,6 +151,7 @@ export class Drawing implements Watcher {
 
   glyph(drawn: Glyph, state: PaintedState): Glyph {
     const index = this.count++
+    if (paintOf(state).isInvisible) this.imagery.invisibleGlyphs++
     drawn.legible ??= legible(drawn, state.font, this.helpers)
     const glyph = drawn.legible
     const open = this.marked.at(-1)

@@ -27,6 +27,14 @@ export interface Shape {
   isWhite: boolean
 }
 
+export interface Image {
+  /** What the clip leaves of it. */
+  box: Box
+  /** The same wherever the file draws this image. An inline image has none. */
+  id?: string
+  isJpeg: boolean
+}
+
 export type PaintedState = TextState & { paint?: Paint }
 
 export const WHITE = 0.98
@@ -99,9 +107,10 @@ function lightnessOf(components: unknown[]): number | undefined {
   return black === undefined ? mean : (1 - mean) * (1 - black)
 }
 
-/** Follows a page's operators and keeps the level rules and rectangles that they paint. */
+/** Follows a page's operators and keeps the images, level rules and rectangles that they paint. */
 export class Painter {
   readonly shapes: Shape[] = []
+  readonly images: Image[] = []
   private path: Point[][] = []
   private isCurved = false
   private clips = false
@@ -154,6 +163,14 @@ export class Painter {
       case OPS.setFillColorN:
         change(state, { lightness: lightnessOf(args) })
         break
+      case OPS.paintXObject: {
+        const drawn = dictionaryIn(objectOf(resources, args[0]))
+        if (nameOf(drawn?.get('Subtype')) === 'Image') this.image(drawn, state)
+        break
+      }
+      case OPS.endInlineImage:
+        this.image(dictionaryIn(args[0]), state)
+        break
       case OPS.setLineWidth:
         change(state, { lineWidth: numbers[0] })
         break
@@ -170,6 +187,14 @@ export class Painter {
     const box = form.getArray('BBox')
     const clip = Array.isArray(box) ? overlapOf(paint.clip, boxOf(cornersOf(state.ctm, box as Box))) : paint.clip
     change(state, { clip, isSeeThrough: !isSolid(paint), isHidden: paint.isHidden || isHidden })
+  }
+
+  private image(image: (Dictionary & { objId?: string }) | undefined, state: PaintedState): void {
+    const { isHidden, alpha, clip } = paintOf(state)
+    if (isHidden || alpha === 0) return
+    const box = overlapOf(boxOf(cornersOf(state.ctm, [0, 0, 1, 1])), clip)
+    const isJpeg = [image?.getArray('Filter')].flat().some((filter) => nameOf(filter) === 'DCTDecode')
+    this.images.push({ box, id: image?.objId ?? undefined, isJpeg })
   }
 
   private fill(paint: Paint, after: number): void {
@@ -205,6 +230,17 @@ export class Painter {
     }
     this.path = []
     this.isCurved = this.clips = false
+  }
+}
+
+const dictionaryIn = (stream: unknown): Dictionary | undefined => dictionaryOf((stream as { dict?: unknown })?.dict)
+
+function objectOf(resources: Dictionary, name: unknown): unknown {
+  try {
+    return dictionaryOf(resources.get('XObject'))?.get(nameOf(name) ?? '')
+  } catch {
+    // pdf.js meets the same broken object next, reports it, and reads on.
+    return undefined
   }
 }
 
