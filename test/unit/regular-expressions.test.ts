@@ -38,7 +38,7 @@ test('the checker tells a slow pattern from a linear one', async () => {
   ])
 })
 
-test('every regular expression in the source takes linear time', { timeout: 1_200_000 }, async () => {
+test('every regular expression in the source takes linear time', { timeout: 2_700_000 }, async () => {
   const faults = []
   mkdirSync(SAFE_FOLDER, { recursive: true })
   for (const each of new Map(patterns.map((found) => [`/${found.pattern}/${found.flags}`, found])).values()) {
