@@ -41,9 +41,9 @@ export function convertInRanges(
   async function finish({ path, paged, isNamed }: Unfinished, signal: AbortSignal): Promise<Opened> {
     const { kind, count, bytes } = paged
     const assembly = { kind, count, packs: [...paged.packs, ...(await readRanges(paged, signal))], isNamed }
-    const { outcome, scanned } = await workers.run('assemble', assembly, signal)
-    if (scanned.length === 0) return { path, ...outcome }
-    return { path, ...outcome, scan: { bytes, hash: await hashOf([bytes]), scanned, assembly } }
+    const { outcome, scanned, pictures } = await workers.run('assemble', assembly, signal)
+    if (scanned.length + pictures.length === 0) return { path, ...outcome }
+    return { path, ...outcome, scan: { bytes, hash: await hashOf([bytes]), scanned, pictures, assembly } }
   }
 
   async function convert(signal: AbortSignal): Promise<Opened[][]> {

@@ -3,7 +3,8 @@ import PQueue from 'p-queue'
 import { Failure } from '../common/failure.ts'
 import type { OnProgress } from '../common/progress.ts'
 import type { ScannedPage } from '../formats/ocr/recognise.ts'
-import { packPages, unreadPage } from '../formats/paged/paged.ts'
+import { type PictureArea, packPages, unreadPage } from '../formats/paged/paged.ts'
+import type { WaitingPicture } from '../formats/paged/pictures.ts'
 import { CORES_FOR_ONE_DOCUMENT, type JobRunner } from '../workers/protocol.ts'
 import type { Assembled, AssemblyRequest } from './assemble-entry.ts'
 import type { LoadingJobs } from './jobs.ts'
@@ -14,6 +15,8 @@ export interface Scan {
   /** Of these bytes alone, so that a page is known again under other `pages`, in another batch or in an archive. */
   hash: string
   scanned: number[]
+  /** Large pictures among the text, which get what the call's scanned pages leave of its allowance. */
+  pictures?: WaitingPicture[]
   /** What is known without OCR. */
   assembly: AssemblyRequest
 }
@@ -48,37 +51,51 @@ export class ScanReader {
     onProgress: OnProgress,
   ): Promise<Assembled['outcome'] | undefined> {
     if (allowance.limit === 0) return undefined
-    const { bytes, hash, scanned, assembly } = scan
+    const { bytes, hash, scanned, pictures = [], assembly } = scan
     // Remembered pages count too, so that the same call always reads the same pages.
-    const numbers = scanned.slice(0, allowance.limit - allowance.total)
-    allowance.total += numbers.length
+    const take = <T>(wanted: T[]): T[] => {
+      const taken = wanted.slice(0, allowance.limit - allowance.total)
+      allowance.total += taken.length
+      return taken
+    }
+    const numbers = take(scanned)
+    // Lets the call's other scans take their pages before any picture is given one.
+    await Promise.resolve()
+    const chosen = take(pictures)
     const report = (): void => onProgress({ stage: 'scans', done: allowance.done, total: allowance.total })
     report()
+    const parts: { number: number; area?: PictureArea }[] = [...numbers.map((number) => ({ number })), ...chosen]
     const read = await Promise.all(
-      numbers.map(async (number, index) => {
-        const key = `${hash} ${number}`
+      parts.map(async ({ number, area }, index) => {
+        const key = `${hash} ${number} ${area?.box ?? ''}`
+        const page = { kind: assembly.kind, bytes, number, area }
         // Another call's first page goes ahead of this one's later ones.
         const pack =
           this.#pages.get(key) ??
-          (await this.#cores.add(() => this.#recognise(key, { kind: assembly.kind, bytes, number }, signal), {
-            signal,
-            priority: -index,
-          }))
+          (await this.#cores.add(() => this.#recognise(key, page, signal), { signal, priority: -index }))
         allowance.done++
         report()
         return pack
       }),
     )
-    const outcome = await this.#assemble(scan, read, signal)
+    const outcome = await this.#assemble(scan, read, chosen, signal)
     const isUntried = numbers.length === 0 && 'problem' in outcome && outcome.problem.code === 'scan'
     return isUntried ? { problem: { code: 'scan', unread: 'over-limit' } } : outcome
   }
 
-  async #assemble(scan: Scan, read: Uint8Array[], signal: AbortSignal): Promise<Assembled['outcome']> {
+  /** The last of `read` are those of `pictures`. */
+  async #assemble(
+    scan: Scan,
+    read: Uint8Array[],
+    pictures: WaitingPicture[],
+    signal: AbortSignal,
+  ): Promise<Assembled['outcome']> {
     const last = this.#assembled.get(scan)
     if (last?.read.length === read.length && last.read.every((pack, index) => pack === read[index])) return last.outcome
-    const packs = [...scan.assembly.packs, ...read]
-    const { outcome } = await this.#workers.run('assemble', { ...scan.assembly, packs }, signal)
+    const pageCount = read.length - pictures.length
+    const packs = [...scan.assembly.packs, ...read.slice(0, pageCount)]
+    const seen = pictures.map(({ number, index }, at) => ({ number, index, pack: read[pageCount + at] as Uint8Array }))
+    const { outcome } = await this.#workers.run('assemble', { ...scan.assembly, packs, seen }, signal)
     this.#assembled.set(scan, { read, outcome })
     return outcome
   }

@@ -4,6 +4,7 @@ import type { DocumentProblem } from '../../documents/problems.ts'
 import type { Contents } from '../../documents/render.ts'
 import { markContinued } from './continued-tables.ts'
 import type { PagedKind, PageText } from './paged.ts'
+import { withPictures } from './pictures.ts'
 
 const GAP_NOTES: Record<Gap['why'], string> = {
   picture: '(This page is a picture with no text layer.)',
@@ -13,11 +14,12 @@ const GAP_NOTES: Record<Gap['why'], string> = {
   damaged: '(This page is damaged.)',
 }
 
-export function assemble(kind: PagedKind, count: number, pages: PageText[]): Contents {
-  for (const [index, page] of pages.entries()) {
-    const before = pages[index - 1]
+export function assemble(kind: PagedKind, count: number, read: PageText[]): Contents {
+  for (const [index, page] of read.entries()) {
+    const before = read[index - 1]
     if (before?.number === page.number - 1) markContinued(before.blocks, page.blocks)
   }
+  const { pages, pictures } = withPictures(read)
   const recognised = pages.filter(({ isRecognised }) => isRecognised).map(({ number }) => number)
   return {
     format: kind,
@@ -25,6 +27,7 @@ export function assemble(kind: PagedKind, count: number, pages: PageText[]): Con
     paging: { unit: 'page', count },
     gaps: pages.flatMap(({ number, gap }) => (gap ? { page: number, why: gap } : [])),
     ...(recognised.length > 0 && { recognised }),
+    ...(pictures && { pictures }),
   }
 }
 

@@ -1,8 +1,29 @@
-import type { Content } from '../../documents/blocks.ts'
+import { type Content, plainText } from '../../documents/blocks.ts'
 import { type Gap, packText, unpackText } from '../../documents/document.ts'
 import type { PageBlock } from '../pdf/layout.ts'
 
 export type PagedKind = 'PDF' | 'picture'
+
+/** Left, top, right and bottom, as shares of the page as it is shown. */
+type Shares = [number, number, number, number]
+
+export interface PictureArea {
+  box: Shares
+  /** Where the page's own text lies on the picture. */
+  typed: Shares[]
+}
+
+export interface PagePicture {
+  /** The same wherever the file draws it. */
+  id?: string
+  isJpeg: boolean
+  /** The index of the block that follows it. */
+  before: number
+  /** Set where it is large enough for OCR. */
+  area?: PictureArea
+  /** What OCR made of it. */
+  seen?: Pick<PageText, 'blocks' | 'gap'>
+}
 
 export interface PageText {
   number: number
@@ -10,6 +31,8 @@ export interface PageText {
   /** What we say under the page, such as that it bears a stamp. */
   notes: Content[]
   gap?: Gap['why']
+  /** Those that stand among its text. */
+  pictures?: PagePicture[]
   /** OCR read it. */
   isRecognised?: boolean
   /** It was read for a call that wants addresses in the text. */
@@ -34,11 +57,31 @@ export interface Paged {
 
 export const packPages = (pages: PageText[]): Uint8Array => packText(JSON.stringify(pages))
 
+const lettersOf = (block: PageBlock): string =>
+  (block.kind === 'table' ? block.rows.flatMap(({ cells }) => cells) : [block])
+    .map(({ content }) => plainText(content))
+    .join('')
+    .replace(/\s/g, '')
+
+/** A typed stamp is exact, so it replaces OCR's reading of it, and is added where OCR missed or misread it. */
+function withStamps(read: PageText, typed: PageText | undefined): PageText {
+  if (!typed) return read
+  const blocks = [...read.blocks]
+  const letters = blocks.map(lettersOf)
+  for (const stamp of typed.blocks) {
+    const index = letters.indexOf(lettersOf(stamp))
+    if (index < 0) blocks.push(stamp)
+    else blocks[index] = stamp
+  }
+  return { ...typed, ...read, gap: undefined, blocks, notes: [...typed.notes, ...read.notes] }
+}
+
 export function unpackPages(packs: Uint8Array[]): PageText[] {
   const pages = new Map<number, PageText>()
   for (const page of packs.flatMap((pack) => JSON.parse(unpackText(pack)) as PageText[])) {
     // Where OCR read nothing, the little that the text layer has still holds.
-    pages.set(page.number, page.gap ? { ...(pages.get(page.number) ?? page), gap: page.gap } : page)
+    const known = pages.get(page.number)
+    pages.set(page.number, page.gap ? { ...(known ?? page), gap: page.gap } : withStamps(page, known))
   }
   return [...pages.values()].sort((a, b) => a.number - b.number)
 }

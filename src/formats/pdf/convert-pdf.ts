@@ -3,6 +3,7 @@ import type { Assets, Converted, Input, Options } from '../format.ts'
 import { pageNumbers } from '../page-numbers.ts'
 import { assemble, emptinessOf } from '../paged/assemble.ts'
 import { type Paged, packPages } from '../paged/paged.ts'
+import { waitingPictures } from '../paged/pictures.ts'
 import { attachmentsOf } from './attachments.ts'
 import { withPdf } from './open-pdf.ts'
 import { readPages } from './read-pages.ts'
@@ -25,7 +26,8 @@ export const convertPdf = (
     const isLong = numbers.length > pagesAtOnce && !isPureXfa
     const pages = isLong ? [] : await readPages(open, numbers, links)
     const members = ranges ? [] : await attachmentsOf(open.pdf)
-    if (isLong || (ocrMayFollow && pages.some(({ gap }) => gap === 'picture'))) {
+    const needsOcr = pages.some(({ gap }) => gap === 'picture') || waitingPictures(pages).length > 0
+    if (isLong || (ocrMayFollow && needsOcr)) {
       const paged: Paged = { kind: 'PDF', bytes, count, packs: [packPages(pages)], unread: isLong ? numbers : [] }
       return { paged, members }
     }

@@ -5,6 +5,7 @@ import type { Column } from './cells.ts'
 import { isTable, layOut, textIn } from './layout.ts'
 import { LinkAreas } from './link-areas.ts'
 import type { OpenPdf } from './open-pdf.ts'
+import { picturesOf } from './pictures.ts'
 import { type Annotation, piecesOf } from './pieces.ts'
 import { isScanned } from './scans.ts'
 import { type TextReader, textReaderFor } from './seen-text.ts'
@@ -31,12 +32,20 @@ export async function readPages(
   for (const number of numbers) {
     lostContent()
     const page = await readPage(pdf, number, { links, readText, carried }).catch(() => undefined)
-    const { blocks = [], notes = [], textlessLinks } = page ?? {}
+    const { blocks = [], notes = [], textlessLinks, pictures } = page ?? {}
     carried = blocks.findLast(isTable)?.columns ?? []
     const mayBeCut = isCutShort && (blocks.length === 0 || number === pdf.numPages)
     const isDamaged = !page || lostContent() || (mayBeCut && !page.scanned)
     const gap = isDamaged ? 'damaged' : page.scanned ? 'picture' : undefined
-    pages.push({ number, blocks, notes: [...notes, ...formNotes.splice(0)], gap, textlessLinks, showsLinks: links })
+    pages.push({
+      number,
+      blocks,
+      notes: [...notes, ...formNotes.splice(0)],
+      gap,
+      textlessLinks,
+      pictures,
+      showsLinks: links,
+    })
     onRead?.(number)
   }
   return pages
@@ -61,7 +70,10 @@ async function readPage(
     const text = textIn(blocks)
     if ((text.match(UNMAPPED)?.length ?? 0) > text.length / 2) return { scanned: true }
     const notes = [...stamps.map((stamp) => note('stamp', stamp)), ...(hasUnseenText ? [[ours(NOTES.unseen)]] : [])]
-    return { blocks, notes, textlessLinks, scanned: await isScanned(page, text) }
+    const found = picturesOf(items, blocks, page.getViewport({ scale: 1 }))
+    const pictures = found === 'scan' ? [] : found
+    const scanned = found === 'scan' || (!pictures.some(({ area }) => area) && (await isScanned(page, text)))
+    return { blocks, notes, textlessLinks, scanned, ...(!scanned && pictures.length > 0 && { pictures }) }
   } finally {
     page.cleanup()
   }

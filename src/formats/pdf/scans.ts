@@ -1,12 +1,11 @@
 import { OPS, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs'
+import { MAX_STAMP_CHARS } from './pictures.ts'
 
-/** A scanner's stamp or a page number is no text layer. */
-const MAX_STAMP_CHARS = 60
 /** Letters that were turned into outlines are as unreadable as a picture of them. */
 const MIN_OUTLINE_PATHS = 40
 const PAINTING: ReadonlySet<number> = new Set([OPS.constructPath, OPS.showText, OPS.shadingFill])
 
-/** Whether a page with so little text is a picture, rather than blank or a title page. */
+/** Whether a page with next to no text is a picture that `picturesOf` cannot see, such as outlines or scattered tiles. */
 export async function isScanned(page: PDFPageProxy, text: string): Promise<boolean> {
   if (text.length > MAX_STAMP_CHARS) return false
   const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: 0 })
