@@ -1,7 +1,7 @@
 import { decodeText } from '../decode.ts'
 import { asBuffer, type Format, type Sniffed } from '../format.ts'
 
-const MAIL_NAME = /\.(?:eml|mbox|mht|mhtml)$/i
+const MAIL_NAME = /\.(?:emlx?|mbox|mht|mhtml)$/i
 const MAIL_TYPE = /^(?:message\/rfc822|application\/mbox)/i
 const FIELD = /^([!-9;-~]{1,100}):/
 /** Git writes a patch as a mail of this date. Its reader wants it line for line. */
@@ -11,11 +11,14 @@ const MAX_HEADER_BYTES = 256 * 1024
 
 /** Mail, mailboxes and MHTML, which all are MIME. */
 export const mail: Format = {
-  accepts: (input) => /^(?:From |[!-9;-~]{1,100}:)/.test(input.head.replace(/^[\xef\xbb\xbf\xfe\xff\s]{1,20}|\0/g, '')),
-  async convert(input, { links }) {
-    const bytes = withLineFeeds(withoutLead(input))
+  accepts: (input) =>
+    /^(?:From |\d{1,12} {0,12}\r?\n[!-9;-~]{1,100}:|[!-9;-~]{1,100}:)/.test(
+      input.head.replace(/^[\xef\xbb\xbf\xfe\xff\s]{1,20}|\0/g, ''),
+    ),
+  async convert(input, options) {
+    const bytes = withoutAppleFrame(withLineFeeds(withoutLead(input)))
     if (!isMime(bytes.toString('latin1', 0, MAX_HEADER_BYTES), input)) return undefined
-    return (await import('./convert-mail.ts')).convertMail(bytes, links)
+    return (await import('./convert-mail.ts')).convertMail(bytes, options)
   },
 }
 
@@ -23,6 +26,17 @@ export const mail: Format = {
 function withoutLead(input: Sniffed): Buffer {
   if (/^(?:\xff\xfe|\xfe\xff)/.test(input.head)) return Buffer.from(decodeText(input, 'text').trimStart())
   return asBuffer(input.bytes).subarray(/^(?:\xef\xbb\xbf)?\s*/.exec(input.head)?.[0].length)
+}
+
+/** Apple's `.emlx` has a line with the message's length before it, and a property list of flags after it. */
+function withoutAppleFrame(bytes: Buffer): Buffer {
+  const [line, length] = /^(\d{1,12}) {0,12}\r?\n/.exec(bytes.toString('latin1', 0, 32)) ?? []
+  if (!line) return bytes
+  const message = bytes.subarray(line.length)
+  // The length is off once the line ends have been converted, so the list is found by its text.
+  const list = message.lastIndexOf('<?xml')
+  const hasList = list >= 0 && message.length > Number(length) && message.includes('<plist', list)
+  return hasList ? message.subarray(0, list) : message
 }
 
 /** The parser knows no lines that end in a carriage return alone. */

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer'
-import PostalMime, { decodeWords } from 'postal-mime'
+import PostalMime from 'postal-mime'
 import { messageOf } from '../../common/text.ts'
-import type { Document } from '../../documents/document.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
-import { decodeSource, decodeText } from '../decode.ts'
+import { declaredCharset } from '../decode.ts'
+import { type Doubts, decodeDeclared, decodeWords } from './charsets.ts'
 
 interface Field {
   value: string
@@ -16,8 +16,29 @@ export interface Part {
   contentType: Field & { multipart: string | false }
   contentDisposition: Field
   childNodes: Part[]
-  content: ArrayBuffer | null
-  getTextContent(): string
+  content: ArrayBuffer | Buffer | null
+  decodeFlowedText?(text: string, deletesSpace: boolean): string
+  /** The rest is set only by `makePart` and its callers. This is a forwarded message that needs no parsing. */
+  message?: Part
+  /** An attachment that the file names and does not hold. */
+  isAbsent?: boolean
+  doubts?: Doubts
+}
+
+type Made = Partial<Part> & { charset?: string; filename?: string }
+
+/** A part of a message that was not stored as MIME. One with a `filename`, even an empty one, is an attachment. */
+export function makePart(type: string, { charset, filename, ...rest }: Made): Part {
+  const multipart = type.startsWith('multipart/') && type.slice('multipart/'.length)
+  const disposition = filename === undefined ? 'inline' : 'attachment'
+  return {
+    headers: [],
+    contentType: { value: type, parsed: { value: type, params: { charset } }, multipart },
+    contentDisposition: { value: disposition, parsed: { value: disposition, params: { filename } } },
+    childNodes: [],
+    content: null,
+    ...rest,
+  }
 }
 
 export async function parseMime(bytes: Buffer): Promise<Part> {
@@ -34,7 +55,7 @@ function withUtf8Header(bytes: Buffer): Buffer {
   const end = whole.search(/\n\r?\n|$/)
   const header = bytes.subarray(0, end)
   if (isUtf8(header)) return bytes
-  return Buffer.concat([Buffer.from(decodeText({ bytes: header, contentType: whole }, 'text')), bytes.subarray(end)])
+  return Buffer.concat([Buffer.from(decodeDeclared(header, declaredCharset(whole)).text), bytes.subarray(end)])
 }
 
 export const headerOf = (part: Part, name: string): string =>
@@ -45,19 +66,22 @@ export const headerOf = (part: Part, name: string): string =>
 
 export const typeOf = (part: Part): string => part.contentType.parsed.value
 
-export const bytesOf = (part: Part): Buffer => Buffer.from(part.content ?? new ArrayBuffer(0))
+export const bytesOf = ({ content }: Part): Buffer =>
+  Buffer.isBuffer(content) ? content : Buffer.from(content ?? new ArrayBuffer(0))
 
-export const fileNameOf = ({ contentDisposition, contentType }: Part): string =>
-  decodeWords(contentDisposition.parsed.params.filename ?? contentType.parsed.params.name ?? '')
+export function fileNameOf({ contentDisposition, contentType }: Part): string {
+  const encoded = /name="(=\?[^"]{1,2000})"/i.exec(`${contentDisposition.value} ${contentType.value}`)?.[1]
+  return decodeWords(encoded ?? contentDisposition.parsed.params.filename ?? contentType.parsed.params.name ?? '')
+}
 
 export const leavesOf = (part: Part): Part[] =>
   part.childNodes.length > 0 ? part.childNodes.flatMap(leavesOf) : [part]
 
-export function decodePart(part: Part): Pick<Document, 'text' | 'guessedEncoding'> {
-  const { charset = 'us-ascii', format } = part.contentType.parsed.params
-  if (format || !/ascii/i.test(charset)) return { text: part.getTextContent() }
-  const decoded = decodeSource({ bytes: bytesOf(part) }, typeOf(part) === 'text/html' ? 'html' : 'text')
-  return { ...decoded, text: decoded.text.replaceAll('\r\n', '\n') }
+export function decodePart(part: Part): Doubts & { text: string } {
+  const { charset, format = '', delsp = '' } = part.contentType.parsed.params
+  const decoded = decodeDeclared(bytesOf(part), charset, typeOf(part) === 'text/html' ? 'html' : 'text')
+  if (typeOf(part) !== 'text/plain' || !/^flowed$/i.test(format) || !part.decodeFlowedText) return decoded
+  return { ...decoded, text: part.decodeFlowedText(decoded.text, /^yes$/i.test(delsp)) }
 }
 
 export function isCutOff({ contentType, childNodes }: Part, bytes: Buffer): boolean {

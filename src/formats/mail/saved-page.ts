@@ -5,6 +5,7 @@ import { absoluteAddress } from '../../documents/spell.ts'
 import type { Converted } from '../format.ts'
 import { convertHtml } from '../html/convert-html.ts'
 import { spaced } from '../text/verbatim.ts'
+import { addDoubts, type Doubts } from './charsets.ts'
 import { bytesOf, decodePart, headerOf, leavesOf, type Part, typeOf } from './parts.ts'
 
 const isHtml = (part: Part): boolean => ['text/html', 'application/xhtml+xml'].includes(typeOf(part))
@@ -25,10 +26,10 @@ export function convertSavedPage(root: Part, links: boolean, isCutOff: boolean):
   }
   // Frames and a workbook's sheets are parts of their own.
   const parts: Block[][] = []
-  const encoding: { guessedEncoding?: string } = {}
+  const encoding: Doubts = {}
   for (const [index, page] of pages.entries()) {
     const { text: html, ...guess } = decodePart(page)
-    Object.assign(encoding, guess)
+    addDoubts(encoding, guess)
     const blocks = pageBlocks(html, links, addressOf(page))
     if (blocks.every(({ kind }) => kind === 'link')) continue
     const name = oneLine(headerOf(page, 'Content-Location').split('/').at(-1) ?? '', 80)
