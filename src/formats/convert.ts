@@ -7,6 +7,7 @@ import { binary } from './binary.ts'
 import { asBuffer, type Converted, type Format, type Input, type Options } from './format.ts'
 import { html } from './html/html.ts'
 import { mail } from './mail/mail.ts'
+import { outlook } from './mail/outlook.ts'
 import { notebook } from './notebook/notebook.ts'
 import { picture } from './ocr/picture.ts'
 import { office } from './office/office.ts'
@@ -16,7 +17,22 @@ import { subtitles } from './subtitles/subtitles.ts'
 import { text } from './text/text.ts'
 
 /** The first that accepts an input converts it. Those known by their bytes come before those known by their text. */
-const FORMATS: Format[] = [sqlite, office, zip, gzip, tar, mail, pdf, picture, binary, notebook, subtitles, html, text]
+const FORMATS: Format[] = [
+  sqlite,
+  outlook,
+  office,
+  zip,
+  gzip,
+  tar,
+  mail,
+  pdf,
+  picture,
+  binary,
+  notebook,
+  subtitles,
+  html,
+  text,
+]
 const HEAD_BYTES = 8192
 
 export async function convert(
