@@ -45,6 +45,7 @@ test('reads an .emlx without its frame, and names an attachment that is stored e
   const absent = 'Content-Type: application/pdf; name=a.pdf\nX-Apple-Content-Length: 900\n\n'
   const framed = (mail) => `${mail.length}   \n${mail}<?xml version="1.0"?>\n<plist><dict/></plist>\n`
   expect(await textOf(framed(`${HEAD}\nPay 58\n`), '1.emlx')).toBe(`${SHOWN}Pay 58\n`)
+  expect(await textOf(framed(`${HEAD}\nPay 58\n`).replaceAll('\n', '\r'), '2.emlx')).toBe(`${SHOWN}Pay 58\n`)
   expect(await textOf(framed(HEAD + multi('mixed', absent)), '1')).toContain('not stored in this file: a.pdf')
 })
 

@@ -12,7 +12,7 @@ const MAX_HEADER_BYTES = 256 * 1024
 /** Mail, mailboxes and MHTML, which all are MIME. */
 export const mail: Format = {
   accepts: (input) =>
-    /^(?:From |\d{1,12} {0,12}\r?\n[!-9;-~]{1,100}:|[!-9;-~]{1,100}:)/.test(
+    /^(?:From |\d{1,12} {0,12}[\r\n]{1,2}[!-9;-~]{1,100}:|[!-9;-~]{1,100}:)/.test(
       input.head.replace(/^[\xef\xbb\xbf\xfe\xff\s]{1,20}|\0/g, ''),
     ),
   async convert(input, options) {
