@@ -29,6 +29,8 @@ export interface ScanAllowance {
 }
 
 const STOPPED = ['worker-timeout', 'worker-memory', 'worker-crashed']
+/** Where a document has more pictures than any call may read, the rest would cost minutes and still leave a loss. */
+const FIRST_OF_MANY_PICTURES = 4
 const CACHE_BYTES = 16 * 2 ** 20
 
 /** Has scanned pages read by OCR, and remembers each by the hash of its file. */
@@ -61,7 +63,7 @@ export class ScanReader {
     const numbers = take(scanned)
     // Lets the call's other scans take their pages before any picture is given one.
     await Promise.resolve()
-    const chosen = take(pictures)
+    const chosen = take(pictures.length > allowance.limit ? pictures.slice(0, FIRST_OF_MANY_PICTURES) : pictures)
     const report = (): void => onProgress({ stage: 'scans', done: allowance.done, total: allowance.total })
     report()
     const parts: { number: number; area?: PictureArea }[] = [...numbers.map((number) => ({ number })), ...chosen]

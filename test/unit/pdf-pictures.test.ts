@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { unpackDocument } from '../../src/documents/document.ts'
 import { drawPage } from '../../src/formats/ocr/draw-page.ts'
+import { assemble } from '../../src/formats/paged/assemble.ts'
+import { packPages } from '../../src/formats/paged/paged.ts'
 import { convertPdf } from '../../src/formats/pdf/convert-pdf.ts'
 import { loadingJobs } from '../../src/loading/jobs.ts'
 import { ScanReader } from '../../src/loading/scan-reader.ts'
@@ -93,4 +95,26 @@ test('a picture is cut out of its page without the text that lies on it', async 
   const { width, height, data } = await cut([[0.1, 0.1, 0.3, 0.2]])
   expect([width, height, data.some((shade) => shade < 255)]).toEqual([1500, 750, false])
   expect((await cut([])).data.some((shade) => shade < 50)).toBe(true)
+})
+
+test('a photo is no loss once OCR has looked, but words that it could not read are', () => {
+  const countOf = (seen) => {
+    const pictures = [{ before: 0, area: { box: [0, 0, 1, 1], typed: [] }, seen: { blocks: [], ...seen } }]
+    return assemble('PDF', 1, [{ number: 1, blocks: [], notes: [], pictures }]).pictures
+  }
+  expect(countOf({ gap: 'illegible' })).toBeUndefined()
+  expect(countOf({ gap: 'illegible', hasWords: true })).toEqual({ read: 0, unread: 1 })
+  expect(countOf({ gap: 'other-script' })).toEqual({ read: 0, unread: 1 })
+})
+
+test('of more pictures than a call may read, only the first few are tried', async () => {
+  const triedOf = async (count) => {
+    const pictures = Array.from({ length: count }, (_, at) => ({ number: at + 1, index: 0 }))
+    const run = async (name) => (name === 'assemble' ? { outcome: {} } : packPages([]))
+    const allowance = { limit: 10, total: 0, done: 0 }
+    const scan = { hash: '', scanned: [], pictures, assembly: { packs: [] } }
+    await new ScanReader({ run }).read(scan, allowance, new AbortController().signal, () => {})
+    return allowance.done
+  }
+  expect([await triedOf(10), await triedOf(11)]).toEqual([10, 4])
 })

@@ -22,7 +22,7 @@ export interface PagePicture {
   /** Set where it is large enough for OCR. */
   area?: PictureArea
   /** What OCR made of it. */
-  seen?: Pick<PageText, 'blocks' | 'gap'>
+  seen?: Pick<PageText, 'blocks' | 'gap' | 'hasWords'>
 }
 
 export interface PageText {
@@ -33,6 +33,8 @@ export interface PageText {
   gap?: Gap['why']
   /** Those that stand among its text. */
   pictures?: PagePicture[]
+  /** OCR found it illegible but made out some words, so it is more than a photo. */
+  hasWords?: boolean
   /** OCR read it. */
   isRecognised?: boolean
   /** It was read for a call that wants addresses in the text. */

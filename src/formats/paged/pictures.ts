@@ -47,7 +47,7 @@ export function waitingPictures(pages: PageText[]): WaitingPicture[] {
 
 function stateOf({ area, seen }: PagePicture): Exclude<keyof typeof MARKS, 'end'> {
   if (!area) return 'small'
-  if (seen?.gap === 'illegible') return 'textless'
+  if (seen?.gap === 'illegible' && !seen.hasWords) return 'textless'
   return !seen || seen.gap ? 'unread' : 'read'
 }
 
