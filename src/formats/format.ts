@@ -1,4 +1,5 @@
 import type { SourceBytes } from '../common/input.ts'
+import type { Block } from '../documents/blocks.ts'
 import type { Range, Traits } from '../documents/document.ts'
 import type { Contents } from '../documents/render.ts'
 import type { Paged } from './paged/paged.ts'
@@ -19,6 +20,9 @@ export interface Assets {
   ocr: Record<'tesseract' | 'pdfium' | 'english' | 'chinese', string>
 }
 
+/** What OCR read in the pictures of a file, by their names in it. One that holds no text has no blocks. */
+export type PictureTexts = Map<string, Block[]>
+
 export interface Options {
   /** Sorted and free of overlaps. A format that gives `paging` converts only these. */
   pages?: Range[]
@@ -28,6 +32,7 @@ export interface Options {
   pagesAtOnce?: number
   /** Whether a picture, or a PDF with a scanned page, is left to further jobs, as `paged`. */
   ocrMayFollow?: boolean
+  pictureTexts?: PictureTexts
 }
 
 /** An input inside another. It is unpacked only if it is wanted. */
@@ -41,6 +46,8 @@ export interface Member extends Omit<Input, 'bytes'> {
 export interface Converted {
   contents?: Contents
   paged?: Paged
+  /** The names of the large pictures among `contents` that OCR could read, for `pictureTexts`. */
+  pictureParts?: string[]
   /** An archive's files, or a mail's attachments. */
   members?: Member[]
   /** The one input that this one merely wraps, as gzip does, and which takes its place. */

@@ -7,6 +7,7 @@ import { sum } from '../common/text.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import type { ConversionRequest, LoadingJobs } from './jobs.ts'
 import { convertInRanges, type Opened } from './page-ranges.ts'
+import { PictureReader } from './picture-reader.ts'
 
 interface Conversion {
   entries: Promise<Opened[][]>
@@ -20,6 +21,8 @@ const ENTRY_BYTES = 500
 
 /** Converts bytes to documents, and remembers the latest by the hash of their bytes, so that none is ever stale. */
 export class DocumentCache {
+  /** Finishes a document whose pictures wait for OCR. */
+  readonly pictures: PictureReader
   readonly #workers: JobRunner<LoadingJobs>
   readonly #cache = new LRUCache<string, Opened[][]>({
     maxSize: CACHE_BYTES,
@@ -30,6 +33,7 @@ export class DocumentCache {
 
   constructor(workers: JobRunner<LoadingJobs>) {
     this.#workers = workers
+    this.pictures = new PictureReader(workers)
   }
 
   /** Calls that want the same document share one conversion, which goes on while any of them waits. */
@@ -67,6 +71,7 @@ export class DocumentCache {
 
   clear(): void {
     this.#cache.clear()
+    this.pictures.clear()
   }
 }
 
@@ -76,6 +81,7 @@ const mayGoBetter = (entry: Opened): boolean => 'problem' in entry && entry.prob
 const bytesOf = (entry: Opened): number =>
   ENTRY_BYTES +
   ('document' in entry ? entry.document.utf8.length + entry.document.structure.length : 0) +
+  ('illustrated' in entry ? (entry.illustrated?.input.bytes.length ?? 0) : 0) +
   sum('scan' in entry && entry.scan ? [entry.scan.bytes, ...entry.scan.assembly.packs].map(({ length }) => length) : [])
 
 function keyFor({ inputs, pages, links, room }: ConversionRequest): Promise<string> {

@@ -8,6 +8,7 @@ import { MAX_LISTED } from '../formats/archive/member.ts'
 import { SourceFailure } from '../sources/problems.ts'
 import type { FileEntry } from '../sources/source.ts'
 import type { DocumentCache } from './document-cache.ts'
+import type { Illustrated } from './illustrated.ts'
 import type { MemoryBudget, MemoryShare } from './memory-budget.ts'
 import { type LeftOut, LoadingFailure, loadProblemOf } from './problems.ts'
 import type { Scan, ScanReader } from './scan-reader.ts'
@@ -41,8 +42,8 @@ export interface Fetchable {
 
 type Outcome = { label: string; container?: string; document: PackedDocument } | LeftOut
 
-/** `scan` is set where `readScans` may read more of it. */
-export type Opened = Outcome & { scan?: Scan }
+/** `scan` or `illustrated` is set where `readScans` may read more of it. */
+export type Opened = Outcome & { scan?: Scan; illustrated?: Illustrated }
 
 /** With its place among the files of its source. */
 type Ranked = Fetchable & { rank: number } & Pick<Wanted, 'maxFiles'>
@@ -152,11 +153,14 @@ export class Fetcher {
     })
   }
 
-  /** Gives the call's OCR pages to the scans in the order of the sources, whichever was converted first. */
-  readScans(sources: Opened[][]): Promise<Outcome[][]> {
+  /**
+   * Gives the call's OCR pages to the scans in the order of the sources, whichever was converted first. What they leave goes to
+   * the pictures in texts and decks.
+   */
+  async readScans(sources: Opened[][]): Promise<Outcome[][]> {
     const { settings, signal, onProgress } = this.#request
     const allowance = { limit: settings.ocrPages, total: 0, done: 0 }
-    const read = async ({ scan, ...outcome }: Opened): Promise<Outcome> => {
+    const read = async ({ scan, ...outcome }: Opened): Promise<Opened> => {
       const better =
         scan &&
         (await this.#scans
@@ -164,7 +168,16 @@ export class Fetcher {
           .catch((error) => ({ problem: loadProblemOf(error, signal) })))
       return better ? { ...placeOf(outcome), ...better } : outcome
     }
-    return Promise.all(sources.map((opened) => Promise.all(opened.map((each) => (each.scan ? read(each) : each)))))
+    const readPictures = async ({ illustrated, ...outcome }: Opened): Promise<Outcome> => {
+      const document = illustrated && (await this.#documents.pictures.read(illustrated, allowance, signal, onProgress))
+      return document ? { ...outcome, document } : outcome
+    }
+    const scansRead = await Promise.all(
+      sources.map((opened) => Promise.all(opened.map((each) => (each.scan ? read(each) : each)))),
+    )
+    return Promise.all(
+      scansRead.map((opened) => Promise.all(opened.map((each) => (each.illustrated ? readPictures(each) : each)))),
+    )
   }
 
   async #openLarge(first: Tried, source: Opening): Promise<Opened[]> {
@@ -316,7 +329,8 @@ const hasTooManyFiles = (entry: Entry | Postponed): boolean =>
 const placeOf = ({ label, container }: { label: string; container?: string }): { label: string; container?: string } =>
   container ? { label, container } : { label }
 
-const scanBytesOf = (opened: Opened[]): number => sum(opened.map(({ scan }) => scan?.bytes.length ?? 0))
+const scanBytesOf = (opened: Opened[]): number =>
+  sum(opened.map(({ scan, illustrated }) => (scan ?? illustrated?.input)?.bytes.length ?? 0))
 
 const textBytesOf = (opened: Opened[]): number =>
   sum(opened.map((each) => ('document' in each ? each.document.utf8.length : 0)))

@@ -1,4 +1,5 @@
 import { MAX_FILES, MAX_TEXT_BYTES } from '../common/input.ts'
+import type { PackedDocument } from '../documents/document.ts'
 import { type Excerpt, type ExcerptRequest, takeExcerpt } from '../documents/excerpt.ts'
 import { takeExcerpts } from '../documents/excerpts.ts'
 import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
@@ -9,6 +10,7 @@ import { packPages } from '../formats/paged/paged.ts'
 import type { PageRange } from '../formats/pdf/convert-pdf.ts'
 import type { OnPlace } from '../workers/protocol.ts'
 import type { Assembled, AssemblyRequest } from './assemble-entry.ts'
+import type { Illustration } from './illustrated.ts'
 import type { Sifted, SiftRequest } from './sift.ts'
 import type { Entry, Postponed, Unfinished, Wanted } from './unpack.ts'
 import type { Room } from './unpack-budget.ts'
@@ -28,6 +30,8 @@ export type LoadingJobs = {
   ): Promise<(Entry | Unfinished | Postponed)[][]>
   readRange(range: PageRange, onPage: () => void): Promise<Uint8Array>
   recognise(page: ScannedPage): Promise<Uint8Array>
+  readPicture(picture: { bytes: Uint8Array; part: string }): Promise<Uint8Array>
+  illustrate(request: Illustration): Promise<PackedDocument | undefined>
   assemble(request: AssemblyRequest): Promise<Assembled>
   sift(request: SiftRequest): Promise<Sifted[]>
   measure(sources: Source[]): (Measure | { problem: DocumentProblem })[]
@@ -38,11 +42,15 @@ export type LoadingJobs = {
 const UNMEASURED: Postponed = { path: '', needs: { bytes: 0, files: 0, textBytes: 0 } }
 
 /** A process starts the engine for its first scanned page, and keeps it for the next. */
-function recognitionJob(assets: Assets): LoadingJobs['recognise'] {
+function recognitionJobs(assets: Assets): Pick<LoadingJobs, 'recognise' | 'readPicture'> {
   let recognise: Recogniser | undefined
-  return async (page) => {
+  const read: LoadingJobs['recognise'] = async (page) => {
     recognise ??= await (await import('../formats/ocr/recognise.ts')).startRecogniser(assets)
     return packPages([await recognise(page)])
+  }
+  return {
+    recognise: read,
+    readPicture: async (picture) => (await import('./illustrated.ts')).readPicture(picture, assets, read),
   }
 }
 
@@ -64,7 +72,8 @@ export const loadingJobs = (assets: Assets): LoadingJobs => ({
     return entries
   },
   readRange: async (range, onPage) => (await import('../formats/pdf/convert-pdf.ts')).readRange(range, assets, onPage),
-  recognise: recognitionJob(assets),
+  ...recognitionJobs(assets),
+  illustrate: async (request) => (await import('./illustrated.ts')).illustrate(request, assets),
   assemble: async (request) => (await import('./assemble-entry.ts')).assembleEntry(request),
   sift: async (request) => (await import('./sift.ts')).sift(request),
   measure: (sources) =>

@@ -8,6 +8,7 @@ import type { Input, Options } from '../formats/format.ts'
 import type { Paged } from '../formats/paged/paged.ts'
 import { type Exclusion, exclusionByName, exclusionOnPath, IgnoreRules } from '../sources/exclusions.ts'
 import type { WorkerProblem } from '../workers/protocol.ts'
+import type { Illustrated } from './illustrated.ts'
 import { MAX_UNPACKED_BYTES, type Needs, type Room, UnpackBudget, UnpackingStopped } from './unpack-budget.ts'
 import { withholdSecrets } from './withhold.ts'
 
@@ -24,7 +25,7 @@ export interface Wanted extends Input {
 
 /** `path` is empty for the input itself, and otherwise leads to a member of it. */
 export type Entry = { path: string } & (
-  | { document: PackedDocument }
+  | { document: PackedDocument; illustrated?: Illustrated }
   | { problem: DocumentProblem | WorkerProblem | { code: 'excluded'; why: Exclusion } }
 )
 
@@ -105,7 +106,13 @@ class Unpacking {
     const { path, isNamed } = place
     const isTarget = path === (this.#only ?? '')
     const pages = isTarget ? this.#options.pages : undefined
-    const { document, paged, members = [], wrapped } = await convert(input, { ...this.#options, pages })
+    const {
+      document,
+      paged,
+      pictureParts: parts = [],
+      members = [],
+      wrapped,
+    } = await convert(input, { ...this.#options, pages })
     if (wrapped) {
       if (place.wrappings >= MAX_WRAPPINGS) throw overLimit('depth')
       if (!isNamed && exclusionByName(wrapped.name.slice(wrapped.name.lastIndexOf('/') + 1), false) === 'secret') {
@@ -123,7 +130,9 @@ class Unpacking {
     if (hasText && !this.#isAboveTarget(path)) {
       const outcome = await withholdSecrets(document, isNamed)
       if ('document' in outcome) this.#budget.spend('textBytes', outcome.document.utf8.length)
-      this.entries.push({ path, ...outcome })
+      const { links, ocrMayFollow } = this.#options
+      const waits = isNamed && ocrMayFollow && parts.length > 0
+      this.entries.push({ path, ...outcome, ...(waits && { illustrated: { input, parts, pages, links } }) })
     }
     if (members.length === 0 || pages) return
     if (place.depth + place.wrappings > 0)

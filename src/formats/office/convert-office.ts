@@ -10,6 +10,7 @@ import { convertEpub } from './epub.ts'
 import { readWorkbook } from './excel/read-workbook.ts'
 import { readOpenDocument } from './open-document/read-open-document.ts'
 import { OfficePackage, targetsOf } from './open-xml.ts'
+import { Pictures } from './pictures.ts'
 import { readDeck } from './slides/read-deck.ts'
 import { convertWord } from './word/read-word.ts'
 
@@ -30,7 +31,7 @@ const formatNamed = (name = ''): string | undefined => FORMATS.find(([names]) =>
 /** Undefined for a container that holds something else, such as a plain zip. */
 export async function convertOffice(
   { bytes, name }: Input,
-  { pages, assets }: Options,
+  { pages, assets, pictureTexts }: Options,
 ): Promise<Converted | undefined> {
   initSync({ module: await readFile(assets.officeWasmPath) })
   const kind = formatFromBytes(bytes) ?? (holdsWorkbook(bytes) ? 'xlsx' : undefined)
@@ -43,7 +44,9 @@ export async function convertOffice(
     return undefined
   }
   try {
-    return { contents: await read(bytes, kind, format, pages) }
+    const pictures = new Pictures(pictureTexts)
+    const contents = await read(bytes, kind, format, pages, pictures)
+    return { contents: { ...contents, ...pictures.facts }, pictureParts: pictures.readable }
   } catch (error) {
     const { code, message } = error as Error & { code?: ConvertErrorCode }
     if (!code) throw error
@@ -54,15 +57,22 @@ export async function convertOffice(
   }
 }
 
-async function read(bytes: Uint8Array, kind: Format, format: string, pages: Range[] | undefined): Promise<Contents> {
-  if (kind === 'docx') return convertWord(bytes)
+async function read(
+  bytes: Uint8Array,
+  kind: Format,
+  format: string,
+  pages: Range[] | undefined,
+  pictures: Pictures,
+): Promise<Contents> {
+  if (kind === 'docx') return convertWord(bytes, pictures)
   if (kind === 'epub') return convertEpub(bytes)
-  if (kind === 'odt' || kind === 'ods' || kind === 'odp') return readOpenDocument(bytes, pages)
+  if (kind === 'odt' || kind === 'ods' || kind === 'odp') return readOpenDocument(bytes, pages, pictures)
   if (kind !== 'xlsx' && kind !== 'pptx') return { format, blocks: converterBlocks(bytes) }
   const file = bytes[0] === OLE_FIRST_BYTE ? undefined : new OfficePackage(bytes, format)
   const usual = kind === 'xlsx' ? 'xl/workbook.xml' : 'ppt/presentation.xml'
   const main = (file && targetsOf(file.relationships(''), 'officeDocument')[0]) ?? usual
-  if (file?.has(main) && !main.endsWith('.bin')) return (kind === 'xlsx' ? readWorkbook : readDeck)(file, main, pages)
+  if (file?.has(main) && !main.endsWith('.bin'))
+    return kind === 'xlsx' ? readWorkbook(file, main, pages) : readDeck(file, main, pages, pictures)
   if (kind === 'pptx') return { format, blocks: converterBlocks(bytes) }
   // The converter calls .xls and .xlsb files xlsx too.
   return (await import('./excel/read-binary-workbook.ts')).readBinaryWorkbook(bytes, file, pages)

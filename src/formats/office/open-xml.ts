@@ -46,7 +46,8 @@ export class OfficePackage {
   readonly #bytes: Uint8Array
   /** Part names are the same in any letter case. */
   readonly #entries = new Map<string, { name: string; size: number }>()
-  #unpackedBytes = 0
+  /** Shared with the packages that are embedded in it. */
+  #unpacked = { bytes: 0 }
 
   constructor(bytes: Uint8Array, format: string) {
     this.#bytes = bytes
@@ -58,6 +59,13 @@ export class OfficePackage {
     })
   }
 
+  /** A package inside this one, which unpacks under the same limit. */
+  embedded(bytes: Uint8Array): OfficePackage {
+    const inner = new OfficePackage(bytes, this.format)
+    inner.#unpacked = this.#unpacked
+    return inner
+  }
+
   has(name: string): boolean {
     return this.#entries.has(name.toLowerCase())
   }
@@ -65,8 +73,8 @@ export class OfficePackage {
   read(name: string): Uint8Array | undefined {
     const entry = this.#entries.get(name.toLowerCase())
     if (!entry) return undefined
-    this.#unpackedBytes += entry.size
-    if (this.#unpackedBytes > MAX_UNPACKED_BYTES) throw this.#tooLarge()
+    this.#unpacked.bytes += entry.size
+    if (this.#unpacked.bytes > MAX_UNPACKED_BYTES) throw this.#tooLarge()
     return this.#unzip((other, size) => other === entry.name && size === entry.size)[entry.name]
   }
 

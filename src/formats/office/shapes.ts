@@ -1,7 +1,9 @@
 /** Reads what is drawn on a slide or floats over a sheet: text boxes, tables, charts, diagrams and pictures. */
+
 import { type Block, flatten, note } from '../../documents/blocks.ts'
 import { chartBlocks } from './chart.ts'
 import { drawingText } from './drawing-text.ts'
+import { drawnPicture, scaleInside } from './drawn-picture.ts'
 import { isBlank, onOneLine } from './inlines.ts'
 import {
   child,
@@ -13,6 +15,7 @@ import {
   relationshipId,
   type XmlElement,
 } from './open-xml.ts'
+import { type Pictures, type Size, shownBlocks } from './pictures.ts'
 import { textBodyBlocks } from './text-body.ts'
 
 interface Canvas {
@@ -20,6 +23,12 @@ interface Canvas {
   relationships: Map<string, Relationship>
   /** The list styles that a shape inherits, nearest first. */
   stylesOf?(shape: XmlElement): XmlElement[]
+  /** Without it, as over a sheet, a picture leaves only its description. */
+  pictures?: Pictures
+  /** The tables of an embedded workbook, by the name of its part. */
+  sheetsIn?(part: string | undefined): Block[]
+  /** Of the group that the shapes stand in. */
+  scale?: Size
 }
 
 export const placeholderOf = (shape: XmlElement): XmlElement | undefined => child(shape, 'nvSpPr', 'nvPr', 'ph')
@@ -39,11 +48,16 @@ function blocksOf(shape: XmlElement, canvas: Canvas): Block[] {
     case 'cxnSp': {
       if (placeholderOf(shape)?.attributes.type === 'sldNum') return []
       const body = child(shape, 'txBody')
-      if (!isTitle(shape)) return textBodyBlocks(body, canvas.relationships, canvas.stylesOf?.(shape))
+      if (!isTitle(shape)) {
+        const text = textBodyBlocks(body, canvas.relationships, canvas.stylesOf?.(shape))
+        // Behind text, a picture is a texture or a likeness of that text.
+        const isPicture = text.length === 0 && canvas.pictures && child(shape, 'spPr', 'blipFill')
+        return isPicture ? pictureBlocks(shape, canvas) : text
+      }
       return [{ kind: 'heading', level: 2, content: onOneLine(drawingText(body, canvas.relationships)) }]
     }
     case 'pic':
-      return pictureBlocks(shape)
+      return pictureBlocks(shape, canvas)
     case 'graphicFrame':
       return frameBlocks(shape, canvas)
     case 'AlternateContent':
@@ -54,14 +68,23 @@ function blocksOf(shape: XmlElement, canvas: Canvas): Block[] {
       }
       return []
     default:
-      return shapeBlocks(shape, canvas)
+      return shapeBlocks(shape, { ...canvas, scale: scaleInside(shape, canvas.scale) })
   }
 }
 
-function pictureBlocks(shape: XmlElement): Block[] {
-  const { descr, title } = descendants(shape, 'cNvPr')[0]?.attributes ?? {}
-  const words = onOneLine(descr || title || '')
+function pictureBlocks(shape: XmlElement, { relationships, pictures, scale }: Canvas): Block[] {
+  const picture = drawnPicture(shape, (id) => relationships.get(id)?.target, scale)
+  if (pictures) return shownBlocks(pictures.show(picture))
+  const words = onOneLine(picture.description ?? '')
   return isBlank(words) ? [] : [{ kind: 'text', content: note('image', words) }]
+}
+
+/** An embedded workbook gives its tables, and any other object the picture that stands for it. */
+function objectBlocks(frame: XmlElement, object: XmlElement, canvas: Canvas): Block[] {
+  const sheets = canvas.sheetsIn?.(canvas.relationships.get(relationshipId(object))?.target) ?? []
+  if (sheets.length > 0) return [...pictureBlocks(frame, { ...canvas, pictures: undefined }), ...sheets]
+  const picture = pictureBlocks(frame, canvas)
+  return picture.length > 0 ? picture : [{ kind: 'text', content: note('embedded object') }]
 }
 
 function frameBlocks(frame: XmlElement, canvas: Canvas): Block[] {
@@ -70,7 +93,9 @@ function frameBlocks(frame: XmlElement, canvas: Canvas): Block[] {
   const [table, chart, diagram] = ['tbl', 'chart', 'relIds'].map((name) => child(data, name))
   if (table) return [tableBlock(table, canvas)]
   if (chart) return chartBlocks(partOf(relationshipId(chart)))
-  if (!diagram) return pictureBlocks(frame)
+  const [object] = descendants(data, 'oleObj')
+  if (object) return objectBlocks(frame, object, canvas)
+  if (!diagram) return pictureBlocks(frame, canvas)
   return descendants(partOf(diagram.attributes.dm), 'pt')
     .map((point) => drawingText(point))
     .filter((content) => content.length > 0)

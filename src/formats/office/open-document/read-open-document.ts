@@ -5,6 +5,7 @@ import type { Contents } from '../../../documents/render.ts'
 import { pageNumbers } from '../../page-numbers.ts'
 import { joined, onOneLine } from '../inlines.ts'
 import { child, childrenNamed, descendants, OfficePackage, type XmlElement } from '../open-xml.ts'
+import type { Pictures } from '../pictures.ts'
 import { footnoteBlock, type NamedSheet, nested, workbookContents } from '../shared-blocks.ts'
 import { TextReader } from './text.ts'
 import { readXml } from './xml.ts'
@@ -15,7 +16,7 @@ const CONTENT = 'content.xml'
 const PAGE_FURNITURE = ['page-number', 'date-time', 'header', 'footer']
 
 /** A text, a spreadsheet or a presentation. */
-export function readOpenDocument(bytes: Uint8Array, pages: Range[] | undefined): Contents {
+export function readOpenDocument(bytes: Uint8Array, pages: Range[] | undefined, pictures: Pictures): Contents {
   const file = new OfficePackage(bytes, FORMAT)
   if (descendants(file.tree('META-INF/manifest.xml'), 'encryption-data').length > 0)
     throw new DocumentFailure({ code: 'password', format: FORMAT })
@@ -40,6 +41,9 @@ export function readOpenDocument(bytes: Uint8Array, pages: Range[] | undefined):
 
   const body = child(root, 'body')
   const [text, book, deck] = ['text', 'spreadsheet', 'presentation'].map((name) => child(body, name))
+  if (!book) reader.pictures = pictures
+  for (const slide of childrenNamed(deck, 'page'))
+    pictures.countUses(descendants(slide, 'image').flatMap(({ attributes }) => attributes.href ?? []))
   if (deck) return deckContents(reader, childrenNamed(deck, 'page'), pages)
   if (book) {
     const tables = childrenNamed(book, 'table')

@@ -1,4 +1,5 @@
 /** Reads the paragraphs, lists, tables and drawings that all three kinds of OpenDocument file are made of. */
+
 import { posix } from 'node:path'
 import { escapeUTF8 } from 'entities'
 import {
@@ -17,6 +18,7 @@ import type { Sheet } from '../excel/sheet-cells.ts'
 import { sheetTable } from '../excel/sheet-table.ts'
 import { isBlank, onOneLine, runsOf } from '../inlines.ts'
 import { child, childrenNamed, descendants, isTrue, type OfficePackage, type XmlElement } from '../open-xml.ts'
+import { type Pictures, shownBlocks, sizeFromLengths } from '../pictures.ts'
 import { nested } from '../shared-blocks.ts'
 import { drawnIn } from '../word/symbol-text.ts'
 import { type Counts, type Look, MAX_LEVELS, OUTLINE, Styles } from './styles.ts'
@@ -35,6 +37,8 @@ export class TextReader {
   readonly footnotes: Block[][] = []
   /** Those met so far. The caller takes them out, and decides where they go. */
   readonly comments: Inline[][] = []
+  /** Without it, as in a spreadsheet, a picture leaves only its description. */
+  pictures?: Pictures
   readonly #file: OfficePackage
   /** By the id of a list and by the name of its style, since a later list may go on from either. */
   readonly #counts = new Map<string | undefined, Counts>()
@@ -168,16 +172,28 @@ export class TextReader {
     const shown = object ? this.#object(object) : []
     if (shown.length > 0) return shown
     const alt = onOneLine(textIn(child(frame, 'title')) || textIn(child(frame, 'desc')))
-    const picture: Block[] = alt.length > 0 ? [{ kind: 'text', content: note('image', alt) }] : []
+    const { width, height } = frame.attributes
+    // A drawing such as an SVG is followed by its likeness in pixels.
+    const source = childrenNamed(frame, 'image').at(-1)?.attributes.href
+    const picture = shownBlocks(
+      this.pictures?.show({ source, description: plainText(alt), size: sizeFromLengths(width, height) }) ?? {
+        mark: alt.length > 0 ? note('image', alt) : [],
+        blocks: [],
+      },
+    )
     return [...picture, ...this.blocksOf(child(frame, 'image')?.children)]
   }
 
-  /** A formula, or a chart, which keeps its values in a table of its own. */
+  /** A formula, a spreadsheet, or a chart, which keeps its values in a table of its own. */
   #object(object: XmlElement): Block[] {
     const root = readXml(this.#file, posix.join(object.attributes.href ?? '#', 'content.xml')) ?? child(object, 'math')
     if (root?.name === 'math') return fragmentBlocks(markupOf(root))
     const chart = child(root, 'body', 'chart', 'chart')
-    if (!chart) return []
+    if (!chart)
+      return childrenNamed(child(root, 'body', 'spreadsheet'), 'table').flatMap((table): Block[] => [
+        { kind: 'text', content: note('embedded sheet', table.attributes.name) },
+        ...this.#table(table),
+      ])
     const title = onOneLine(textIn(child(chart, 'title')))
     return [
       { kind: 'text', content: [ours('Chart: '), ...title] },

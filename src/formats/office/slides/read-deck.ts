@@ -5,6 +5,8 @@ import type { Contents } from '../../../documents/render.ts'
 import { pageNumbers } from '../../page-numbers.ts'
 import { commentLine } from '../comments.ts'
 import { drawingText } from '../drawing-text.ts'
+import { drawnPicture } from '../drawn-picture.ts'
+import { embeddedSheets } from '../embedded-sheets.ts'
 import {
   child,
   childrenNamed,
@@ -16,6 +18,7 @@ import {
   targetsOf,
   type XmlElement,
 } from '../open-xml.ts'
+import { type Pictures, shownBlocks } from '../pictures.ts'
 import { placeholderOf, shapeBlocks } from '../shapes.ts'
 import { textBodyBlocks } from '../text-body.ts'
 import { layoutStyles } from './layouts.ts'
@@ -24,7 +27,12 @@ import { layoutStyles } from './layouts.ts'
 const NOT_NOTES = ['sldImg', 'sldNum', 'hdr', 'ftr', 'dt']
 const HIDDEN: Block = { kind: 'text', content: [ours('(hidden slide)')] }
 
-export function readDeck(file: OfficePackage, main: string, pages: Range[] | undefined): Contents {
+export async function readDeck(
+  file: OfficePackage,
+  main: string,
+  pages: Range[] | undefined,
+  pictures: Pictures,
+): Promise<Contents> {
   const relationships = file.relationships(main)
   const slides = childrenNamed(child(file.tree(main), 'sldIdLst'), 'sldId')
   if (slides.length === 0) throw new DocumentFailure({ code: 'empty' })
@@ -35,12 +43,16 @@ export function readDeck(file: OfficePackage, main: string, pages: Range[] | und
       .map(({ attributes: { id, name } }) => [id, name]),
   )
   const stylesFor = layoutStyles(file)
+  const sheetsIn = await embeddedSheets(file)
+  const parts = slides.map((slide) => relationships.get(relationshipId(slide))?.target)
+  const related = parts.map((part) => (part ? file.relationships(part) : new Map<string, Relationship>()))
+  for (const own of related) pictures.countUses(targetsOf(own, 'image'))
 
   function slideBlocks(number: number): Block[] {
-    const part = relationships.get(relationshipId(slides[number - 1] as XmlElement))?.target
+    const part = parts[number - 1]
     const slide = file.tree(part)
     if (!part || !slide) throw file.damaged(`slide ${number} is missing`)
-    const own = file.relationships(part)
+    const own = related[number - 1] as Map<string, Relationship>
     const stylesOf = stylesFor(targetsOf(own, 'slideLayout')[0])
     const shapes = child(slide, 'cSld', 'spTree')
     const comments = targetsOf(own, 'comments')
@@ -54,7 +66,8 @@ export function readDeck(file: OfficePackage, main: string, pages: Range[] | und
       )
     return [
       ...(isTrue(slide.attributes.show ?? '1') ? [] : [HIDDEN]),
-      ...(shapes ? shapeBlocks(shapes, { file, relationships: own, stylesOf }) : []),
+      ...(shapes ? shapeBlocks(shapes, { file, relationships: own, stylesOf, pictures, sheetsIn }) : []),
+      ...backgroundBlocks(child(slide, 'cSld', 'bg'), own, pictures),
       ...speakerNotes(file, own),
       ...comments.map((content): Block => ({ kind: 'text', content })),
     ]
@@ -66,6 +79,16 @@ export function readDeck(file: OfficePackage, main: string, pages: Range[] | und
   ])
   if (blocks.every((block) => flatten([block]).length === 0)) throw new DocumentFailure({ code: 'empty' })
   return { format: file.format, blocks, paging: { unit: 'slide', count: slides.length } }
+}
+
+/** Some programs export each slide as one picture, and make that its background. */
+function backgroundBlocks(
+  background: XmlElement | undefined,
+  slide: Map<string, Relationship>,
+  pictures: Pictures,
+): Block[] {
+  const picture = background && drawnPicture(background, (id) => slide.get(id)?.target)
+  return picture && !pictures.isRepeated(picture.source) ? shownBlocks(pictures.show(picture)) : []
 }
 
 const speakerNotes = (file: OfficePackage, slide: Map<string, Relationship>): Block[] =>

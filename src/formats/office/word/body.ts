@@ -48,7 +48,8 @@ export class BodyReader {
     const isRemoved = child(mark, 'rPr', 'del') ?? child(mark, 'rPr', 'moveFrom')
     const isHidden = this.#content.length === 0 && styles.formatOf(mark, styles.ofParagraph(paragraph)).has('vanish')
     if (!isRemoved && !isHidden) this.#endParagraph(paragraph, this.#content.splice(0))
-    for (const block of drawings.flatMap((drawing) => drawingBlocks(drawing, this.#part))) this.#blocks.push(block)
+    for (const { drawing, blocks } of drawings)
+      for (const block of [...blocks, ...drawingBlocks(drawing, this.#part)]) this.#blocks.push(block)
   }
 
   #endParagraph(paragraph: XmlElement, content: Inline[]): void {

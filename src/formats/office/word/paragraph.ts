@@ -1,6 +1,7 @@
-import { type Inline, note, ours, type Run } from '../../../documents/blocks.ts'
+import { type Block, type Inline, ours, type Run } from '../../../documents/blocks.ts'
 import { mathText } from '../math.ts'
 import { child, descendants, relationshipId, type XmlElement } from '../open-xml.ts'
+import { shownIn } from './drawn.ts'
 import { addressOf, boxFor, drawnFor, type Field, isPageNumber } from './fields.ts'
 import { isDeletion, type Part, shownChildren } from './part.ts'
 import { isOn, MIN_LIFT_HALF_POINTS, type RunFormat } from './styles.ts'
@@ -13,11 +14,17 @@ const withoutDeletions = (element: XmlElement): XmlElement => ({
   children: element.children.filter((one) => !isDeletion(one)).map(withoutDeletions),
 })
 
+interface Anchored {
+  drawing: XmlElement
+  /** Its embedded sheets, and the text of its pictures. */
+  blocks: Block[]
+}
+
 /** Adds the paragraph's text to `content`, and returns the drawings anchored in it. `fields` are those still open. */
-export function readParagraph(paragraph: XmlElement, part: Part, fields: Field[], content: Inline[]): XmlElement[] {
+export function readParagraph(paragraph: XmlElement, part: Part, fields: Field[], content: Inline[]): Anchored[] {
   const { styles } = part
   const outer = styles.ofParagraph(paragraph)
-  const drawings: XmlElement[] = []
+  const drawings: Anchored[] = []
   let hyperlink: string | undefined
 
   function write(inline: Inline, format?: RunFormat): void {
@@ -79,9 +86,9 @@ export function readParagraph(paragraph: XmlElement, part: Part, fields: Field[]
       const guide = descendants(child(element, 'rt'), 't').map(({ text }) => text)
       if (guide.length > 0) write(`(${guide.join('')})`, format)
     } else if (name === 'drawing' || name === 'pict' || name === 'object') {
-      const alt = descendants(element, 'docPr')[0]?.attributes.descr ?? child(element, 'shape')?.attributes.alt
-      if (alt?.trim()) for (const inline of note('image', alt.trim().replace(/\s+/g, ' '))) write(inline)
-      drawings.push(element)
+      const { mark, blocks } = shownIn(element, part)
+      for (const inline of mark) write(inline)
+      drawings.push({ drawing: element, blocks })
     } else if (name === 'sdt' && child(element, 'sdtPr', 'checkbox', 'checked'))
       write(boxFor(isOn(child(element, 'sdtPr', 'checkbox', 'checked'))))
     else readChildren()

@@ -1,5 +1,6 @@
 import type { Block } from '../../../documents/blocks.ts'
 import { child, descendants, type OfficePackage, type XmlElement } from '../open-xml.ts'
+import type { Pictures } from '../pictures.ts'
 import type { Numbering } from './numbering.ts'
 import type { Styles } from './styles.ts'
 
@@ -10,6 +11,11 @@ export interface Part {
   numbering: Numbering
   /** The content of each file that is embedded in the body, by the name of its part. */
   chunks: Map<string, Block[]>
+  pictures: Pictures
+  /** The tables of an embedded workbook, by the name of its part. */
+  sheetsIn(part: string | undefined): Block[]
+  /** True in a Word file that is embedded in the body of another. */
+  isEmbedded: boolean
   /** True for a header or footer, which stands on many pages. */
   isRepeated: boolean
   /** The part or address that a relationship leads to. */

@@ -1,8 +1,10 @@
 import { type Block, flatten, ours, plainText } from '../../../documents/blocks.ts'
 import type { Contents } from '../../../documents/render.ts'
 import { commentLine } from '../comments.ts'
+import { embeddedSheets } from '../embedded-sheets.ts'
 import { runsOf } from '../inlines.ts'
 import { childrenNamed, OfficePackage, targetsOf, type XmlElement } from '../open-xml.ts'
+import type { Pictures } from '../pictures.ts'
 import { BodyReader, blocksOf } from './body.ts'
 import { chunkBlocks } from './chunk.ts'
 import { Numbering } from './numbering.ts'
@@ -10,12 +12,11 @@ import type { Part } from './part.ts'
 import { Styles } from './styles.ts'
 
 /** Reads a docx as Word shows it with all changes accepted. */
-export async function convertWord(bytes: Uint8Array): Promise<Contents> {
-  return { format: 'Word', blocks: await readWord(bytes, false) }
+export async function convertWord(bytes: Uint8Array, pictures: Pictures): Promise<Contents> {
+  return { format: 'Word', blocks: await readWord(new OfficePackage(bytes, 'Word'), pictures, false) }
 }
 
-async function readWord(bytes: Uint8Array, isEmbedded: boolean): Promise<Block[]> {
-  const file = new OfficePackage(bytes, 'Word')
+async function readWord(file: OfficePackage, pictures: Pictures, isEmbedded: boolean): Promise<Block[]> {
   const [main = 'word/document.xml'] = targetsOf(file.relationships(''), 'officeDocument')
   if (!file.has(main)) throw file.damaged(`${main} is missing`)
   const related = file.relationships(main)
@@ -32,15 +33,17 @@ async function readWord(bytes: Uint8Array, isEmbedded: boolean): Promise<Block[]
     const chunk = file.read(name)
     const isWord = chunk?.[0] === 0x50 && chunk[1] === 0x4b && chunk[2] === 3
     if (chunk && !(isWord && isEmbedded))
-      chunks.set(name, await (isWord ? readWord(chunk, true) : chunkBlocks(chunk, name)))
+      chunks.set(name, await (isWord ? readWord(file.embedded(chunk), pictures, true) : chunkBlocks(chunk, name)))
   }
   const styles = new Styles(file.tree(namesOf('styles')[0]))
   const numbering = new Numbering(file.tree(namesOf('numbering')[0]), styles)
+  const sheetsIn = await embeddedSheets(file)
   const cited = new Map<string, number>()
   const cite = (id: string): number => cited.get(id) ?? cited.set(id, cited.size + 1).size
   const partNamed = (name: string, isRepeated = false): Part => {
     const links = file.relationships(name)
-    return { file, styles, numbering, chunks, cite, isRepeated, targetOf: (id = '') => links.get(id)?.target }
+    const targetOf = (id = ''): string | undefined => links.get(id)?.target
+    return { file, styles, numbering, chunks, pictures, sheetsIn, isEmbedded, cite, isRepeated, targetOf }
   }
   /** Each footnote, endnote or comment of the file, with the part that holds it. */
   const entriesOf = (kind: string): [XmlElement, Part][] =>
