@@ -1,4 +1,5 @@
 /** The two jobs that put the text of its pictures into a text or deck. */
+import { imageSize } from 'image-size'
 import { type PackedDocument, packDocument } from '../documents/document.ts'
 import { convert } from '../formats/convert.ts'
 import type { Assets, Input, Options, PictureTexts } from '../formats/format.ts'
@@ -18,6 +19,9 @@ export interface Illustration {
   read: { part: string; pack: Uint8Array }[]
 }
 
+/** As a PNG, a photo takes more than this, and a screenshot or a chart a fraction of it. */
+const PHOTO_BYTES_PER_PIXEL = 1
+
 /** A picture goes through the table of formats first, so that the limits on a picture file hold for it too. */
 export async function readPicture(
   { bytes, part }: { bytes: Uint8Array; part: string },
@@ -27,7 +31,15 @@ export async function readPicture(
   const input = { name: part, bytes: new OfficePackage(bytes, 'picture').read(part) ?? new Uint8Array() }
   const { paged } = await convert(input, { links: false, assets, ocrMayFollow: true })
   if (paged?.kind !== 'picture') return packPages([unreadPage(1, 'damaged')])
-  return recognise({ kind: 'picture', bytes: paged.bytes, number: 1 })
+  const pack = await recognise({ kind: 'picture', bytes: paged.bytes, number: 1 })
+  const isTextless = unpackPages([pack])[0]?.gap === 'illegible' && looksLikePhoto(paged.bytes)
+  return isTextless ? packPages([{ number: 1, blocks: [], notes: [] }]) : pack
+}
+
+/** OCR cannot tell a picture without text from one whose text it cannot read, so only a photo is taken to have none. */
+function looksLikePhoto(bytes: Uint8Array): boolean {
+  const { type, width, height } = imageSize(bytes)
+  return type === 'jpg' || (type === 'png' && bytes.length > width * height * PHOTO_BYTES_PER_PIXEL)
 }
 
 /** Converts the file again, this time with what OCR read. */

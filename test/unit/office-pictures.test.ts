@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto'
 import * as XLSX from '@e965/xlsx'
 import CFB from 'cfb'
+import jpeg from 'jpeg-js'
 import { expect, test } from 'vitest'
 import { rowsOf } from '../../src/documents/cells.ts'
 import { unpackDocument } from '../../src/documents/document.ts'
@@ -35,7 +37,7 @@ const ROWS = [
   ['Порт', 'Fee'],
   ['Oban', 412],
 ]
-const TABLE = '[embedded sheet: Fees]\n\n| Порт | Fee |\n| --- | --- |\n| Oban | 412 |'
+const TABLE = '[embedded sheet: Fees]\n\n| Порт | Fee |\n|---|---|\n| Oban | 412 |'
 
 function wrapped(bytes) {
   const container = CFB.utils.cfb_new()
@@ -63,10 +65,10 @@ test('an object that cannot be read counts as an unread picture', async () => {
 })
 
 test('an embedded package unpacks under the limit of the one around it', () => {
-  const outer = new OfficePackage(makeZip({}), 'Word')
-  const inner = makeZip({ big: new Uint8Array(1) })
+  const outer = new OfficePackage(makeZip({ a: 'a' }), 'Word')
+  const inner = makeZip({ big: createHash('shake256', { outputLength: 2 ** 19 }).digest() })
   // The directory's entry declares 250 MB, which fits once.
-  inner.writeUInt32LE(250 * 2 ** 20, inner.indexOf('PK\x01\x02') + 24)
+  inner.writeUInt32LE(250 * 2 ** 20, inner.lastIndexOf('PK\x01\x02') + 24)
   outer.embedded(inner).read('big')
   expect(() => outer.embedded(inner).read('big')).toThrow(
     expect.objectContaining({ problem: { code: 'inflates-too-far', format: 'Word' } }),
@@ -134,10 +136,17 @@ test('OCR reads large pictures in place, with what scans leave of the allowance'
   const file = docx(body, { 'media/a.emf': 'x', 'media/b.png': png, 'media/c.png': 'damaged' })
   const [read, ...others] = await load([file], 5)
   expect(others).toEqual([])
-  expect(read.text).toMatch(/^Before\n[\s\S]*by OCR\]\n\nThe harbour fee is 412 pounds[\s\S]*\nAfter\n$/)
+  expect(read.text).toMatch(/^Before\n[\s\S]*by OCR\]\nThe harbour fee is 412 pounds[\s\S]*\nAfter\n$/)
   expect(read.pictures).toEqual({ read: 1, unread: 2 })
   for (const [document] of [await load([file], 0), await load([file], 5, false), await load([file, png], 1)]) {
     expect(document.text).not.toContain('412')
     expect(document.pictures).toEqual({ read: 0, unread: 3 })
   }
+})
+
+test('a photo in which OCR finds no text is no loss', { timeout: 120_000 }, async () => {
+  const sky = jpeg.encode({ width: 200, height: 200, data: Buffer.alloc(200 * 200 * 4, 200) }).data
+  const [{ text, pictures }] = await load([docx(drawing(1, 4), { 'media/a.jpeg': sky })], 5)
+  expect(text).toBe('[image] (OCR found no legible text in it)\n')
+  expect(pictures).toBeUndefined()
 })

@@ -69,7 +69,7 @@ export class Pictures {
     this.#large.add(source)
     const text = this.#texts.get(source)
     if (!text) return { mark: [...mark, ours(' (not read)')], blocks: [] }
-    if (text.length === 0) return { mark: [...mark, ours(' (OCR found no text in it)')], blocks: [] }
+    if (text.length === 0) return { mark: [...mark, ours(' (OCR found no legible text in it)')], blocks: [] }
     if (!isFirst) return { mark: [...mark, ours(' (its text is given where it first stands)')], blocks: [] }
     const opening = isCropped ? '[text of the image, by OCR, with what is cropped off]' : '[text of the image, by OCR]'
     return { mark, blocks: [ourLine(opening), ...text, ourLine('[end of the image]')] }
