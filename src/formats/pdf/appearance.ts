@@ -1,9 +1,9 @@
-import { withoutRadicals } from './characters.ts'
+import { withoutRadicals, withoutShapes } from './characters.ts'
 import type { ActualText, Corrections, Drawing, Letter } from './drawing.ts'
 import type { Box } from './engine.ts'
 import { type LetterLine, lettersIn, linesByDirection, splitWhere, turned } from './letter-lines.ts'
 import type { Shape } from './painter.ts'
-import { RIGHT_TO_LEFT } from './rows.ts'
+import { inReadingOrder, RIGHT_TO_LEFT } from './reading-order.ts'
 import { COVER, isFaint, MAX_STRIKE_HEIGHT, STAMP, STRIKE } from './thresholds.ts'
 
 export interface Appearance {
@@ -51,7 +51,7 @@ export function appearanceOf({ letters, actualTexts, painter }: Drawing, strikeO
   return {
     corrections,
     struck: new Set(struck.size > 0 ? struckWords(seen, struck) : []),
-    stamps: [...new Set(stamps.map(textOf))],
+    stamps: [...new Set(stamps.map(textOf).map(asRead))],
     hasUnseenText: unseen.size > 0,
   }
 }
@@ -63,6 +63,11 @@ const textOf = (letters: Letter[]): string =>
   splitWhere(letters, (a, b) => b.index > a.index + 1 || b.left - a.right > WORD_GAP * a.size)
     .map((word) => word.map(({ text }) => text).join(''))
     .join(' ')
+
+const asRead = (drawn: string): string =>
+  inReadingOrder([...drawn].map((text) => ({ text })))
+    .map(({ text }) => text)
+    .join('')
 
 function coveredBy({ isOpaque, after }: Shape, [left, bottom, right, top]: Box, lines: LetterLine[]): Letter[] {
   if (!isOpaque || after === 0) return []
@@ -186,10 +191,10 @@ function replaceByActual(actualTexts: ActualText[], letters: Letter[], correctio
     const shown = indexes.filter((index) => corrections.get(index) !== null)
     const isLeftOut = shown.length < indexes.length && !shown.some((index) => index in drawn)
     const glyphs = indexes.map((index) => drawn[index] ?? '').join('')
-    // pdf.js expects right-to-left text in the order in which it is drawn, and orders it well enough itself.
-    const isOrdered = RIGHT_TO_LEFT.test(text) && RIGHT_TO_LEFT.test(glyphs)
+    // Right-to-left text is put in order later, from how it is drawn. One glyph may stand for several like letters.
+    const isOrdered = end - start > 1 && RIGHT_TO_LEFT.test(text) && RIGHT_TO_LEFT.test(glyphs)
     if (isLeftOut || isOrdered || MEANINGLESS.test(text) || bare(text) === bare(glyphs)) continue
-    const plain = withoutRadicals(text)
+    const plain = withoutShapes(withoutRadicals(text))
       .replace(/\p{Cc}/gu, ' ')
       .replaceAll('\u00ad', '')
     const actual = RIGHT_TO_LEFT.test(plain) ? [...plain].reverse().join('') : plain

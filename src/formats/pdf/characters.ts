@@ -1,9 +1,11 @@
 import { fromSymbolFont, isSymbolFont } from '../symbols.ts'
 import { type Font, type Glyph, type Helpers, readAs } from './engine.ts'
+import { RIGHT_TO_LEFT } from './reading-order.ts'
 
 const UNREADABLE = '\ufffd'
 const UNMAPPED = /^[\p{Cc}\p{Co}\ufffd]?$/u
 const SOFT_HYPHEN = '\u00ad'
+const PRESENTATION_FORM = /[\ufb1d-\ufdff\ufe70-\ufefc]/g
 const RADICAL = /[\u2e80-\u2fd5]/g
 /** Fonts for Windows put their signs this far into the private-use area. */
 const SYMBOL_PAGE = 0xf000
@@ -17,9 +19,15 @@ export const withoutRadicals = (text: string): string =>
     return at < 0 ? radical.normalize('NFKC') : LOOKALIKES.charAt(at + 1)
   })
 
+/** Arabic and Hebrew letters as they are typed, in place of the shapes that they take within a word. */
+export const withoutShapes = (text: string): string =>
+  text.replace(PRESENTATION_FORM, (form) => form.normalize('NFKC').trimStart())
+
 /** The glyph with the character that a person sees in it, or a visible mark where that cannot be told. */
 export function legible(glyph: Glyph, font: Font, helpers: Helpers): Glyph {
-  const text = characterOf(glyph, font, helpers)
+  const letters = withoutShapes(characterOf(glyph, font, helpers))
+  // A ligature's letters are turned, so that all of a line stands from left to right until it is put in order.
+  const text = letters.length > 1 && RIGHT_TO_LEFT.test(letters) ? [...letters].reverse().join('') : letters
   return text === glyph.unicode ? glyph : readAs(glyph, text)
 }
 

@@ -1,6 +1,6 @@
 import { type Content, inlinesIn, type Run } from '../../documents/blocks.ts'
 
-const runsIn = (content: Content): Run[] =>
+export const runsIn = (content: Content): Run[] =>
   inlinesIn(content).map((each) => (typeof each === 'string' ? { text: each } : each))
 
 const looksAlike = (a: Run, b: Run): boolean =>

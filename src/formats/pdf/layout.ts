@@ -24,7 +24,7 @@ const MAX_HEADING_CHARS = 120
 /** So few lines between two rows of cells are labels, however large. */
 const MAX_LARGE_LABELS = 2
 const DOT_LEADER = /\.(?: {0,2}\.){4,}/g
-/** pdf.js turns this ligature's letters round. After the article's own alef, the result is no Arabic at all. */
+/** Some fonts give this ligature's letters the wrong way round. After the article's own alef, the result is no Arabic at all. */
 const REVERSED_LAM_ALEF = /ا([اأإآ])ل/g
 
 export const isTable = (block: PageBlock): block is PageTable => block.kind === 'table'

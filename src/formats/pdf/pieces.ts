@@ -67,6 +67,7 @@ export function piecesOf(items: Drawn[], annotations: Annotation[]): Piece[][] {
       baseline: x * sin - y * cos,
       size: Math.hypot(c, d) || 1,
       order,
+      isAsDrawn: content === undefined,
     }
     if (!byAngle.get(step)?.push(piece)) byAngle.set(step, [piece])
   }

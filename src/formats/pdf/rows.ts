@@ -1,5 +1,6 @@
-import type { Content } from '../../documents/blocks.ts'
-import { joinContent, raised } from './join-content.ts'
+import type { Content, Run } from '../../documents/blocks.ts'
+import { joinContent, raised, runsIn } from './join-content.ts'
+import { inReadingOrder, RIGHT_TO_LEFT } from './reading-order.ts'
 
 /** A stretch of text in a frame where it reads from left to right, and y grows downwards. */
 export interface Piece {
@@ -12,6 +13,8 @@ export interface Piece {
   size: number
   /** Its place in the order in which the page draws. */
   order: number
+  /** Whether its characters stand as they are drawn, from left to right, whichever way they read. */
+  isAsDrawn?: boolean
 }
 
 /** Pieces that share a line, from left to right. */
@@ -22,7 +25,6 @@ const WORD_GAP = 0.12
 const CELL_GAP = 0.8
 const SAME_LINE = 0.53
 
-export const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/
 export const UNSPACED_SCRIPT = /[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]/
 
 export function groupRows(pieces: Piece[]): Row[] {
@@ -72,7 +74,9 @@ export function joinCells(row: Row): Row {
     else cells.push([piece])
     if (!rightmost || piece.right > rightmost.right) rightmost = piece
   }
-  return cells.map(joinPieces)
+  return cells.map((cell) =>
+    cell.some(({ text }) => RIGHT_TO_LEFT.test(text)) ? { ...joinPieces(cell), ...turnedText(cell) } : joinPieces(cell),
+  )
 }
 
 const isClose = (a: Piece, b: Piece): boolean =>
@@ -84,7 +88,7 @@ function joinPieces(pieces: Piece[]): Piece {
   const joined = { ...first }
   let longest = first
   let previous: Piece | undefined
-  for (const piece of inReadingOrder(pieces)) {
+  for (const piece of pieces) {
     if (!previous) Object.assign(joined, { text: piece.text, content: piece.content })
     else if (isRaisedFigure(previous, piece)) joined.content = joinContent(joined.content, '', raised(piece.content))
     else {
@@ -127,15 +131,22 @@ export const isRightToLeft = (pieces: Piece[]): boolean =>
     0,
   ) > 0
 
-/** In Arabic or Hebrew, a stretch of digits or of words in another script still reads from left to right. */
-function inReadingOrder(pieces: Piece[]): Piece[] {
-  if (!isRightToLeft(pieces)) return pieces
-  const stretches: Piece[][] = []
-  const isLeftToRight = (piece: Piece | undefined): boolean =>
-    piece !== undefined && /[\p{L}\d]/u.test(piece.text) && !RIGHT_TO_LEFT.test(piece.text)
-  for (const [index, piece] of pieces.entries()) {
-    if (isLeftToRight(piece) && isLeftToRight(pieces[index - 1])) stretches.at(-1)?.push(piece)
-    else stretches.push([piece])
+/** The text of pieces that hold Arabic or Hebrew. Its order can only be told from all of them together. */
+function turnedText(pieces: Piece[]): Pick<Piece, 'text' | 'content' | 'isAsDrawn'> {
+  const runs = pieces.flatMap((piece, at): Run[] => {
+    const [before, after] = [pieces[at - 1], pieces[at + 1]]
+    const isRaised = [before, after].some((base) => base && isRaisedFigure(base, piece))
+    const own = runsIn(isRaised ? raised(piece.content) : piece.content)
+    const parts = own.flatMap((run) => (piece.isAsDrawn ? [...run.text].map((text) => ({ ...run, text })) : run))
+    const space = before && spaceBetween(before, piece)
+    const ordered = piece.isAsDrawn || !RIGHT_TO_LEFT.test(piece.text) ? parts : parts.toReversed()
+    return space ? [{ text: space }, ...ordered] : ordered
+  })
+  const ordered = inReadingOrder(runs)
+  const content: Run[] = []
+  for (const [at, run] of ordered.entries()) {
+    if (run.text === ' ' && at > 0 && at < ordered.length - 1) continue
+    content.push(...runsIn(joinContent(content.splice(-1), at > 1 && ordered[at - 1]?.text === ' ' ? ' ' : '', [run])))
   }
-  return stretches.reverse().flat()
+  return { text: ordered.map(({ text, script }) => (script ? '' : text)).join(''), content, isAsDrawn: false }
 }
