@@ -52,6 +52,23 @@ const patching = (patches) => ({
   },
 })
 
+/** chardetng imports its WebAssembly as a module, which Node can do and the bundler cannot. */
+const inliningDetector = {
+  name: 'chardetng',
+  setup(bundler) {
+    bundler.onLoad({ filter: /chardetng_wasm_bg\.wasm$/ }, async ({ path }) => {
+      const bytes = await readFile(path)
+      const names = WebAssembly.Module.exports(new WebAssembly.Module(bytes)).map(({ name }) => name)
+      return {
+        contents: `import { __wbindgen_throw } from './chardetng_wasm_bg.js'
+          const compiled = new WebAssembly.Module(Buffer.from('${bytes.toString('base64')}', 'base64'))
+          const imports = { './chardetng_wasm_bg.js': { __wbindgen_throw } }
+          export const { ${names} } = new WebAssembly.Instance(compiled, imports).exports`,
+      }
+    })
+  },
+}
+
 /** The bundler calls a patch only for a file that it loads, so one whose file has moved would pass unnoticed. */
 function requireApplied(patches, inputs) {
   const missed = patches.find(({ file }) => !inputs.some((path) => file.test(path)))
@@ -68,7 +85,7 @@ const buildForNode = (name, outdir, patches) =>
     format: 'esm',
     target: 'node22',
     splitting: true,
-    plugins: [patching(patches)],
+    plugins: [patching(patches), inliningDetector],
     banner: {
       js: "import{createRequire as __requireFor}from'node:module';const require=__requireFor(import.meta.url);",
     },
