@@ -1,47 +1,43 @@
 import { isUtf8 } from 'node:buffer'
-import { decodeBuffer, getEncoding } from 'encoding-sniffer'
+import { EncodingDetector } from 'chardetng-wasm/dist/chardetng_wasm.js'
+import { decodeBuffer } from 'encoding-sniffer'
 import { ResultType, Sniffer } from 'encoding-sniffer/sniffer'
 import { chardet } from 'jschardet'
 import type { Document } from '../documents/document.ts'
 import { DocumentFailure } from '../documents/problems.ts'
 import { asBuffer, type Input } from './format.ts'
+import { undecodedPlaces } from './undecoded.ts'
 
 type Source = Pick<Input, 'bytes' | 'contentType'>
 type Kind = 'text' | 'html'
+type Decoded = Pick<Document, 'text' | 'guessedEncoding' | 'undecoded'>
 
 const HTML_DECLARATION_BYTES = 64 * 1024
 const BYTE_ORDER_MARK_BYTES = 3
-/** One broken byte in the sample rules UTF-8 out, so it is no larger than a good guess needs. */
-const SAMPLE_BYTES = 16 * 1024
-const ASCII_RUN = /[^\x80-\xff]+/g
-const ASCII_CONTEXT_BYTES = 16
-/** The detector knows more encodings than the Encoding Standard, and has other names for some. */
-const DECODABLE =
-  `ascii utf-8 gb18030 big5 cp932 euc-jp cp949 cp874 cp866 koi8-r koi8-u cp1250 cp1251 cp1252 cp1253 cp1254
-  cp1255 cp1256 cp1257 cp1258 iso-8859-2 iso-8859-5 iso-8859-6 iso-8859-7 iso-8859-8 iso-8859-15`.split(/\s+/)
-const STANDARD_LABELS: Record<string, string> = {
-  ascii: 'utf-8',
-  cp932: 'shift_jis',
-  cp949: 'euc-kr',
-  cp874: 'windows-874',
-}
+/** A few lines, so that a file in two encodings is read in the one that it opens with. */
+const UTF_16_EVIDENCE_BYTES = 512
+/** chardetng skips opening ASCII at once, but reads only 6 MB a second from there on, so it gets a few pieces more. */
+const PIECE_BYTES = 64 * 1024
+const MAX_PIECES = 4
+/** A longer file may have been cut off within a character, which must not rule its encoding out. */
+const SURELY_WHOLE_BYTES = 256
 
 export const decodeText = (source: Source, kind: Kind): string => decodeSource(source, kind).text
 
 /** A byte order mark decides, then the header, then the document's own declaration, then the guess. */
-export function decodeSource({ bytes, contentType }: Source, kind: Kind): Pick<Document, 'text' | 'guessedEncoding'> {
+export function decodeSource({ bytes, contentType }: Source, kind: Kind): Decoded {
   const sniffer = new Sniffer({
     transportLayerEncodingLabel: declaredCharset(contentType),
     defaultEncoding: 'utf-8',
     maxBytes: kind === 'html' ? HTML_DECLARATION_BYTES : textDeclarationBytes(bytes),
   })
   sniffer.write(bytes)
-  const guessedEncoding = sniffer.resultType === ResultType.DEFAULT && !isUtf8(bytes) ? guessEncoding(bytes) : undefined
+  const guessedEncoding = sniffer.resultType === ResultType.DEFAULT ? guessEncoding(bytes) : undefined
+  const encoding = guessedEncoding ?? sniffer.encoding
   try {
-    const text = decodeBuffer(asBuffer(bytes), {
-      userEncoding: guessedEncoding ?? sniffer.encoding,
-    })
-    return guessedEncoding ? { text, guessedEncoding } : { text }
+    const text = decodeBuffer(asBuffer(bytes), { userEncoding: encoding })
+    const undecoded = undecodedPlaces(bytes, encoding, text)
+    return { text, ...(guessedEncoding && { guessedEncoding }), ...(undecoded > 0 && { undecoded }) }
   } catch (error) {
     // The Encoding Standard knows a few labels, such as ISO-2022-KR, only to refuse them.
     if (!(error instanceof RangeError)) throw error
@@ -54,18 +50,44 @@ export function declaredCharset(contentType: string | undefined): string | undef
   return /;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType ?? '')?.[1]
 }
 
-function guessEncoding(bytes: Uint8Array): string {
-  const { encoding } = chardet.detect(withoutLongAscii(bytes), { includeEncodings: DECODABLE, maxBytes: SAMPLE_BYTES })
-  const label = STANDARD_LABELS[encoding?.toLowerCase() ?? ''] ?? encoding ?? undefined
-  // The name returned is that of the encoding which the decoder really uses.
-  return getEncoding(new Uint8Array(), { defaultEncoding: label })
+/** jschardet tells UTF-16 that has no byte order mark, which chardetng does not know. */
+export function unmarkedUtf16(bytes: Uint8Array): string | undefined {
+  const opening = bytes.subarray(0, UTF_16_EVIDENCE_BYTES)
+  const encoding = opening.includes(0) ? chardet.detect(opening).encoding : null
+  return encoding
+    ?.match(/^utf-16-?[lb]e$/i)?.[0]
+    .toUpperCase()
+    .replace('16-', '16')
 }
 
-/** ASCII is the same in every encoding, so only what stands beside other bytes tells anything. */
-function withoutLongAscii(bytes: Uint8Array): Buffer {
-  const shorten = (run: string): string =>
-    run.length > 2 * ASCII_CONTEXT_BYTES ? run.slice(0, ASCII_CONTEXT_BYTES) + run.slice(-ASCII_CONTEXT_BYTES) : run
-  return Buffer.from(asBuffer(bytes).toString('latin1').replace(ASCII_RUN, shorten), 'latin1')
+/** Undefined for valid UTF-8, which is no guess. */
+function guessEncoding(bytes: Uint8Array): string | undefined {
+  const utf16 = unmarkedUtf16(bytes)
+  if (utf16 || isUtf8(bytes)) return utf16
+  return isMostlyUtf8(bytes) ? 'UTF-8' : legacyEncoding(bytes)
+}
+
+/** Detectors rule UTF-8 out at the first broken byte. Other encodings, read as UTF-8, break far more often than not. */
+function isMostlyUtf8(bytes: Uint8Array): boolean {
+  const text = asBuffer(bytes).toString()
+  let lead = 0
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index)
+    if (code > 0x7f) lead += code === 0xfffd ? -1 : 1
+  }
+  return lead >= 0
+}
+
+function legacyEncoding(bytes: Uint8Array): string {
+  const detector = EncodingDetector.new()
+  for (let start = 0, pieces = 0; start < bytes.length && pieces < MAX_PIECES; start += PIECE_BYTES) {
+    const isPastAscii = detector.feed(bytes.subarray(start, start + PIECE_BYTES), bytes.length < SURELY_WHOLE_BYTES)
+    if (isPastAscii) pieces++
+  }
+  // The Encoding Standard decodes GBK as its superset.
+  const encoding = detector.guess().replace('GBK', 'gb18030')
+  detector.free()
+  return encoding
 }
 
 /** Only an XML declaration that opens a text speaks for it. A `<meta charset>` further on is merely quoted. */
