@@ -1,5 +1,5 @@
 import { DocumentFailure } from '../documents/problems.ts'
-import { declaredCharset } from './decode.ts'
+import { declaredCharset, unmarkedUtf16 } from './decode.ts'
 import type { Format, Sniffed } from './format.ts'
 
 /** Leaves out what terminals use: bell, backspace, white space and escape. */
@@ -11,7 +11,7 @@ const MAX_STRAY_SHARE = 0.01
 
 /** Refuses, by name where it has one, whatever is no text and was not claimed by an earlier format. */
 export const binary: Format = {
-  accepts: async (input) => (await hasBinarySignature(input)) || looksBinary(input),
+  accepts: async (input) => (await hasBinarySignature(input)) || (looksBinary(input) && !holdsUtf16Text(input)),
   async convert({ bytes }) {
     const mediaType = await mediaTypeOf(bytes)
     throw new DocumentFailure(mediaType ? { code: 'binary', mediaType } : { code: 'binary' })
@@ -36,6 +36,10 @@ function looksBinary(input: Sniffed): boolean {
     (new Set(controls).size > MAX_CONTROL_KINDS && share > MAX_STRAY_SHARE)
   )
 }
+
+/** All of it, or a part, as in a log that two programs wrote. Binary files hold such strings too, but amid padding. */
+const holdsUtf16Text = ({ head, bytes }: Sniffed): boolean =>
+  !head.includes('\0\0\0') && (/(?:[ -~]\0){8}/.test(head) || unmarkedUtf16(bytes) !== undefined)
 
 async function mediaTypeOf(bytes: Uint8Array): Promise<string | undefined> {
   const { fileTypeFromBuffer } = await import('file-type')
