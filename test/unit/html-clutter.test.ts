@@ -20,7 +20,7 @@ const PAGES = {
   'main text or code': within('<nav><pre>Probe</pre></nav>'),
   'plea for scripts': within('<noscript>Probe</noscript>'),
   'unused template': within('<template>Probe</template>'),
-  'text served without scripts': within('<template shadowrootmode=open hidden>Probe</template>'),
+  'text served without scripts': within(`<noscript role=navigation>${prose(20)}${links(20)}</noscript>`),
   'hidden label': within('<span hidden>Probe</span>'),
   'title, cell or picture': `<nav><h1>Probe</h1></nav>${TEXT}`,
   'sign-up form': within('<div class=newsletter>Probe <input></div>'),

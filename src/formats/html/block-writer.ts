@@ -1,4 +1,5 @@
 import type { Block, Content, Inline, Run } from '../../documents/blocks.ts'
+import { type Gap, isSpaced } from './layout.ts'
 
 type Line = Extract<Block, { kind: 'text' | 'heading' }>
 
@@ -22,6 +23,9 @@ export class BlockWriter {
   #breaks = 2
   #line: Line | undefined
   #endsInSpace = false
+  #lastText = ''
+  /** A gap that waits for the next text, and the link in which it lies. */
+  #gap: { kind: Gap; linked: unknown } | undefined
   /** White space that is kept as written, if text follows on its line. */
   #keptSpace = ''
   /** What has been written inside the innermost open link. */
@@ -59,6 +63,11 @@ export class BlockWriter {
   breakLine(count: number): void {
     this.#keptSpace = ''
     if (!this.#label && this.level === 0) this.#breaks = Math.max(this.#breaks, count)
+  }
+
+  /** Marks the edge of a box. Whether it takes a space depends on the text on either side. */
+  setApart(kind: Gap): void {
+    if (this.#gap?.kind !== 'words') this.#gap = { kind, linked: this.#linked }
   }
 
   /** Gives the next line a list item's label, or takes it back. */
@@ -110,6 +119,8 @@ export class BlockWriter {
 
   #writeWords(text: string, look?: Run): void {
     if (this.#breaks > 0) this.#startLine()
+    else if (this.#gap && !look?.script) this.#writeGap(text)
+    this.#gap = undefined
     const before = this.#keptSpace + (this.#opening && text[0] === ' ' ? ' ' : '') + this.#opening
     if (before) this.#append(before)
     this.#append(this.#opening ? text.trimStart() : text, look)
@@ -117,7 +128,17 @@ export class BlockWriter {
     this.#writes++
   }
 
+  #writeGap(text: string): void {
+    const [gap, linked] = [this.#gap, this.#linked]
+    if (!gap || this.#endsInSpace || this.#keptSpace || text[0] === ' ' || !isSpaced(gap.kind, this.#lastText, text))
+      return
+    if (gap.linked !== linked) this.#linked = undefined
+    this.#append(' ')
+    this.#linked = linked
+  }
+
   #startLine(): void {
+    this.#lastText = ''
     const { within, level } = this
     const [label, isTight] = [this.#label, this.#breaks < 2]
     const content = ''
@@ -140,6 +161,7 @@ export class BlockWriter {
     const inline: Inline = run ?? text
     if (typeof line.content !== 'string') line.content.push(inline)
     else line.content = run ? [line.content, run] : line.content + text
+    this.#lastText = text.length > 1 ? text : this.#lastText.slice(-1) + text
     this.#endsInSpace = text.endsWith(' ')
   }
 }

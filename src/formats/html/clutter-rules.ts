@@ -103,10 +103,7 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
     (it) => (it.holds & (Holds.main | Holds.code)) !== 0 || it.prose > it.page.prose * PAGE.bulk,
   ),
   drop('plea for scripts', (it) => it.name === 'noscript' && it.prose < CHARS.sentences),
-  drop(
-    'unused template',
-    (it) => it.name === 'template' && it.element.attribs.shadowrootmode === undefined && it.prose < CHARS.notice,
-  ),
+  drop('unused template', (it) => it.name === 'template' && it.prose < CHARS.notice),
   keep('text served without scripts', (it) => it.name === 'noscript' || it.name === 'template'),
   // Longer hidden text is a closed tab or a folded answer, which a reader can open.
   drop(

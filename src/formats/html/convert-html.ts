@@ -23,7 +23,7 @@ import { surveyPage } from './survey.ts'
 
 /** With less than this left, what looked like clutter was the page. */
 const MIN_FILTERED_CHARS = 40
-/** Less than this is a site's name and address, which even a shell with no content carries. */
+/** Less than this may be only a site's name and address, which even a shell with no content carries. */
 const MIN_DATA_CHARS = 150
 /** A page with more text than this, its header and footer included, is taken for what it shows. */
 const MIN_FULL_PAGE_CHARS = 3000
@@ -44,8 +44,8 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Cont
   const $ = load(root)
   const seems = hasChars(body, MIN_FULL_PAGE_CHARS) ? undefined : hiddenContentOf($, survey.hasScripts)
   if (!seems) return page
-  const data = seems === 'bot-check' ? [] : pageDataOf($)
-  const hasData = hasChars(data, MIN_DATA_CHARS)
+  const { blocks: data, isOwn } = seems === 'bot-check' ? { blocks: [], isOwn: false } : pageDataOf($)
+  const hasData = hasChars(data, isOwn ? 1 : MIN_DATA_CHARS)
   if (seems === 'shell' && !hasData && !hasChars(body, 1)) throw new DocumentFailure({ code: 'needs-scripts' })
 
   // These frames may be the content, so their addresses are given even where links were not asked for.

@@ -1,6 +1,7 @@
 import { type Element, isTag } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
 import { type Content, type Inline, note } from '../../documents/blocks.ts'
+import { isOneFigure } from './layout.ts'
 import type { Look } from './looks.ts'
 import { contentsOf } from './survey.ts'
 import { BLOCKS } from './tags.ts'
@@ -9,6 +10,7 @@ import { elementsIn, textOf } from './tree.ts'
 const STANDS_APART = wordSet('button label option select textarea time text')
 const TYPED_INPUTS = wordSet('text number date email tel url search submit button')
 const MAX_SCRIPT_CHARS = 40
+const MAX_PRICE_PART_CHARS = 20
 const MAX_SCRIPT_NODES = 7
 /** A longer list, as of countries, is counted instead of written out. */
 const MAX_OTHER_OPTIONS = 40
@@ -50,7 +52,9 @@ export function needsSpaceBefore(element: Element): boolean {
     return name === prev.name
   const isNamed =
     attribs.class !== undefined && prev.attribs.class !== undefined && attribs.class !== prev.attribs.class
-  return isNamed && contentsOf(prev).chars > 1 && contentsOf(element).chars > 1
+  const sizes = [contentsOf(prev).chars, contentsOf(element).chars]
+  if (!isNamed || Math.min(...sizes) <= 1) return false
+  return Math.max(...sizes) > MAX_PRICE_PART_CHARS || !isOneFigure(textOf(prev), textOf(element))
 }
 
 /** Lowered digits are written with Unicode's own, as in H₂O. */

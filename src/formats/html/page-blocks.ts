@@ -5,13 +5,16 @@ import { leadsAnywhere } from '../../documents/spell.ts'
 import { BlockWriter } from './block-writer.ts'
 import type { ClutterFilter } from './clutter.ts'
 import { codeBlocks, startsCodeLine } from './code.ts'
+import { DrawnTables } from './drawn-tables.ts'
 import { formulaOf } from './formulas.ts'
 import { needsSpaceBefore, replacementFor } from './inline.ts'
+import { followsFigure, Layout } from './layout.ts'
 import { isLink, leadsToNextPage, linkBlock, linksIn } from './links.ts'
 import { ListLabels } from './lists.ts'
 import { type Look, lookOf } from './looks.ts'
+import { pagerIn } from './pager.ts'
 import { parseHtml } from './parse.ts'
-import { StyleRules } from './style-rules.ts'
+import { type StyleRules, styleRulesOf } from './style-rules.ts'
 import { surveyPage } from './survey.ts'
 import { TableReader } from './table.ts'
 import { TabFinder } from './tabs.ts'
@@ -34,6 +37,14 @@ const MAX_FRAME_DEPTH = 4
 /** Beside a page's own text, a frame with a longer address is an advertisement with its tracking data. */
 const MAX_FRAME_ADDRESS_CHARS = 300
 
+const both = (first: Closer, second: Closer): Closer =>
+  first && second
+    ? () => {
+        first()
+        second()
+      }
+    : (first ?? second)
+
 /** `surveyPage` must have seen the tree. */
 export function pageBlocks(root: ParentNode, options: Options): Block[] {
   const reader = new PageReader(root, options)
@@ -48,7 +59,10 @@ class PageReader implements Visitor {
   readonly #closers: Closer[] = []
   readonly #tables: TableReader[] = []
   readonly #lists: ListLabels[] = []
-  readonly #styles = new StyleRules()
+  readonly #styles: StyleRules
+  readonly #layout: Layout
+  readonly #drawn: DrawnTables
+  #pager: string | undefined
   readonly #tabOf: Map<Element, Element>
   /** These are written before their panels instead. */
   readonly #movedTabs: Set<Element>
@@ -59,22 +73,35 @@ class PageReader implements Visitor {
   constructor(root: ParentNode, options: Options) {
     this.#options = options
     const tabs = new TabFinder()
+    const sheets: string[] = []
     for (const element of elementsIn(root)) {
-      if (element.name === 'style' && element.attribs.media !== 'print') this.#styles.add(textOf(element))
+      if (element.name === 'style' && element.attribs.media !== 'print') sheets.push(textOf(element))
       else tabs.see(element)
     }
+    const { looks, layout } = styleRulesOf(sheets)
+    this.#styles = looks
+    this.#layout = new Layout(layout)
+    this.#drawn = new DrawnTables(this.#layout)
     this.#tabOf = tabs.pairs()
     this.#movedTabs = new Set(this.#tabOf.values())
   }
 
   /** The open cell's, or the page's. A strike reaches into every cell below it. */
   get #writer(): BlockWriter {
-    const writer = this.#tables.at(-1)?.writer ?? this.page
+    const writer = this.#drawn.writer ?? this.#tables.at(-1)?.writer ?? this.page
     writer.isStruck = this.#isStruck
     return writer
   }
 
   enter(element: Element): boolean {
+    const closeCell = this.#drawn.openCell(element, this.#writer)
+    const isOpen = this.#open(element)
+    if (closeCell && isOpen) this.#closers.push(both(this.#closers.pop(), closeCell))
+    else closeCell?.()
+    return isOpen
+  }
+
+  #open(element: Element): boolean {
     const { name } = element
     const { filter } = this.#options
     const formula = formulaOf(element)
@@ -82,6 +109,7 @@ class PageReader implements Visitor {
     const isBlock = BLOCKS.has(name)
     if (filter?.admits(element) === false) {
       if (isBlock) this.#writer.breakLine(1)
+      if (isBlock) this.#notePager(element)
       return this.#keepOnlyLinks(element)
     }
     const tab = this.#tabOf.get(element)
@@ -92,7 +120,8 @@ class PageReader implements Visitor {
       filter?.leave(element)
       return this.#keepOnlyLinks(element)
     }
-    const close = isBlock ? this.#openBlock(element, look) : this.#openInline(element, look)
+    if (this.#codeDepth === 0 && !this.#keepsLines && !look.keepsLines) this.#drawn.look(element)
+    const close = isBlock ? this.#openBlock(element, look) : this.#openSpaced(element, look)
     this.#closers.push(this.#applyLook(look, close))
     return true
   }
@@ -105,6 +134,14 @@ class PageReader implements Visitor {
   leave(element: Element): void {
     this.#closers.pop()?.()
     this.#options.filter?.leave(element)
+  }
+
+  /** Page links are clutter, but without them a list would seem to be complete. */
+  #notePager(element: Element): void {
+    const words = pagerIn(element)
+    if (words === undefined || words === this.#pager) return
+    this.#pager = words
+    this.#writeLine(note('the list has other pages', words), 1)
   }
 
   #keepOnlyLinks(element: Element): false {
@@ -164,6 +201,14 @@ class PageReader implements Visitor {
     return true
   }
 
+  #openSpaced(element: Element, look: Look): Closer {
+    if (this.#codeDepth > 0 || look.script) return this.#openInline(element, look)
+    const writer = this.#writer
+    const gap = this.#layout.gapAround(element)
+    if (gap || followsFigure(element)) writer.setApart(gap ?? 'figures')
+    return both(this.#openInline(element, look), gap && (() => writer.setApart(gap)))
+  }
+
   #openInline(element: Element, { script }: Look): Closer {
     const { name, attribs } = element
     const writer = this.#writer
@@ -187,7 +232,7 @@ class PageReader implements Visitor {
 
   #openBlock(element: Element, look: Look): Closer {
     const { name } = element
-    const table = this.#tables.at(-1)
+    const table = this.#drawn.writer ? undefined : this.#tables.at(-1)
     if (table && (name === 'td' || name === 'th')) {
       table.startCell(element)
       return () => table.endCell(element)
@@ -202,7 +247,7 @@ class PageReader implements Visitor {
     const inList = this.#lists.length > 0
     const breaks = !inList && (PARAGRAPHS.has(name) || HEADINGS.has(name) || name === 'table') ? 2 : 1
     writer.breakLine(breaks)
-    const close = this.#openStructure(element, look, writer)
+    const close = this.#drawn.isPart(element) ? undefined : this.#openStructure(element, look, writer)
     return () => {
       close?.()
       writer.breakLine(HEADINGS.has(name) ? 1 : breaks)

@@ -22,8 +22,20 @@ const BUILD_KEYS = wordSet(
 const BUILD_VALUE = /^(?:data:\w|\/_(?:next|nuxt|app)\/|static\/chunks\/)/
 const BUILD_FILE = /^\S{1,300}\.(?:m?js|css|woff2?)$/
 
-/** The content that a page carries for its scripts to draw, as lines of `key: value`. */
-export function pageDataOf($: CheerioAPI): Block[] {
+/** JSON-LD of these types describes the site, and is on its every page. */
+const SITE_TYPES = wordSet('WebSite WebPage Organization Corporation BreadcrumbList SiteNavigationElement ImageObject')
+/** One number or phrase may be a setting. */
+const MIN_STATE_FACTS = 2
+
+export interface PageData {
+  /** Lines of `key: value`. */
+  blocks: Block[]
+  /** However little there is, it is about this page rather than its site or its build. */
+  isOwn: boolean
+}
+
+/** The content that a page carries for its scripts to draw. */
+export function pageDataOf($: CheerioAPI): PageData {
   const values: unknown[] = []
   let flight = ''
   for (const script of $('script')) {
@@ -39,8 +51,29 @@ export function pageDataOf($: CheerioAPI): Block[] {
   }
   for (const element of $('[data-page]')) values.push(parsed(element.attribs['data-page'] ?? ''))
   values.push(...flightRows(flight))
-  return values.filter(isObject).flatMap((value) => [...linesOf(value, '', 0)])
+  const objects = values.filter(isObject)
+  return { blocks: objects.flatMap((value) => [...linesOf(value, '', 0)]), isOwn: objects.some(isOwnData) }
 }
+
+function isOwnData(value: object): boolean {
+  const { props, '@graph': graph = value } = value as { props?: { pageProps?: unknown }; '@graph'?: unknown }
+  if (props?.pageProps) return leavesOf(props.pageProps).length > 0
+  const things = [graph].flat().filter((each): each is { '@type': unknown } => isObject(each) && '@type' in each)
+  // A type and a name alone say no more than the page's title.
+  if (things.length > 0)
+    return things.some((each) => !SITE_TYPES.has(String(each['@type'])) && leavesOf(each).length > 2)
+  const isFact = (leaf: unknown): boolean =>
+    typeof leaf === 'number' || /[ \P{ASCII}]|^[\d.,]{1,20}$/u.test(String(leaf))
+  return leavesOf(value).filter(isFact).length >= MIN_STATE_FACTS
+}
+
+function leavesOf(value: unknown, depth = 0): unknown[] {
+  if (!isObject(value)) return value && value !== true ? [value] : []
+  if (depth > MAX_DEPTH) return []
+  return Object.entries(value).flatMap(([name, each]) => (isBuildKey(name) ? [] : leavesOf(each, depth + 1)))
+}
+
+const isBuildKey = (name: string): boolean => /^_(?:_|sentry|next)/.test(name) || BUILD_KEYS.has(name.toLowerCase())
 
 const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null
 
@@ -149,7 +182,7 @@ function* linesOf(value: unknown, key: string, depth: number): Generator<Block> 
   } else if (depth > MAX_DEPTH) yield line(`${label}: …`)
   else {
     const lines = Object.entries(inner)
-      .filter(([name]) => !name.startsWith('__') && !BUILD_KEYS.has(name.toLowerCase()))
+      .filter(([name]) => !isBuildKey(name))
       .flatMap(([name, each]) => [...linesOf(each, Array.isArray(inner) ? '-' : name, key ? depth + 1 : depth)])
     if (key && lines.length > 0) yield line(key === '-' ? label : `${label}:`)
     yield* lines

@@ -2,6 +2,7 @@ import { DomHandler, type ParentNode } from 'domhandler'
 import { Parser } from 'htmlparser2'
 import { wordSet } from '../../common/text.ts'
 import { DocumentFailure } from '../../documents/problems.ts'
+import { compose } from './compose.ts'
 
 /** The parser's work for each tag grows with the depth, so the depth is bounded. */
 const MAX_DEPTH = 1000
@@ -10,12 +11,15 @@ const MAX_STYLING_DEPTH = 200
 const STYLING = wordSet('b big em font i nobr small span strong tt u')
 
 class TreeBuilder extends DomHandler {
+  hasTemplates = false
+
   get depth(): number {
     return this.tagStack.length - 1
   }
 
   override onopentag(name: string, attribs: Record<string, string>): void {
     if (this.depth >= MAX_DEPTH) throw new DocumentFailure({ code: 'nested-too-deep', limit: MAX_DEPTH })
+    if (name === 'template') this.hasTemplates = true
     super.onopentag(name, attribs)
   }
 }
@@ -49,5 +53,6 @@ class ShallowParser extends Parser {
 export function parseHtml(html: string): ParentNode {
   const tree = new TreeBuilder()
   new ShallowParser(tree).end(html)
+  if (tree.hasTemplates) compose(tree.root, MAX_DEPTH)
   return tree.root
 }

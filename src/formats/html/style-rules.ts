@@ -16,20 +16,40 @@ interface Rule {
 /** Only a rule with one of these can change what text means. */
 const MEANINGFUL_PROPERTY = /text-decoration|vertical-align|white-space|list-style|font-variant-position|[;{\s]top ?:/i
 const ALWAYS_APPLIES = /^@(?:layer|media (?:screen|all)$)/
+const LAYOUT_PROPERTY = /display|grid-(?:template-)?column|float|(?:margin|padding)(?!-top|-bottom)/i
+/** A page is read as it is laid out on a wide screen. */
+const APPLIES_WHEN_WIDE =
+  /^@(?:layer|supports ?\(|media (?:screen|all)$|media (?:(?:only )?screen and )?\((?:min-width|width ?>)[^()]{1,30}\)$)/
 const SIMPLE_PARTS = new Set(['tag', 'attribute', 'descendant', 'child', 'adjacent'])
 const MAX_SELECTOR_PARTS = 12
 /** Bounds the work for each element. */
 const MAX_RULES_PER_NAME = 100
 const RANKS_PER_SPECIFICITY = 1e7
 
-/** The rules in a page's own `<style>` elements that hold on every screen and in every state. */
+/** The rules in a page's own `<style>` elements. Those of layout are many, so they are kept apart and asked for less. */
+export function styleRulesOf(sheets: string[]): { looks: StyleRules; layout: StyleRules } {
+  const statements = sheets.flatMap((css) => statementsOf(css.replace(/<!--|-->/g, ' ')))
+  return {
+    looks: new StyleRules(statements, MEANINGFUL_PROPERTY, ALWAYS_APPLIES),
+    layout: new StyleRules(statements, LAYOUT_PROPERTY, APPLIES_WHEN_WIDE),
+  }
+}
+
+/** The rules that set certain properties, and hold in every state. */
 export class StyleRules {
   /** By the class, id or tag that the selector ends with. */
   readonly #rules = new Map<string, Rule[]>()
   #count = 0
 
-  add(css: string): void {
-    if (MEANINGFUL_PROPERTY.test(css)) this.#addAll(statementsOf(css.replace(/<!--|-->/g, ' ')))
+  readonly #property: RegExp
+  readonly #condition: RegExp
+  /** A page repeats the same few `style` attributes. */
+  readonly #inline = new Map<string, Declarations>()
+
+  constructor(statements: Statement[], property: RegExp, condition: RegExp) {
+    this.#property = property
+    this.#condition = condition
+    this.#addAll(statements)
   }
 
   /** Undefined for an element that nothing styles. */
@@ -41,15 +61,19 @@ export class StyleRules {
     for (const name of names)
       for (const rule of this.#rules.get(name) ?? []) if (rule.matches(element)) matched.push(rule)
     const layers = matched.sort((a, b) => a.rank - b.rank).map((rule) => rule.declarations)
-    if (style && MEANINGFUL_PROPERTY.test(` ${style}`)) layers.push(declarationsOf(statementsOf(`${style};`)))
+    if (style && this.#property.test(` ${style}`)) {
+      const own = this.#inline.get(style) ?? declarationsOf(statementsOf(`${style};`))
+      this.#inline.set(style, own)
+      layers.push(own)
+    }
     return layers.length === 0 ? undefined : layers.reduce((all, layer) => Object.assign(all, layer), {})
   }
 
   #addAll(statements: Statement[]): void {
     for (const { type, value, props, children } of statements) {
       if (typeof children === 'string') continue
-      if (ALWAYS_APPLIES.test(value)) this.#addAll(children)
-      if (type !== 'rule' || !children.some((child) => MEANINGFUL_PROPERTY.test(` ${child.value}`))) continue
+      if (this.#condition.test(value)) this.#addAll(children)
+      if (type !== 'rule' || !children.some((child) => this.#property.test(` ${child.value}`))) continue
       const declarations = declarationsOf(children)
       for (const selector of props) this.#addRule(selector, declarations)
     }
@@ -57,7 +81,8 @@ export class StyleRules {
 
   #addRule(selector: string, declarations: Declarations): void {
     const parts = simplePartsOf(selector)
-    const last = parts.at(-1)
+    // Vue and Angular end each selector with an attribute of their own, as in `.row[data-v-1a2b]`.
+    const last = parts.findLast((part) => part.type !== 'attribute' || part.name === 'class' || part.name === 'id')
     if (last?.type !== 'tag' && last?.type !== 'attribute') return
     const name = last.type === 'tag' ? last.name.toLowerCase() : `${last.name}=${last.value}`
     const rules = this.#rules.get(name) ?? []

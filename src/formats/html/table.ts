@@ -107,7 +107,7 @@ const spanOf = (written: string | undefined, most: number): number =>
   Math.min(most, Math.max(1, Number.parseInt(written ?? '1', 10) || 1))
 
 /** Most cells are one plain line, which stays a string. */
-function contentOf(blocks: Block[]): Cell['content'] {
+export function contentOf(blocks: Block[]): Cell['content'] {
   const [first] = blocks
   if (!first) return ''
   return blocks.length === 1 && first.kind === 'text' && !first.label ? first.content : flatten(blocks)
