@@ -1,6 +1,6 @@
 import type { Document } from '../documents/document.ts'
 import { render } from '../documents/render.ts'
-import { gzip } from './archive/gzip.ts'
+import { compressed } from './archive/compressed.ts'
 import { tar } from './archive/tar.ts'
 import { zip } from './archive/zip.ts'
 import { binary } from './binary.ts'
@@ -22,7 +22,7 @@ const FORMATS: Format[] = [
   outlook,
   office,
   zip,
-  gzip,
+  compressed,
   tar,
   mail,
   pdf,

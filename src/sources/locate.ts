@@ -29,9 +29,18 @@ export async function locate(written: string, resolve: FileResolver, signal: Abo
 const spellingsOf = (written: string): string[] =>
   written.startsWith('@') ? [written, written.slice(1).replace(/^"(.*)"$/, '$1')] : [written]
 
+/** "é" is one character as it is typed, and two in a name that came from macOS. Both look the same. */
+async function inAnyForm(path: string, resolve: FileResolver, signal: AbortSignal): Promise<FileEntry | undefined> {
+  for (const form of new Set([path, path.normalize('NFC'), path.normalize('NFD')])) {
+    const entry = await resolve(form, signal)
+    if (entry) return entry
+  }
+  return undefined
+}
+
 async function existing(paths: string[], resolve: FileResolver, signal: AbortSignal): Promise<Location | undefined> {
   for (const path of paths) {
-    const entry = await resolve(path, signal)
+    const entry = await inAnyForm(path, resolve, signal)
     // A folder's path starts the names of its files.
     if (entry) return { path: entry.type === 'directory' ? slashed(path, entry.realPath) : path, entry }
   }
@@ -63,7 +72,7 @@ async function longestStart(
   const steps = written.slice(root.length).split('/')
   for (let count = steps.length - 1; count >= 0; count--) {
     const path = root + steps.slice(0, count).join('/')
-    const entry = await resolve(path || '.', signal).catch(() => signal.throwIfAborted())
+    const entry = await inAnyForm(path || '.', resolve, signal).catch(() => signal.throwIfAborted())
     if (entry) return { path, entry, rest: steps.slice(count).filter(Boolean).join('/') }
   }
   return undefined

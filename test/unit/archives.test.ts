@@ -1,6 +1,8 @@
-import { crc32, gzipSync } from 'node:zlib'
+import { crc32, gzipSync, zstdCompressSync } from 'node:zlib'
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
+import { compressed } from '../../src/formats/archive/compressed.ts'
+import { locate } from '../../src/sources/locate.ts'
 import { entriesOf } from '../support/convert.ts'
 import { makeTar, writeZip } from '../support/make-archive.ts'
 import { makeDocx, makeZip } from '../support/make-office.ts'
@@ -189,4 +191,104 @@ test.each([
   ['a.7z', Buffer.from(`377abcaf271c0004${'00'.repeat(24)}`, 'hex'), { mediaType: 'application/x-7z-compressed' }],
 ])('says why %s gives nothing', async (name, bytes, problem) => {
   expect(await entriesOf(bytes, name)).toMatchObject([{ problem }])
+})
+
+const LINE = 'Кран 41\n'
+const fromBase64 = (...texts) => texts.map((text) => Buffer.from(text, 'base64'))
+/** The line, a tar that holds it, and a mebibyte of zeros. */
+const PACKED = [
+  ['gz', 8, ...[LINE, makeTar([['a.txt', LINE]]), Buffer.alloc(MIB)].map((each) => gzipSync(each))],
+  ['zst', 93, ...[LINE, makeTar([['a.txt', LINE]]), Buffer.alloc(MIB)].map((each) => zstdCompressSync(each))],
+  [
+    'xz',
+    95,
+    ...fromBase64(
+      '/Td6WFoAAATm1rRGAgAhARYAAAB0L+WjAQAL0JrRgNCw0L0gNDEKABy2wQJtoeVtAAEkDKYY2NgftvN9AQAAAAAEWVo=',
+      '/Td6WFoAAATm1rRGAgAhARYAAAB0L+Wj4Cf/AGVdADCLiofEDvKXpPh1PcWp7dmXqZhJ1WUdfwJIe/NNK5TBXWCamClk49BzG+9NBpkzA/tKFJ1f0xzJ5RgLxOG557eQH4NHGH3jQ/KbbCKrSoz8mQ2NwszwTxxCP6AqeKlDjdJS3IMAAAAAANN1WZQQxD4hAAGBAYBQAACbojyqscRn+wIAAAAABFla',
+      '/Td6WFoAAATm1rRGAgAhARYAAAB0L+Wj7///ANldAABv/f//o7f/Rz5IFXI5YVG4kijmo4YH+e7kHoLTL8U6PAFLsX7JiopNL6MN2X+m44wjEVPgWRjFdYrid/i2lH8MasDedElk4ulcU7IE2PdEDKtfDW1G6eXDdoi3llestk3haR1v+0uIEGxCy4g/XACP0E6vJiiUcR89jyThcJ6nI1/sKMuF0ZWYin4qkfIndfcZwAaYTZj92K/VkA/EJVP49ZE2MQWlsO5vwXBNRwzRkRGqrWAdus6xJxhcWYbpZlJYvul2rFnk5VsFCPnH2q38+1Iq9+SVJQAAAAAAwva6PqJwa2AAAfUBgIBAAHmXf0exxGf7AgAAAAAEWVo=',
+    ),
+  ],
+  [
+    'bz2',
+    12,
+    ...fromBase64(
+      'QlpoOTFBWSZTWacR9j8AAARYagAQQAAkAEAAABBAAmAAIAAxADAgBp6kq7B9QeLuSKcKEhTiPsfg',
+      'QlpoOTFBWSZTWWSyPLkAAG/76sqQAQBAAXWAAAhgAB5AQAAAEEACYAAICCAAVEap+qaHqaAZG1BtQSUTTTTRkGQAfViNQguchCMKTgMjB6BDAe07rO0TmCKEIeMdpmKzVSUlLOjNRr61D/O+oARPxdyRThQkGSyPLkA=',
+      'QlpoOTFBWSZTWThXHOUACAhAAMAEAAggADDMBSmmCAbEIB4u5IpwoSBwrjnK',
+    ),
+  ],
+]
+const wrappedIn = async (bytes) =>
+  (await compressed.convert({ bytes, head: bytes.toString('latin1'), name: 'a' })).wrapped
+
+test.each(PACKED)('reads every stream of a .%s, and a tar in one', async (ending, _method, line, tar, zeros) => {
+  await expect((await wrappedIn(zeros)).read(MIB / 2)).rejects.toMatchObject({ problem: { limit: 'bytes' } })
+  expect(await outcomes(Buffer.concat([line, line]), `a.log.${ending}`)).toEqual({ '': (LINE + LINE).trim() })
+  expect(await outcomes(tar, `a.tar.${ending}`)).toEqual({ 'a.txt': LINE.trim() })
+  expect(await outcomes(Buffer.concat([line, Buffer.from('something else')]), 'a')).toEqual({ '': '<damaged>' })
+  expect(await outcomes(makeZip({ [`prod.env.${ending}`]: line }), 'a.zip')).toEqual({
+    [`prod.env.${ending}`]: '<secret>',
+  })
+})
+
+test.each(PACKED)('gives the whole lines of a .%s, wherever it is cut', async (_ending, _method, line) => {
+  for (let end = 10; end < line.length; end++) {
+    const problems = []
+    const wrapped = await wrappedIn(Buffer.concat([line, line.subarray(0, end)]))
+    const bytes = await wrapped.read(MIB, undefined, ({ code }) => problems.push(code))
+    expect([LINE, LINE + LINE]).toContain(bytes.toString())
+    expect(problems).toEqual(['lost-rest'])
+  }
+})
+
+test('gives the members before the cut of a tgz', async () => {
+  const tgz = gzipSync(
+    makeTar([
+      ['a.txt', 'A'],
+      ['b.txt', 'B'.repeat(600)],
+    ]),
+    { level: 0 },
+  )
+  expect(await outcomes(tgz.subarray(0, 1700), 'a.tgz')).toEqual({
+    'a.txt': 'A',
+    'b.txt': '<damaged>',
+    '': '<lost-rest>',
+  })
+})
+
+test.each(PACKED.slice(1))(
+  'reads a member of a zip that is packed as a .%s',
+  async (_ending, compressionMethod, line) => {
+    const options = {
+      passThrough: true,
+      compressionMethod,
+      uncompressedSize: Buffer.byteLength(LINE),
+      crc32: crc32(LINE),
+    }
+    const zip = await writeZip([
+      ['a.txt', line, options],
+      ['b.txt', line, { ...options, crc32: 1 }],
+      ['c.txt', line, { ...options, uncompressedSize: 2 }],
+    ])
+    expect(await outcomes(zip, 'a.zip')).toEqual({ 'a.txt': LINE.trim(), 'b.txt': '<damaged>', 'c.txt': '<damaged>' })
+  },
+)
+
+test.each([
+  ['cp850', 'Größe/Übersicht.txt'],
+  ['cp850', 'Relatório de ações.txt'],
+  ['cp437', 'Résumé año.txt'],
+  ['cp866', 'Документы/Годовой отчет.txt'],
+  ['shift_jis', 'テストデータ/会議の資料.txt'],
+])('keeps a name in %s: %s', async (encoding, name) => {
+  const options = { useUnicodeFileNames: false, encodeText: (text) => new Uint8Array(iconv.encode(text, encoding)) }
+  expect(await outcomes(await writeZip([[name, 'A', options]]), 'a.zip')).toEqual({ [name]: 'A' })
+})
+
+test('finds a name from macOS as it is typed', async () => {
+  const [file, name] = ['été.zip', '한글/ガイド é.txt']
+  const resolve = async (path) => (path === file.normalize('NFD') ? { type: 'file', realPath: path } : undefined)
+  const { member } = await locate(`${file}/${name}`, resolve, new AbortController().signal)
+  const zip = makeZip({ [name.normalize('NFD')]: 'A', 'b.txt': 'B' })
+  expect(await outcomes(zip, file, { only: member })).toEqual({ [name]: 'A' })
 })

@@ -1,5 +1,5 @@
 import { MAX_FILES } from '../../common/input.ts'
-import { DocumentFailure } from '../../documents/problems.ts'
+import { DocumentFailure, type DocumentProblem } from '../../documents/problems.ts'
 import type { Member } from '../format.ts'
 
 /** What an archive knows of a member beyond its name and bytes. */
@@ -13,9 +13,14 @@ export interface ArchiveMember extends Member {
   isLostRest?: boolean
   /**
    * A member with no `size` tells `onUnpacked` of each piece. Once that returns false the rest is only counted, and
-   * what comes back is the start alone.
+   * what comes back is the start alone. One that breaks off tells `onCut` and gives what it has. Without `onCut` it
+   * is damaged.
    */
-  read(maxBytes: number, onUnpacked?: (bytes: number) => boolean): Uint8Array | Promise<Uint8Array>
+  read(
+    maxBytes: number,
+    onUnpacked?: (bytes: number) => boolean,
+    onCut?: (problem: DocumentProblem) => void,
+  ): Uint8Array | Promise<Uint8Array>
 }
 
 /** Counts folders too, and files that are left out, such as those of node_modules. */

@@ -1,4 +1,6 @@
+import { isUtf8 } from 'node:buffer'
 import { posix } from 'node:path'
+import iconv from 'iconv-lite'
 import { DocumentFailure } from '../../documents/problems.ts'
 import { decodeText } from '../decode.ts'
 import type { ArchiveMember } from './member.ts'
@@ -45,12 +47,31 @@ const misnamed = (member: Listed, format: string): Listed => ({
 function decodeNames(names: Listed['storedName'][]): string[] {
   const stored = names.filter((name) => typeof name !== 'string')
   const lines = stored.flatMap((name) => [name.filter((byte) => byte !== NEWLINE), Uint8Array.of(NEWLINE)])
-  const decoded = decodeText({ bytes: Buffer.concat([Uint8Array.of(NEWLINE), ...lines]) }, 'text').split('\n')
+  const bytes = Buffer.concat([Uint8Array.of(NEWLINE), ...lines])
+  const decoded = (asWesternDos(bytes) ?? decodeText({ bytes }, 'text')).split('\n')
   let line = 1
   return names.map((name) => (typeof name === 'string' ? name : (decoded[line++] ?? '')))
 }
 
+/**
+ * Windows names a zip's members in its DOS code page, which texts seldom use. In the West that is 850, or 437, whose
+ * letters it shares. Names in any other encoding do not come out of it as words with a few accents.
+ */
+function asWesternDos(bytes: Buffer): string | undefined {
+  if (isUtf8(bytes)) return undefined
+  const text = iconv.decode(bytes, 'cp850')
+  const accented = text.split(/[^\P{ASCII}A-Za-z]/u).filter((word) => /\P{ASCII}/u.test(word))
+  const letters = accented.join('')
+  const hasFewAccents = 2 * letters.replace(/\p{ASCII}/gu, '').length < letters.length
+  const isWord = (word: string): boolean => !/[^\p{L}°§]|(?!ß)\p{Ll}[^\P{Lu}A-Z]|\P{ASCII}{4}/u.test(word)
+  return hasFewAccents && accented.every(isWord) ? text : undefined
+}
+
+/** macOS stores "é" as "e" and an accent. It is joined, as a keyboard types it. */
 function safePath(name: string): string {
-  const slashed = name.replaceAll('\\', '/').replace(/^[A-Za-z]:\//, '')
+  const slashed = name
+    .normalize()
+    .replaceAll('\\', '/')
+    .replace(/^[A-Za-z]:\//, '')
   return posix.resolve('/', slashed.replace(/\p{Cc}/gu, ' ')).slice(1) || 'unnamed'
 }
