@@ -43,3 +43,47 @@ test('gives cells with their outputs and no picture data, whatever the name', as
 test('a damaged one is read as text', async () => {
   expect(await textOf(NOTEBOOK.slice(0, -9), 'a.ipynb')).toBe(NOTEBOOK.slice(0, -9))
 })
+
+const outputText = (data) =>
+  textOf(
+    JSON.stringify({ nbformat: 4, cells: [{ cell_type: 'code', source: 'x', outputs: [shown(data)] }] }),
+    'a.ipynb',
+  )
+
+test('takes the HTML table where the plain form says less', async () => {
+  const html = '<table><tr><th>港<th>n<tr><td>Oslo<td>31</table>'
+  expect(await outputText({ 'text/plain': 'DataFrame[港, n]', 'text/html': html })).toContain('| Oslo | 31 |')
+  expect(await outputText({ 'text/plain': '港 n\nOslo 31', 'text/html': html })).toContain('\nOslo 31')
+})
+
+test('gives the values of a Plotly chart, listed or packed', async () => {
+  const packed = (dtype, values, shape) => ({ dtype, bdata: Buffer.from(values.buffer).toString('base64'), shape })
+  const data = [
+    { type: 'bar', name: '2024', x: ['Oslo', 'Рига'], y: packed('f4', Float32Array.of(1.1, -2)) },
+    { type: 'heatmap', x: ['a', 'b'], y: ['c', 'd'], z: packed('i2', Int16Array.of(1, 2, 3, 400), '2, 2') },
+    { type: 'indicator', value: 87 },
+    {
+      type: 'table',
+      header: { values: ['k', 'v'] },
+      cells: {
+        values: [
+          ['p', 'q'],
+          [5, 6],
+        ],
+      },
+    },
+  ]
+  const layout = { title: { text: 'Calls' }, yaxis: { title: { text: 'Tonnes' } } }
+  const text = await outputText({ 'application/vnd.plotly.v1+json': { data, layout }, 'text/plain': 'Figure' })
+  for (const part of [
+    'Calls',
+    '2024',
+    '| x | Tonnes |',
+    '| Oslo | 1.1 |',
+    '| Рига | -2 |',
+    '| d | 3 | 400 |',
+    '87',
+    '| q | 6 |',
+  ])
+    expect(text).toContain(part)
+})

@@ -1,13 +1,14 @@
 import { stripVTControlCharacters } from 'node:util'
 import { z } from 'zod'
 import { oneLine } from '../../common/text.ts'
-import { type Block, type Inline, note } from '../../documents/blocks.ts'
+import { type Block, flatten, type Inline, note, plainText } from '../../documents/blocks.ts'
 import { parseJson } from '../../documents/json.ts'
 import { decodeSource } from '../decode.ts'
 import type { Converted, Input } from '../format.ts'
 import { fragmentBlocks } from '../html/fragment.ts'
 import { blocksWithTables } from '../text/markdown.ts'
 import { noteLine, spaced } from '../text/verbatim.ts'
+import { plotlyBlocks } from './plotly.ts'
 
 const Text = z.union([z.string(), z.array(z.string()).transform((lines) => lines.join(''))])
 const Output = z.union([
@@ -56,18 +57,27 @@ async function outputBlocks(output: z.infer<typeof Output>): Promise<Block[]> {
   return labelled('error', traceback.includes(summary) ? traceback : `${summary}\n${traceback}`)
 }
 
-/** An output comes in several forms, of which the plainest that says anything is given. */
+/** An output comes in several forms, of which the plainest that says it all is given. */
 async function richBlocks(data: Record<string, unknown>): Promise<Block[]> {
   const form = (type: string): string => Text.safeParse(data[type]).data?.trimEnd() ?? ''
   const isPicture = Object.keys(data).some((type) => type.startsWith('image/'))
   const label = isPicture ? 'output: picture' : 'output'
   const plain = asShown(form('text/plain'))
   const preferred = (PLACEHOLDER.test(plain) ? '' : plain) || form('text/markdown')
-  if (preferred) return labelled(label, preferred)
+  const chart = plotlyBlocks(data['application/vnd.plotly.v1+json'])
+  if (chart.length > 0) return [noteLine('output: chart'), ...spaced(chart, true)]
   const html = fragmentBlocks(form('text/html').replace(EMBEDDED_DATA, 'data:'))
+  if (preferred && !hasTableBeyond(html, preferred)) return labelled(label, preferred)
   if (html.some(({ kind }) => kind !== 'link')) return [noteLine(label), ...spaced(html, true)]
   const text = form('text/latex') || JSON.stringify(data['application/json']) || (isPicture ? '' : plain)
   return labelled(text || isPicture ? label : 'output that has no text', text)
+}
+
+/** The plain form of a table may be only a summary, such as `DataFrame[port: string]`, or leave out columns. */
+function hasTableBeyond(html: Block[], plain: string): boolean {
+  const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? []
+  const known = new Set(wordsOf(plain))
+  return wordsOf(plainText(flatten(html.filter(({ kind }) => kind === 'table')))).some((word) => !known.has(word))
 }
 
 /** Without colours, and with only the last state of a line that a progress bar drew over and over. */
