@@ -52,3 +52,23 @@ test('names a protected xls', async () => {
   const xls = makeXls([number(0)], [record(0x2f, words(0, 1, 1))])
   expect(await problemOf(convert(xls, 'a.xls'))).toEqual({ code: 'password', format: 'Excel' })
 })
+
+test.each(['xls', 'xlsb'])('keeps hidden rows and columns, tenths and months in an %s', async (bookType) => {
+  const sheet = utils.aoa_to_sheet([
+    ['Lap', 'In'],
+    [
+      { t: 'n', v: 252.3 / 86400, z: 'mm:ss.0' },
+      { t: 'n', v: 45000, z: 'mmm-yy' },
+    ],
+  ])
+  Object.assign(sheet, { '!rows': [{}, { hidden: true }], '!cols': [{}, { hidden: true }] })
+  const bytes = write(utils.book_new(sheet, 'S'), { bookType, type: 'buffer' })
+  expect(await textOf(bytes, `a.${bookType}`)).toContain('04:12.3 | 2023-03 |')
+})
+
+test('keeps a hidden row of an xls, and the tenths of its built-in format', async () => {
+  const style = record(0xe0, words(0, 47), Buffer.alloc(16))
+  const time = record(0x203, words(0, 0, 0), Buffer.from(new Float64Array([252.3 / 86400]).buffer))
+  const hidden = record(0x208, words(0, 0, 1, 255, 0, 0, 0x120, 0))
+  expect(await textOf(makeXls([hidden, time], [style]), 'a.xls')).toContain('04:12.3')
+})

@@ -2,6 +2,7 @@ import { format, isDateFormat } from 'numfmt'
 import type { CellValue } from '../../documents/grid.ts'
 
 const DATE = 'yyyy-mm-dd'
+const MONTH = 'yyyy-mm'
 const TIME = 'hh:mm:ss'
 const DAYS_FROM_1900_TO_1904 = 1462
 const DAYS_FROM_1900_TO_1970 = 25_569
@@ -21,12 +22,14 @@ const BUILT_IN: Record<number, string> = {
   11: '0.00E+00',
   12: '# ?/?',
   13: '# ??/??',
+  17: MONTH,
   22: `${DATE} ${TIME}`,
   37: '#,##0;(#,##0)',
   38: '#,##0;(#,##0)',
   39: '#,##0.00;(#,##0.00)',
   40: '#,##0.00;(#,##0.00)',
   46: '[h]:mm:ss',
+  47: `${TIME}.0`,
   48: '##0.0E+0',
 }
 type IdRanges = [first: number, last: number][]
@@ -36,7 +39,7 @@ const REGIONAL: IdRanges = [
   [50, 58],
   [71, 81],
 ]
-const DATES_AND_TIMES: IdRanges = [[14, 21], [45, 45], [47, 47], ...REGIONAL]
+const DATES_AND_TIMES: IdRanges = [[14, 16], [18, 21], [45, 45], ...REGIONAL]
 const TIMES: IdRanges = [
   [18, 21],
   [32, 33],
@@ -77,12 +80,15 @@ function numberShower(code = 'General', isFrom1904 = false): (value: number) => 
   const letters = code.replace(/"[^"]*"?|\\.|\[[^\]]*\]?|AM\/PM/gi, '')
   const hasTime = /[hs]/i.test(letters)
   const hasDate = !hasTime || /[yd]/i.test(letters)
+  const time = TIME + (/s(\.0{1,3})/i.exec(letters)?.[1] ?? '')
+  // A format that shows no day, such as mmm-yy, names a month or a year.
+  const date = hasTime || /d/i.test(letters) || !/y/i.test(letters) ? DATE : /m/i.test(letters) ? MONTH : 'yyyy'
   return (value) => {
     const days = value + (isFrom1904 ? DAYS_FROM_1900_TO_1904 : 0)
     if (value < 0 || days >= DAYS_FROM_1900_TO_10000) return { content: plain(value), value }
-    if (value < 1 || !hasDate) return { content: write(hasDate ? TIME : code, value), value }
+    if (value < 1 || !hasDate) return { content: write(hasDate ? time : code, value), value }
     const showsTime = hasTime && Math.round(value * SECONDS_A_DAY) % SECONDS_A_DAY !== 0
-    return { content: write(showsTime ? `${DATE} ${TIME}` : DATE, days), value: dateOf(days) }
+    return { content: write(showsTime ? `${DATE} ${time}` : date, days), value: dateOf(days) }
   }
 }
 

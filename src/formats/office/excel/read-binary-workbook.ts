@@ -19,9 +19,9 @@ import { xlsTickBoxes } from './xls-tick-boxes.ts'
 
 const FORMAT = 'Excel'
 const MAX_LABEL_CHARS = 60
-const [DATE_ID, TIME_ID] = [14, 21]
+const [DATE_ID, TIME_ID, TENTHS_ID] = [14, 21, 47]
 /** The library keeps one table of formats for all files, so each file starts from a copy of the first. */
-const BUILT_IN_FORMATS = { ...SSF.get_table() }
+const BUILT_IN_FORMATS = { ...SSF.get_table(), [TENTHS_ID]: builtInFormat(TENTHS_ID) }
 
 set_cptable(codePages)
 
