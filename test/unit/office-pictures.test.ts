@@ -89,7 +89,8 @@ test('a slide shows its sheet and its picture, but not the logo of every slide',
   const logo = ['image', '../media/logo.png']
   const deck = edited(
     makePptx(['One', 'Two', 'Three']),
-    (xml) => xml.replace('</p:spTree>', `${pic(1, 2)}${xml.includes('Two') ? group + sheet : ''}</p:spTree>`),
+    (xml) =>
+      xml.replace('</p:spTree>', `${pic(1, 2, 'logo.png')}${xml.includes('Two') ? group + sheet : ''}</p:spTree>`),
     {
       'ppt/slides/_rels/slide1.xml.rels': relationships([logo]),
       'ppt/slides/_rels/slide2.xml.rels': relationships([logo, ['image', '../media/b.png'], ['package', '../a.xlsx']]),

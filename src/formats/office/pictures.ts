@@ -62,7 +62,9 @@ export class Pictures {
     const words = onOneLine(description.trim())
     const area = size ? size.width * size.height : Infinity
     const isLogo = area < LOGO_SQUARE_INCHES && this.isRepeated(source)
-    const isOrnament = !source || isDecoration || isLogo || (size && isIconOrLine(size))
+    const isIcon = size && isIconOrLine(size)
+    if (isLogo && !isIcon) return { mark: [], blocks: [] }
+    const isOrnament = !source || isDecoration || isIcon
     const mark = isOrnament && words.length === 0 ? [] : note('image', words)
     if (isOrnament || area < LARGE_SQUARE_INCHES) return { mark, blocks: [] }
     const isFirst = !this.#large.has(source)
