@@ -11,6 +11,11 @@ test.each([
   ['a split power', String.raw`10{\super\u8722?1}{\super\b 2} m`, '10^-12 m'],
   ['a symbol', String.raw`5 {\f1 m}g {\f1\'a3} caf\u233\'e9`, '5 μg ≤ café'],
   ['a comment', String.raw`a\chatn{\*\annotation\pard\plain Sure?} b`, 'a b\n\nComment: Sure?'],
+  [
+    'headers and footers',
+    String.raw`{\headerl\pard\plain Draft \u1046?7{\deleted 8}\par}{\headerr\pard\plain Draft \u1046?7\par}{\footerf - {\field{\*\fldinst PAGE}{\fldrslt 2}} -}{\footer\pard 4471, p. {\field{\*\fldinst PAGE}{\fldrslt\plain 2}}\par}Body`,
+    'Body\n\nPage header: Draft Ж7\n\nPage footer: 4471, p. #',
+  ],
   ['a deleted note', String.raw`a{\deleted\chftn{\footnote\pard\plain gone}}`, 'a'],
   ['a tick box', String.raw`{\field{\*\fldinst FORMCHECKBOX {\*\formfield{\ffres25\ffdefres1}}}{\fldrslt}}`, '☒'],
   ['a list', String.raw`{\field{\*\fldinst FORMDROPDOWN {\*\formfield{\ffres1{\*\ffl A}{\*\ffl B}}}}{\fldrslt}}`, 'B'],
@@ -162,4 +167,52 @@ test('refuses an EPUB whose chapters are encrypted', async () => {
     'META-INF/encryption.xml': '<encryption><CipherReference URI="b/two.xhtml"/></encryption>',
   })
   expect(await problemOf(convert(locked, 'a.epub'))).toEqual({ code: 'password', format: 'EPUB' })
+})
+
+test.each(['latin1', 'utf16le'])('reads the headers and footers of a doc stored as %s', async (encoding) => {
+  const stories = ['Café 7\r', 'Café 7\r', '- \x13 PAGE \x142\x15 -\r', '\x13 TITLE \x144471\x15\r', '', '']
+  const file = CFB.parse(makeDoc([[`Body\r${stories.join('')}`, '']], encoding))
+  const main = Buffer.from(CFB.find(file, '/WordDocument').content)
+  const ends = stories.map((_, index) => stories.slice(0, index + 1).join('').length)
+  const positions = Buffer.from(Uint32Array.of(...Array(7).fill(0), ...ends, ends.at(-1) + 1).buffer)
+  for (const [at, value] of [
+    [0x4c, 5],
+    [0x54, ends.at(-1) + 1],
+    [0xf2, 64],
+    [0xf6, positions.length],
+  ])
+    main.writeUInt32LE(value, at)
+  CFB.utils.cfb_add(file, '/WordDocument', main)
+  CFB.utils.cfb_add(file, '/0Table', Buffer.concat([Buffer.from(CFB.find(file, '/0Table').content), positions]))
+  expect(await textOf(writeCompoundFile(file), 'a.doc')).toBe('Body\n\nPage header: Café 7\n\nPage footer: 4471\n')
+})
+
+test('reads the comments of a ppt, and not those of an earlier saving', async () => {
+  const longs = (...values) => Buffer.from(Uint32Array.from(values).buffer)
+  const record = (kind, type, ...data) =>
+    Buffer.concat([longs(type * 0x10000 + kind, Buffer.concat(data).length), ...data])
+  const text = (kind, type, words) => record(kind, type, Buffer.from(words, 'utf16le'))
+  const comment = (words) => record(15, 12000, text(0, 4026, 'Ann'), text(16, 4026, words))
+  const slide = (words) =>
+    record(15, 1006, record(15, 5000, record(15, 5002, text(0, 4026, '___PPT10'), record(0, 5003, comment(words)))))
+  const list = record(
+    15,
+    4080,
+    record(0, 1011, longs(2, 0, 1, 256, 0)),
+    record(0, 3999, longs(1)),
+    text(0, 4000, 'Budget'),
+  )
+  const parts = []
+  const put = (part) => {
+    parts.push(part)
+    return Buffer.concat(parts).length - part.length
+  }
+  const save = (previous, ...entries) =>
+    put(record(0, 4085, longs(256, 0x3000000, previous, put(record(0, 6002, longs(...entries))), 1, 3, 1)))
+  const first = save(0, 0x200001, put(record(15, 1000, list)), put(slide('Old')))
+  const last = save(first, 0x100002, put(slide('Только 40')))
+  const file = CFB.utils.cfb_new()
+  CFB.utils.cfb_add(file, '/PowerPoint Document', Buffer.concat(parts))
+  CFB.utils.cfb_add(file, '/Current User', record(0, 4086, longs(20, 0xe391c05f, last, 0x3f40000, 3, 8)))
+  expect(await textOf(writeCompoundFile(file), 'a.ppt')).toBe('Budget\n\nComment on slide 1 (Ann): Только 40\n')
 })

@@ -2,18 +2,21 @@
 import type * as anydoc from '@firecrawl/anydoc-wasm'
 import { formatFromBytes, toDocument } from '@firecrawl/anydoc-wasm'
 import { type Block, flatten, note, ours, type Row, type Run } from '../../documents/blocks.ts'
-import { docAsShown } from './as-shown/doc.ts'
+import { docAsShown, type ShownFile } from './as-shown/doc.ts'
 import { rtfAsShown } from './as-shown/rtf.ts'
 import { meaningOf } from './as-shown/script.ts'
 import { onOneLine, runsOf } from './inlines.ts'
+import { pptComments } from './ppt-comments.ts'
 import { footnoteBlock, nested } from './shared-blocks.ts'
 import { numeralFor } from './word/numerals.ts'
 
 /** Recursion is safe here, because the converter limits nesting. */
 export function converterBlocks(bytes: Uint8Array): Block[] {
   const format = formatFromBytes(bytes) ?? 'rtf'
-  const asShown = format === 'doc' ? docAsShown : format === 'rtf' ? rtfAsShown : undefined
-  const { blocks, notes } = toDocument(asShown?.(bytes) ?? bytes, format)
+  const asShown: ShownFile | undefined =
+    format === 'doc' ? docAsShown(bytes) : format === 'rtf' ? { bytes: rtfAsShown(bytes) } : undefined
+  const { blocks, notes } = toDocument(asShown?.bytes ?? bytes, format)
+  const after = format === 'ppt' ? pptComments(bytes) : (asShown?.after ?? [])
   const noteMarks = new Map(notes.map(({ id }, index) => [id, `[^${index + 1}]`]))
 
   const runsFrom = (inlines: anydoc.Inline[] = []): Run[] => inlines.flatMap(runsFromOne)
@@ -54,7 +57,7 @@ export function converterBlocks(bytes: Uint8Array): Block[] {
     ),
   })
 
-  return [...blocksOf(blocks), ...notes.map((one, index) => footnoteBlock(blocksOf(one.blocks), index))]
+  return [...blocksOf(blocks), ...after, ...notes.map((one, index) => footnoteBlock(blocksOf(one.blocks), index))]
 }
 
 /** People cite a clause by its letter or numeral, so the kind of numbering is kept. */

@@ -1,9 +1,12 @@
 import CFB from 'cfb'
+import iconv from 'iconv-lite'
+import type { Block, Run as ShownRun } from '../../../documents/blocks.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
 import { asBuffer } from '../../format.ts'
 import { writeCompoundFile } from '../compound-file.ts'
 import { drawnIn, insertedSign } from '../word/symbol-text.ts'
 import { drawnFields } from './doc-fields.ts'
+import { docMargins } from './doc-margins.ts'
 import { clearEmphasis, type Look, POINTERS, type Run, readRuns, structureAt } from './doc-runs.ts'
 import { scriptOf } from './script.ts'
 
@@ -15,6 +18,12 @@ interface Piece {
   width: 1 | 2
   /** A change of format for the whole piece (Prm). */
   modifier: number
+}
+
+/** The file for the converter, and what follows its text. */
+export interface ShownFile {
+  bytes: Uint8Array
+  after?: Block[]
 }
 
 const FLAGS_OFFSET = 0x0a
@@ -33,15 +42,15 @@ const OPTIONAL_HYPHEN = '\x1f'
  * Takes out what is deleted or hidden, marks raised text, and spells out symbols and fields.
  * Notes and fields are tied to positions in the text, so each character is replaced by exactly one, in a piece of its own.
  */
-export function docAsShown(bytes: Uint8Array): Uint8Array {
+export function docAsShown(bytes: Uint8Array): ShownFile {
   try {
-    return withNewPieces(CFB.parse(asBuffer(bytes))) ?? bytes
+    return withNewPieces(CFB.parse(asBuffer(bytes))) ?? { bytes }
   } catch (error) {
     throw new DocumentFailure({ code: 'damaged', format: 'Word', detail: (error as Error).message })
   }
 }
 
-function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
+function withNewPieces(file: CFB.CFB$Container): ShownFile | undefined {
   const streamOf = (name: string): Buffer => Buffer.from(CFB.find(file, `/${name}`)?.content ?? [])
   const main = streamOf('WordDocument')
   const flags = main.readUInt16LE(FLAGS_OFFSET)
@@ -84,9 +93,29 @@ function withNewPieces(file: CFB.CFB$Container): Uint8Array | undefined {
   const list = Buffer.concat([opening, writePieces(newPieces)])
   main.writeUInt32LE(table.length, POINTERS.pieces)
   main.writeUInt32LE(list.length, POINTERS.pieces + 4)
-  CFB.utils.cfb_add(file, '/WordDocument', Buffer.concat([main, Buffer.from(added, 'utf16le')]))
+  const newMain = Buffer.concat([main, Buffer.from(added, 'utf16le')])
+  CFB.utils.cfb_add(file, '/WordDocument', newMain)
   CFB.utils.cfb_add(file, `/${tableName}`, Buffer.concat([table, list]))
-  return writeCompoundFile(file)
+  return { bytes: writeCompoundFile(file), after: docMargins(main, table, textReader(newMain, newPieces)) }
+}
+
+/** It only moves forward, so stretches are asked for in their order. */
+function textReader(main: Buffer, pieces: Piece[]): (start: number, end: number) => ShownRun[] {
+  let [index, position] = [0, 0]
+  return (start, end) => {
+    const runs: ShownRun[] = []
+    for (let piece = pieces[index]; piece && position < end; piece = pieces[++index]) {
+      const { length, offset, width, modifier } = piece
+      const [from, to] = [Math.max(start - position, 0), Math.min(end - position, length)]
+      const stored = main.subarray(offset + from * width, offset + to * width)
+      const script = modifier === EMPHASIS.raised ? 'raised' : modifier === EMPHASIS.lowered ? 'lowered' : undefined
+      for (const text of width === 1 ? iconv.decode(stored, 'cp1252') : stored.toString('utf16le'))
+        runs.push({ text, script })
+      if (to < length) break
+      position += length
+    }
+    return runs
+  }
 }
 
 function append(pieces: Piece[], next: Piece): void {

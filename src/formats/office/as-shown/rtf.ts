@@ -1,6 +1,6 @@
 import { wordSet } from '../../../common/text.ts'
 import { asBuffer } from '../../format.ts'
-import { boxFor, drawnFor, UNANSWERED } from '../word/fields.ts'
+import { boxFor, drawnFor, isPageNumber, UNANSWERED } from '../word/fields.ts'
 import { MIN_LIFT_HALF_POINTS } from '../word/styles.ts'
 import { drawnIn } from '../word/symbol-text.ts'
 import { CODE_STYLE, type Script, scriptOf } from './script.ts'
@@ -15,8 +15,12 @@ interface Field {
 
 interface Group {
   field?: Field
-  /** Set in the group that opens a comment or a note: how much was written before its content. */
+  /** Set in the group that opens a comment, a note, a header or a footer: how much was written before its content. */
   aside?: { kind: string; start: number }
+  /** Set throughout a header or footer: its own words so far. */
+  margin?: { words: string }
+  /** In a margin, the number of whichever page was drawn last, which is no evidence. */
+  isPageNumber?: boolean
   isDeleted?: boolean
   isHidden?: boolean
   isLifted?: boolean
@@ -32,6 +36,7 @@ interface Group {
 const DESTINATIONS = wordSet(
   'fonttbl colortbl stylesheet listtable listoverridetable revtbl info pict objdata fldinst sp listtext pntext',
 )
+const MARGINS = wordSet('header headerl headerr headerf footer footerl footerr footerf')
 const CHARACTER_WORDS = wordSet(
   'par line tab emdash endash bullet lquote rquote ldblquote rdblquote emspace enspace chftn',
 )
@@ -54,7 +59,7 @@ function drawnForField({ instruction, entries, answer = UNANSWERED, defaultAnswe
   return entries[chosen] ?? drawnFor({ instruction })
 }
 
-/** Takes out what is deleted or hidden, marks raised text, and spells out symbols, fields and comments. */
+/** Takes out what is deleted or hidden, marks raised text, and spells out symbols, fields, comments and headers. */
 export function rtfAsShown(bytes: Uint8Array): Uint8Array {
   const source = asBuffer(bytes).toString('latin1')
   const tokens = /\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([\da-fA-F]{2})|\\[\s\S]|[{}\r\n]|[^\\{}\r\n]+/y
@@ -69,7 +74,7 @@ export function rtfAsShown(bytes: Uint8Array): Uint8Array {
   /** A font's name stands beside its number. Groups further in hold other facts about it. */
   let fontDepth = 0
 
-  const isGone = (): boolean => Boolean(group.isDeleted || group.isHidden)
+  const isGone = (): boolean => Boolean(group.isDeleted || group.isHidden || group.isPageNumber)
   /** Undefined where the characters can stay as they are written. */
   function replacement(text: string): string | undefined {
     if (isGone()) return NOTHING
@@ -80,6 +85,12 @@ export function rtfAsShown(bytes: Uint8Array): Uint8Array {
   }
 
   const comments: string[] = []
+  /** By label and words, since the first, odd and even pages of each section mostly say the same. */
+  const margins = new Map<string, string>()
+
+  function noteInMargin(text: string): void {
+    if (group.margin && !group.destination && !isGone()) group.margin.words += text
+  }
 
   function noteInField(text: string): void {
     const { field, destination } = group
@@ -91,11 +102,17 @@ export function rtfAsShown(bytes: Uint8Array): Uint8Array {
 
   /** Returns what follows the group. */
   function closeGroup(): string {
-    const { aside, field } = group
+    const { aside, field, margin } = group
     const wasGone = isGone()
     group = outer.pop() ?? group
     if (aside?.kind === 'annotation')
       comments.push(`\\par\\pard\\plain{\\b\\i Comment: }{${written.slice(aside.start).join('')}}`)
+    if (aside && margin && MARGINS.has(aside.kind)) {
+      const label = `Page ${aside.kind.slice(0, 'header'.length)}: `
+      const content = written.splice(aside.start).join('')
+      if (/[^\s!-/:-@|]/.test(margin.words))
+        margins.set(label + margin.words, `\\par\\pard\\plain{\\b\\i ${label}}{${content}}`)
+    }
     if (aside?.kind === 'footnote' && isGone()) written.length = aside.start - 1
     const isDrawn = field && field !== group.field && !field.hasResult && !wasGone && !group.destination
     return isDrawn ? escaped(drawnForField(field)) : ''
@@ -106,6 +123,7 @@ export function rtfAsShown(bytes: Uint8Array): Uint8Array {
       fontNames.set(group.font, (fontNames.get(group.font) ?? '') + text)
     if (group.destination === 'stylesheet' && CODE_STYLE.test(text.trim()))
       codeStyleNames.set(group.paragraphStyle, written.length)
+    noteInMargin(text)
     // Bytes of a code page that is not decoded here must not pass for Latin letters.
     noteInField(text.slice(fallbackToKeep).replace(/[\x80-\xff]/g, '\ufffd'))
     if (group.destination) {
@@ -142,7 +160,14 @@ export function rtfAsShown(bytes: Uint8Array): Uint8Array {
       fontDepth = outer.length
     }
     if (word === 'annotation' || word === 'footnote') group.aside = { kind: word, start: written.length + 1 }
+    if (MARGINS.has(word) && !group.margin)
+      Object.assign(group, PLAIN, { aside: { kind: word, start: written.length + 1 }, margin: { words: '' } })
+    if (word === 'fldrslt' && group.margin && group.field && isPageNumber(group.field)) {
+      group.isPageNumber = true
+      return `${token}{\\b\\i #}`
+    }
     if (word === 'u') {
+      noteInMargin(String.fromCharCode(value ?? 0))
       noteInField(String.fromCharCode(value ?? 0))
       fallbackToKeep = group.fallbackLength
     }
@@ -169,7 +194,8 @@ export function rtfAsShown(bytes: Uint8Array): Uint8Array {
         written.push(token)
       } else {
         const after = closeGroup()
-        written.push(outer.length === 0 ? comments.splice(0).join('') : '', token, after)
+        written.push(outer.length === 0 ? [...margins.values(), ...comments.splice(0)].join('') : '', token, after)
+        if (outer.length === 0) margins.clear()
       }
       fallbackToDrop = fallbackToKeep = 0
     } else if (token === '\\_') written.push(writeText('-', '-'))
