@@ -22,6 +22,9 @@ const MAX_PIECES = 4
 /** A longer file may have been cut off within a character, which must not rule its encoding out. */
 const SURELY_WHOLE_BYTES = 256
 
+/** The detector judges by language, of which a byte outside any word says nothing: it takes the £ of £4 for a Polish Ł. */
+const LONE_SIGN = /(?<=[^A-Za-z\x80-\xff])[\x80-\xff](?=[^A-Za-z\x80-\xff])/g
+
 export const decodeText = (source: Source, kind: Kind): string => decodeSource(source, kind).text
 
 /** A byte order mark decides, then the header, then the document's own declaration, then the guess. */
@@ -81,7 +84,10 @@ function isMostlyUtf8(bytes: Uint8Array): boolean {
 function legacyEncoding(bytes: Uint8Array): string {
   const detector = EncodingDetector.new()
   for (let start = 0, pieces = 0; start < bytes.length && pieces < MAX_PIECES; start += PIECE_BYTES) {
-    const isPastAscii = detector.feed(bytes.subarray(start, start + PIECE_BYTES), bytes.length < SURELY_WHOLE_BYTES)
+    const piece = asBuffer(bytes)
+      .toString('latin1', start, start + PIECE_BYTES)
+      .replace(LONE_SIGN, ' ')
+    const isPastAscii = detector.feed(Buffer.from(piece, 'latin1'), bytes.length < SURELY_WHOLE_BYTES)
     if (isPastAscii) pieces++
   }
   // The Encoding Standard decodes GBK as its superset.

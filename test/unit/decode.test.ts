@@ -1,5 +1,6 @@
 import iconv from 'iconv-lite'
 import { expect, test } from 'vitest'
+import { decodeSource } from '../../src/formats/decode.ts'
 import { convert, problemOf } from '../support/convert.ts'
 
 const ENGLISH = '2026-01-02 12:00:01 INFO request served in 12 ms\n'
@@ -75,4 +76,8 @@ test.each([
 test('reads a GBK log that was cut off within a character', async () => {
   const document = await convert(iconv.encode(CHINESE.repeat(20), 'gbk').subarray(0, -2), 'a.log')
   expect(document).toMatchObject({ text: expect.stringContaining(CHINESE), undecoded: 1 })
+})
+
+test.each(['item,price\nTea,£4\n', 'Name,Paid (£)\nJosé,"£1,204.50"\n'])('keeps the pound signs of %j', (text) => {
+  expect(decodeSource({ bytes: Buffer.from(text, 'latin1') }, 'text').text).toBe(text)
 })
