@@ -292,3 +292,12 @@ test('finds a name from macOS as it is typed', async () => {
   const zip = makeZip({ [name.normalize('NFD')]: 'A', 'b.txt': 'B' })
   expect(await outcomes(zip, file, { only: member })).toEqual({ [name]: 'A' })
 })
+
+test('names the kind of xz that is not read', async () => {
+  const [xz] = fromBase64(
+    '/Td6WFoAAArh+wyhAgAhARYAAAB0L+WjAQAAQQAAAABVmurQgmTVeV05CXGM3QWr1JVy6E/lVZDu8xqIoI/f/QABMQEPgtyRGJtLmgEAAAAAClla',
+  )
+  await expect((await wrappedIn(xz)).read(MIB)).rejects.toMatchObject({
+    problem: { detail: expect.stringContaining('SHA-256') },
+  })
+})

@@ -14,6 +14,7 @@ const DECODERS = { gzip: gunzip, xz: unxz, zstd: unzstd, bzip2: bunzip }
 const XZ_START = Buffer.from('\xfd7zXZ\0', 'latin1')
 const XZ_END = 'YZ'
 const XZ_OUT_OF_INPUT = 'error code 8'
+const XZ_UNSUPPORTED = 'error code 6'
 const ZSTD = { frame: 0xfd2fb528, notes: 0x184d2a5, repeatedByteBlock: 1 }
 
 /** Hands over every stream of the file, piece by piece. What `take` throws stops the work, and is thrown on. */
@@ -107,7 +108,10 @@ async function unxz(bytes: Buffer, take: Take): Promise<void> {
     try {
       for await (const chunk of new XzReadableStream(input)) take(chunk)
     } catch (error) {
-      throw next < 0 && (error as Error).message.endsWith(XZ_OUT_OF_INPUT) ? new CutShort() : error
+      const { message } = error as Error
+      if (message.endsWith(XZ_UNSUPPORTED))
+        throw new Error('or packed with a SHA-256 check or a filter that is not read')
+      throw next < 0 && message.endsWith(XZ_OUT_OF_INPUT) ? new CutShort() : error
     }
     if (!isWhole(stream)) throw new Error('data follows its end')
     start += stream.length
