@@ -19,6 +19,8 @@ test.each([
   [`<p class=flex>${spans(...'Quay')}</p>`, 'Quay'],
   [`<p>In ${spans(20, 24)} it rained</p>`, 'In 2024 it rained'],
   ['<p class=flex><span>10</span><sup>3</sup></p>', '10^3'],
+  [`<p class=flex>${spans('5 €', 12, '3.', 7)}</p>`, '5 € 12 3. 7'],
+  [`<p>${spans('Ann', 12, 40, '7 kg')}</p>`, 'Ann 12 40 7 kg'],
 ])('spaces %s', async (html, text) => expect(await render(html)).toBe(text))
 
 const FEES = [

@@ -24,8 +24,8 @@ export class BlockWriter {
   #line: Line | undefined
   #endsInSpace = false
   #lastText = ''
-  /** A gap that waits for the next text, and the link in which it lies. */
-  #gap: { kind: Gap; linked: unknown } | undefined
+  /** The edges of boxes since the last text, and the link in which each lies. */
+  #edges: { gap: () => Gap | undefined; linked: unknown }[] = []
   /** White space that is kept as written, if text follows on its line. */
   #keptSpace = ''
   /** What has been written inside the innermost open link. */
@@ -65,9 +65,9 @@ export class BlockWriter {
     if (!this.#label && this.level === 0) this.#breaks = Math.max(this.#breaks, count)
   }
 
-  /** Marks the edge of a box. Whether it takes a space depends on the text on either side. */
-  setApart(kind: Gap): void {
-    if (this.#gap?.kind !== 'words') this.#gap = { kind, linked: this.#linked }
+  /** Marks the edge of a box. Working out its style is costly, so `gap` is called only where two texts touch. */
+  markEdge(gap: () => Gap | undefined): void {
+    if (this.#breaks === 0 && !this.#endsInSpace) this.#edges.push({ gap, linked: this.#linked })
   }
 
   /** Gives the next line a list item's label, or takes it back. */
@@ -119,8 +119,8 @@ export class BlockWriter {
 
   #writeWords(text: string, look?: Run): void {
     if (this.#breaks > 0) this.#startLine()
-    else if (this.#gap && !look?.script) this.#writeGap(text)
-    this.#gap = undefined
+    else if (this.#edges.length > 0 && !look?.script) this.#writeGap(text)
+    if (this.#edges.length > 0) this.#edges = []
     const before = this.#keptSpace + (this.#opening && text[0] === ' ' ? ' ' : '') + this.#opening
     if (before) this.#append(before)
     this.#append(this.#opening ? text.trimStart() : text, look)
@@ -129,10 +129,11 @@ export class BlockWriter {
   }
 
   #writeGap(text: string): void {
-    const [gap, linked] = [this.#gap, this.#linked]
-    if (!gap || this.#endsInSpace || this.#keptSpace || text[0] === ' ' || !isSpaced(gap.kind, this.#lastText, text))
-      return
-    if (gap.linked !== linked) this.#linked = undefined
+    if (this.#endsInSpace || this.#keptSpace || text[0] === ' ') return
+    const linked = this.#linked
+    const edge = this.#edges.find(({ gap }) => isSpaced(gap(), this.#lastText, text))
+    if (!edge) return
+    if (edge.linked !== linked) this.#linked = undefined
     this.#append(' ')
     this.#linked = linked
   }

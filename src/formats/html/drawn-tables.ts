@@ -58,8 +58,8 @@ export class DrawnTables {
         return
       }
     }
-    if (element.children.length < 2) return
     const children = childrenOf(element)
+    if (children.length < 2) return
     const grid = children.length > 3 ? this.#byGrid(element, children) : undefined
     for (const places of grid ? [grid] : this.#byRows(children)) this.#add(element, places)
   }

@@ -59,9 +59,6 @@ export class Layout {
   /** For an element that is inline by its tag. */
   gapAround(element: Element): Gap | undefined {
     const { parent, prev, next } = element
-    // White space on both sides has done the job, as it has for most links.
-    if (prev && isText(prev) && prev.data.endsWith(' ') && next && isText(next) && next.data[0] === ' ')
-      return undefined
     if (parent && isTag(parent) && parent !== this.#parent) {
       this.#parent = parent
       this.#parentSpaces = laysOutChildren(this.boxOf(parent)) || SPACING_CLASS.test(parent.attribs.class ?? '')
@@ -76,33 +73,37 @@ export class Layout {
 
 const isLetter = (element: Element): boolean => contentsOf(element).chars === 1 && /\p{L}/u.test(textOf(element))
 
-export function isFigure(element: Element): boolean {
+function isFigure(element: Element): boolean {
   const { chars } = contentsOf(element)
   return chars > 0 && chars <= MAX_FIGURE_CHARS && FIGURE.test(textOf(element).trim())
 }
 
-/** Two elements that are each a figure are two figures, whatever a style sheet that is not at hand may say. */
-export function followsFigure(element: Element): boolean {
+/** An element that is a figure does not run on into its neighbour's digits, whatever a style sheet that is not at hand may say. */
+export function gapBeforeFigure(element: Element): Gap | undefined {
   let { prev } = element
   while (prev && !isText(prev) && !(isTag(prev) && contentsOf(prev).chars > 0) && prev === element.prev)
     prev = prev.prev
-  if (!prev || !isTag(prev) || !isFigure(element) || !isFigure(prev)) return false
+  if (!prev || !isTag(prev) || !(isFigure(element) || isFigure(prev))) return undefined
   const isNamed = [element, prev, element.parent as Element].some((each) => each.attribs?.class !== undefined)
   // Word processors cut a sentence into runs wherever it was edited, in the middle of a year too.
   const isRun = element.attribs.style?.includes('font') && element.attribs.style === prev.attribs.style
   const isInSentence = [prev.prev, element.next].every((node) => node && isText(node) && /\p{L}/u.test(node.data))
-  return isNamed || !(isRun || isInSentence)
+  if (!isNamed && (isRun || isInSentence)) return undefined
+  // What stands before a row of figures is its label.
+  const { next } = element
+  return next && isTag(next) && next.name === element.name && isFigure(element) && isFigure(next) ? 'words' : 'figures'
 }
 
 /** True for the parts of one sum: "12" and ".50", "12." and "50", "$" and "12", or "12" and "%". */
 export const isOneFigure = (before: string, after: string): boolean =>
   /^\p{Nd}[.,]\p{Nd}/u.test(before.slice(-1) + after.slice(0, 2)) ||
-  /^\p{Nd}[.,]\p{Nd}/u.test(before.slice(-2) + after.slice(0, 1)) ||
+  (/^\p{Nd}[.,]$/u.test(before.slice(-2)) && /^\p{Nd}{2,3}(?!\p{Nd})/u.test(after)) ||
   (/\p{Nd}/u.test(before.slice(-1)) && /^(?:%|[.,]$)/.test(after)) ||
-  (/^(?:\P{Nd}?\p{Sc})$/u.test(before.slice(-2)) && /^\p{Nd}/u.test(after))
+  (/^\P{Nd}{0,2}\p{Sc}$/u.test(before.slice(-3)) && /^\p{Nd}/u.test(after))
 
 /** Whether a gap between these texts is written as a space. */
-export function isSpaced(gap: Gap, before: string, after: string): boolean {
+export function isSpaced(gap: Gap | undefined, before: string, after: string): boolean {
+  if (!gap) return false
   if (gap === 'figures') return /\p{Nd}/u.test(before.slice(-1)) && /^[-−+]?\p{Nd}/u.test(after)
   return !isOneFigure(before, after) && !/^[.,;:!?)\]。、，](?!\p{L})/u.test(after) && !/[([]/.test(before.slice(-1))
 }

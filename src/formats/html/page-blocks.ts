@@ -8,7 +8,7 @@ import { codeBlocks, startsCodeLine } from './code.ts'
 import { DrawnTables } from './drawn-tables.ts'
 import { formulaOf } from './formulas.ts'
 import { needsSpaceBefore, replacementFor } from './inline.ts'
-import { followsFigure, Layout } from './layout.ts'
+import { type Gap, gapBeforeFigure, Layout } from './layout.ts'
 import { isLink, leadsToNextPage, linkBlock, linksIn } from './links.ts'
 import { ListLabels } from './lists.ts'
 import { type Look, lookOf } from './looks.ts'
@@ -204,9 +204,9 @@ class PageReader implements Visitor {
   #openSpaced(element: Element, look: Look): Closer {
     if (this.#codeDepth > 0 || look.script) return this.#openInline(element, look)
     const writer = this.#writer
-    const gap = this.#layout.gapAround(element)
-    if (gap || followsFigure(element)) writer.setApart(gap ?? 'figures')
-    return both(this.#openInline(element, look), gap && (() => writer.setApart(gap)))
+    const gap = (): Gap | undefined => this.#layout.gapAround(element)
+    writer.markEdge(() => gap() ?? gapBeforeFigure(element))
+    return both(this.#openInline(element, look), () => writer.markEdge(gap))
   }
 
   #openInline(element: Element, { script }: Look): Closer {

@@ -29,20 +29,21 @@ export function pagerIn(root: Element): string | undefined {
 
 function pagerWords(root: Element): string | undefined {
   const words: string[] = []
-  let isNamed = false
-  let isOwnPage = true
-  const enter = ({ name, attribs }: Element): boolean => {
-    const { class: classes = '', id = '', 'aria-label': label = '', href } = attribs
-    isNamed ||= PAGER_NAME.test(`${classes} ${id} ${label}`) || PAGE_ADDRESS.test(href ?? '')
-    if (href !== undefined && !/^#./.test(href)) isOwnPage = false
-    return !UNSHOWN.has(name)
-  }
+  const elements: Element[] = []
+  const enter = (element: Element): boolean => elements.push(element) > 0 && !UNSHOWN.has(element.name)
   if (root.parent && isTag(root.parent)) enter(root.parent)
   enter(root)
   walk(root, { enter, text: (text) => void (text.trim() && words.push(text.trim().replace(/\s+/g, ' '))), leave() {} })
   const numbers = words.filter((word) => /^\d{1,5}$/.test(word)).map(Number)
   const countsUp = numbers.some((number, index) => numbers[index + 1] === number + 1)
   const goesOn = words.some((word) => ONWARD.test(word.replace(/[»›→>…]/g, '').trim()))
+  if (!countsUp && !goesOn) return undefined
+  const isNamed = elements.some(
+    ({ attribs }) =>
+      PAGER_NAME.test(`${attribs.class} ${attribs.id} ${attribs['aria-label']}`) ||
+      PAGE_ADDRESS.test(attribs.href ?? ''),
+  )
+  const isOwnPage = elements.every(({ attribs: { href } }) => href === undefined || /^#./.test(href))
   // A calendar and a list of years count up too, and a manual's "Next" leads to another chapter.
   const isBare =
     !isOwnPage && countsUp && (goesOn || (numbers[0] === 1 && contentsOf(root).cells === 0 && root.name !== 'table'))
