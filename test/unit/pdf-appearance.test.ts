@@ -3,7 +3,7 @@ import { textOf } from '../support/convert.ts'
 import { assemblePdf, pdfStream } from '../support/make-pdf.ts'
 
 const OPENING = 'An opening line that is long enough for the page not to be taken for a scan.'
-const UNSEEN = '(Text that is painted over or in a hidden layer is left out.)'
+const UNSEEN = '(Text that is painted over, in the colour of its background or in a hidden layer is left out.)'
 /** Every glyph of Courier at 10 points is 6 wide. */
 const put = (text, x, y, size = 10) => `BT /F1 ${size} Tf ${x} ${y} Td (${text}) Tj ET `
 const row = (cells, y) => cells.map((cell, at) => (cell ? put(cell, 72 + at * 100, y) : '')).join('')

@@ -1,3 +1,4 @@
+import type { Backdrop } from './backdrop.ts'
 import { withoutRadicals, withoutShapes } from './characters.ts'
 import type { ActualText, Corrections, Drawing, Letter } from './drawing.ts'
 import type { Box } from './engine.ts'
@@ -25,8 +26,12 @@ const MIN_STRUCK_ROW = 8
 const MAX_OVERDRAWN = 8
 
 /** Where the text that a person sees differs from the glyphs that the page draws. */
-export function appearanceOf({ letters, actualTexts, painter }: Drawing, strikeOuts: Box[]): Appearance {
-  const unseen = new Set(letters.filter(({ isHidden }) => isHidden))
+export function appearanceOf(
+  { letters, actualTexts, painter }: Drawing,
+  strikeOuts: Box[],
+  backdrop: Backdrop,
+): Appearance {
+  const unseen = new Set(letters.filter((letter) => letter.isHidden || backdrop.hidesLetter(letter, 'all')))
   const struck = new Set<Letter>()
   const directions = linesByDirection(letters)
   for (const [degrees, lines] of directions) {

@@ -125,6 +125,10 @@ export class Drawing implements Watcher {
     this.joinsLetters = pass === 'stretches'
   }
 
+  get drawn(): number {
+    return this.count + this.painter.figures.length + this.painter.images.length
+  }
+
   operator(operator: number, args: unknown[], state: PaintedState, resources: Dictionary): void {
     this.run++
     if (MOVES_AND_WRITES.has(operator)) return
@@ -136,11 +140,13 @@ export class Drawing implements Watcher {
       if (actual !== undefined && actual.normalize('NFKC') !== drawn.normalize('NFKC'))
         this.actualTexts.push({ start, end: this.count, text: actual })
     } else {
-      const { shapes, images } = this.painter
+      const { shapes, images, figures } = this.painter
+      const figuresBefore = figures.length
       const imagesBefore = images.length
       const before = shapes.length
       this.painter.operator(operator, args, state, resources, this.count)
       if (shapes.length > before && this.marked.at(-1)?.isHidden) shapes.length = before
+      if (figures.length > figuresBefore && this.marked.at(-1)?.isHidden) figures.length = figuresBefore
       if (images.length > imagesBefore && this.marked.at(-1)?.isHidden) images.length = imagesBefore
     }
   }

@@ -50,8 +50,8 @@ export type Look = Pick<Run, 'isStruck' | 'href'>
 export interface Watcher {
   /** Of the last glyph. Where it becomes another object, pdf.js starts a new item, which carries it. */
   look: Look | undefined
-  /** Of the glyphs seen so far. */
-  count: number
+  /** How many glyphs, figures and images it has seen so far. */
+  readonly drawn: number
   /** Where pdf.js puts the page's text. */
   items: unknown[]
   operator(operator: number, args: unknown[], state: TextState, resources: Dictionary): void

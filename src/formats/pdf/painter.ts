@@ -1,10 +1,19 @@
 import { OPS } from 'pdfjs-dist/legacy/build/pdf.mjs'
+import { BLACK, type Colour, colourOf, isPlainSpace } from './colours.ts'
 import { type Box, type Dictionary, dictionaryOf, type Matrix, nameOf, type TextState } from './engine.ts'
 
 /** The part of the graphics state that the text pass does not keep. Never changed in place, so `Q` restores it. */
 export interface Paint {
   /** From 0 for black to 1 for white. Unknown for a pattern or a spot colour. */
   lightness: number | undefined
+  /** Unknown likewise. */
+  fill: Colour | undefined
+  stroke: Colour | undefined
+  /** Whether the numbers that set each colour can be taken at face value. */
+  hasPlainFill: boolean
+  hasPlainStroke: boolean
+  /** Text whose letters are drawn round, or that is a window on something else. */
+  isOutlined: boolean
   alpha: number
   isBlended: boolean
   isMasked: boolean
@@ -27,6 +36,21 @@ export interface Shape {
   isWhite: boolean
 }
 
+/** Any path that is filled or stroked. */
+export interface Figure {
+  outline: Point[][]
+  box: Box
+  /** Boxes around its ink: one for each outline that is filled, or for each piece of a stroke. */
+  areas: Box[]
+  colour: Colour | undefined
+  isFilled: boolean
+  /** A rectangle that hides all that is behind it. */
+  isBlock: boolean
+  /** How many glyphs, and how many figures, were drawn before it. */
+  after: number
+  turn: number
+}
+
 export interface Image {
   /** What the clip leaves of it. */
   box: Box
@@ -40,6 +64,11 @@ export type PaintedState = TextState & { paint?: Paint }
 export const WHITE = 0.98
 const FIRST_PAINT: Paint = {
   lightness: 0,
+  fill: BLACK,
+  stroke: BLACK,
+  hasPlainFill: true,
+  hasPlainStroke: true,
+  isOutlined: false,
   alpha: 1,
   isBlended: false,
   isMasked: false,
@@ -55,7 +84,7 @@ const LEVEL = 0.5
 const MAX_RULE_THICKNESS = 3
 const INVISIBLE_MODE = 3
 
-type Point = [number, number]
+export type Point = [number, number]
 
 export const paintOf = (state: PaintedState): Paint => state.paint ?? FIRST_PAINT
 export const isSolid = (paint: Paint): boolean =>
@@ -107,10 +136,11 @@ function lightnessOf(components: unknown[]): number | undefined {
   return black === undefined ? mean : (1 - mean) * (1 - black)
 }
 
-/** Follows a page's operators and keeps the images, level rules and rectangles that they paint. */
+/** Follows a page's operators and keeps the images and figures that they paint, and among these the level shapes. */
 export class Painter {
   readonly shapes: Shape[] = []
   readonly images: Image[] = []
+  readonly figures: Figure[] = []
   private path: Point[][] = []
   private isCurved = false
   private clips = false
@@ -121,6 +151,7 @@ export class Painter {
       case OPS.rectangle: {
         const [x, y, width, height] = numbers
         this.path.push(cornersOf(state.ctm, [x, y, x + width, y + height]))
+        this.close()
         break
       }
       case OPS.moveTo:
@@ -133,24 +164,40 @@ export class Painter {
       case OPS.curveTo2:
       case OPS.curveTo3:
         this.isCurved = true
-        this.path.at(-1)?.push(pointAt(state.ctm, ...(args.slice(-2) as Point)))
+        this.curve(operator, args as number[], state.ctm)
         break
+      case OPS.closePath:
+        this.close()
+        break
+      case OPS.shadingFill: {
+        const { clip, isHidden } = paintOf(state)
+        if (!isHidden)
+          this.keep({ outline: [], box: clip, areas: [clip], colour: undefined, isFilled: true, isBlock: false, after })
+        break
+      }
       case OPS.clip:
       case OPS.eoClip:
         this.clips = true
         break
       case OPS.fill:
       case OPS.eoFill:
+        this.fill(paintOf(state), after)
+        this.endPath(state)
+        break
       case OPS.fillStroke:
       case OPS.eoFillStroke:
       case OPS.closeFillStroke:
       case OPS.closeEOFillStroke:
         this.fill(paintOf(state), after)
+        this.close()
+        this.keepStroke(state, after)
         this.endPath(state)
         break
       case OPS.stroke:
       case OPS.closeStroke:
+        if (operator === OPS.closeStroke) this.close()
         this.stroke(state, after)
+        this.keepStroke(state, after)
         this.endPath(state)
         break
       case OPS.endPath:
@@ -159,9 +206,26 @@ export class Painter {
       case OPS.setFillGray:
       case OPS.setFillRGBColor:
       case OPS.setFillCMYKColor:
+        change(state, { lightness: lightnessOf(args), fill: colourOf(args), hasPlainFill: true })
+        break
       case OPS.setFillColor:
       case OPS.setFillColorN:
-        change(state, { lightness: lightnessOf(args) })
+        change(state, { lightness: lightnessOf(args), fill: paintOf(state).hasPlainFill ? colourOf(args) : undefined })
+        break
+      case OPS.setFillColorSpace:
+        change(state, { fill: undefined, hasPlainFill: isPlainSpace(args[0], resources) })
+        break
+      case OPS.setStrokeGray:
+      case OPS.setStrokeRGBColor:
+      case OPS.setStrokeCMYKColor:
+        change(state, { stroke: colourOf(args), hasPlainStroke: true })
+        break
+      case OPS.setStrokeColor:
+      case OPS.setStrokeColorN:
+        change(state, { stroke: paintOf(state).hasPlainStroke ? colourOf(args) : undefined })
+        break
+      case OPS.setStrokeColorSpace:
+        change(state, { stroke: undefined, hasPlainStroke: isPlainSpace(args[0], resources) })
         break
       case OPS.paintXObject: {
         const drawn = dictionaryIn(objectOf(resources, args[0]))
@@ -175,7 +239,7 @@ export class Painter {
         change(state, { lineWidth: numbers[0] })
         break
       case OPS.setTextRenderingMode:
-        change(state, { isInvisible: numbers[0] === INVISIBLE_MODE })
+        change(state, { isInvisible: numbers[0] === INVISIBLE_MODE, isOutlined: numbers[0] !== 0 })
         break
       case OPS.setGState:
         applySettings(state, dictionaryOf(dictionaryOf(resources.get('ExtGState'))?.get(nameOf(args[0]) ?? '')))
@@ -197,12 +261,58 @@ export class Painter {
     this.images.push({ box, id: image?.objId ?? undefined, isJpeg })
   }
 
+  /** A curve is kept as its middle and its end. */
+  private curve(operator: number, args: number[], ctm: Matrix): void {
+    const line = this.path.at(-1)
+    const start = line?.at(-1)
+    if (!line || !start) return
+    const given = (at: number): Point => pointAt(ctm, args.at(at) ?? 0, args.at(at + 1) ?? 0)
+    const end = given(-2)
+    const first = operator === OPS.curveTo2 ? start : given(0)
+    const second = operator === OPS.curveTo3 ? end : given(-4)
+    const middle = (axis: 0 | 1): number => (start[axis] + 3 * first[axis] + 3 * second[axis] + end[axis]) / 8
+    line.push([middle(0), middle(1)], end)
+  }
+
+  private close(): void {
+    const line = this.path.at(-1) ?? []
+    const [first, last] = [line[0], line.at(-1)]
+    if (first && last && (first[0] !== last[0] || first[1] !== last[1])) line.push(first)
+  }
+
+  private keep(figure: Omit<Figure, 'turn'>): void {
+    this.figures.push({ ...figure, turn: this.figures.length })
+  }
+
+  private keepStroke(state: PaintedState, after: number): void {
+    const { isHidden, lineWidth, clip, stroke } = paintOf(state)
+    if (isHidden) return
+    const half = (lineWidth * Math.hypot(state.ctm[0], state.ctm[1])) / 2
+    const areas = this.path.flatMap((points) =>
+      points.slice(1).map((point, at) => {
+        const [left, bottom, right, top] = boxOf([points[at] as Point, point])
+        return overlapOf([left - half, bottom - half, right + half, top + half], clip)
+      }),
+    )
+    const box = boxOf(this.path.flat())
+    this.keep({ outline: this.path, box, areas, colour: stroke, isFilled: false, isBlock: false, after })
+  }
+
   private fill(paint: Paint, after: number): void {
-    if (this.isCurved || paint.isHidden || paint.alpha === 0) return
-    const boxes = this.path.filter(isRectangle).map(boxOf)
+    if (paint.isHidden || paint.alpha === 0) return
+    const boxes = this.isCurved ? [] : this.path.filter(isRectangle).map(boxOf)
     // One outline within another may be a hole, as in a frame.
     const isWhole = this.path.filter((points) => points.length > 1).length === 1
     const isOpaque = isWhole && isSolid(paint) && !paint.hasOddClip && paint.lightness !== undefined
+    this.keep({
+      outline: this.path,
+      box: boxOf(this.path.flat()),
+      areas: this.path.map((points) => overlapOf(boxOf(points), paint.clip)),
+      colour: paint.isBlended ? undefined : paint.fill,
+      isFilled: true,
+      isBlock: isOpaque && boxes.length === 1,
+      after,
+    })
     for (const box of boxes)
       this.shapes.push({ box: overlapOf(box, paint.clip), after, isOpaque, isWhite: (paint.lightness ?? 0) >= WHITE })
   }

@@ -14,7 +14,7 @@ import { formBlocks, isUnreadForm } from './xfa.ts'
 /** What comes out of a font that does not say which letters it draws. Only OCR can read such a page. */
 const UNMAPPED = /(?![\t\n])[\p{Cc}\p{Co}\ufffd]/gu
 const NOTES = {
-  unseen: '(Text that is painted over or in a hidden layer is left out.)',
+  unseen: '(Text that is painted over, in the colour of its background or in a hidden layer is left out.)',
   form: '(This is an XFA form whose fields could not be read. Print it to a new PDF from Adobe Reader.)',
 }
 

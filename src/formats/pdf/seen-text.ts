@@ -1,16 +1,23 @@
 import type { PDFDocumentProxy, PDFPageProxy } from 'pdfjs-dist'
 import { type Appearance, appearanceOf } from './appearance.ts'
+import { Backdrop } from './backdrop.ts'
 import { Drawing, type Pass } from './drawing.ts'
 import { type Helpers, watching } from './engine.ts'
 import type { LinkAreas } from './link-areas.ts'
+import { withMergedCells } from './merged-cells.ts'
 import { type Annotation, areasOf, type Drawn } from './pieces.ts'
 import { isPlainPage } from './plain-page.ts'
+import { withTicks } from './ticks.ts'
 
 type SeenText = Omit<Appearance, 'corrections' | 'struck'> & { items: Drawn[] }
 export type TextReader = (page: PDFPageProxy, annotations: Annotation[], links: LinkAreas) => Promise<SeenText>
 
 /** After this many pages in a row that needed a close look, the rest get one without a quick look first. */
 const MAX_WASTED_LOOKS = 3
+
+/** The text with what the page says by drawing: its ticks, and the rows that a cell belongs to. */
+const withFigures = (items: Drawn[], { painter: { figures } }: Drawing, backdrop: Backdrop): Drawn[] =>
+  withMergedCells(withTicks(items, figures, backdrop), figures)
 
 /** Reads pages as a person sees them. Only a page whose drawing may change its text is extracted again. */
 export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> {
@@ -33,12 +40,15 @@ export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> 
     const strikeOuts = annotations.filter(({ subtype, hidden }) => subtype === 'StrikeOut' && !hidden).flatMap(areasOf)
     if (wastedLooks < MAX_WASTED_LOOKS) {
       const [items, outline] = await extract(page, links, 'stretches')
-      wastedLooks = strikeOuts.length === 0 && isPlainPage(outline) ? 0 : wastedLooks + 1
-      if (wastedLooks === 0) return { items, stamps: [], hasUnseenText: false }
+      const backdrop = new Backdrop(outline)
+      const mayHide = outline.letters.some((stretch) => backdrop.hidesLetter(stretch, 'some'))
+      wastedLooks = strikeOuts.length === 0 && !mayHide && isPlainPage(outline) ? 0 : wastedLooks + 1
+      if (wastedLooks === 0) return { items: withFigures(items, outline, backdrop), stamps: [], hasUnseenText: false }
     }
     const [items, drawing] = await extract(page, links, 'letters')
-    const { corrections, struck, ...appearance } = appearanceOf(drawing, strikeOuts)
-    if (corrections.size + struck.size === 0) return { ...appearance, items }
-    return { ...appearance, items: (await extract(page, links, { corrections, struck }))[0] }
+    const backdrop = new Backdrop(drawing)
+    const { corrections, struck, ...appearance } = appearanceOf(drawing, strikeOuts, backdrop)
+    const [seen] = corrections.size + struck.size === 0 ? [items] : await extract(page, links, { corrections, struck })
+    return { ...appearance, items: withFigures(seen, drawing, backdrop) }
   }
 }

@@ -74,7 +74,7 @@ function isDrawnByColumn(cells: Stack[]): boolean {
   return cells.every((stack) => stack.length > 1) && !cells.some(wraps)
 }
 
-function joinLines(stack: Stack): Piece {
+export function joinLines(stack: Stack): Piece {
   let { text, content } = stack[0] as Piece
   for (const line of stack.slice(1)) {
     const space = isUnspaced(text, line.text) ? '' : ' '
