@@ -61,6 +61,10 @@ test.each([
   ['two strokes', line(0, 4, 3, 0) + line(3, 0, 9, 9)],
   ['an outline', '0 4 m 3.5 0 l 10 8 l 8.6 9.3 l 3.5 2.8 l 1.3 5.3 l f'],
   ['a form', '/Tick Do'],
+  [
+    'a hole in a disc',
+    '-3 5 m -3 16 13 16 13 5 c 13 -6 -3 -6 -3 5 c 0 4 m 3.5 0 l 10 8 l 8.6 9.3 l 3.5 2.8 l 1.3 5.3 l f*',
+  ],
 ])('reads a tick drawn as %s in its column', async (_, tick) => {
   const content = PLANS + at(205, 499, CROSS) + at(305, 499, tick) + put('Phone', 72, 480) + at(305, 479, tick)
   expect((await read(content)).slice(1)).toEqual(['Backup\t✗\t✓', 'Phone\t\t✓'])
@@ -79,6 +83,7 @@ test('tells marked boxes from empty ones', async () => {
 
 test.each([
   ['an arrowhead', '0 8 m 4 0 l 8 8 l S'],
+  ['an outlined letter', '-3 0 2 8 re f 0 0 m 1 0 l 8 8 l 7 8 l 0 8 m 1 8 l 8 0 l 7 0 l f'],
   ['a square', '0 0 8 8 re f'],
   ['a triangle', '0 4 m 3 0 l 9 9 l f'],
   ['a plus', line(0, 4, 8, 4) + line(4, 0, 4, 8)],

@@ -90,8 +90,25 @@ function isBox({ outline, box }: Figure): boolean {
   )
 }
 
+/** An icon is often one path: a disc or a square, and the mark within it. */
+function partsOf(figure: Figure): Figure[] {
+  const frames = figure.outline.filter((line) => isBox({ ...figure, outline: [line], box: boxOf(line) }))
+  const inner = figure.outline.filter((line) => !frames.includes(line))
+  if (frames.length === 0 || inner.length === 0) return [figure]
+  return [frames, inner].map((outline) => ({ ...figure, outline, box: boxOf(outline.flat()) }))
+}
+
+/** In a word that is drawn as outlines, an x has other letters close on either side. */
+function isLetterBeside(mark: Box, other: Figure | undefined): boolean {
+  if (!other?.isFilled || other.box[3] - other.box[1] < SIZE.least) return false
+  const gap = Math.max(other.box[0] - mark[2], mark[0] - other.box[2])
+  return Math.abs(gap) < sizeOf(mark) / 3 && Math.abs(other.box[1] - mark[1]) < sizeOf(mark) / 2
+}
+
 function marksIn(figures: Figure[], backdrop: Backdrop): Mark[] {
-  const small = figures.filter(({ box, outline }) => sizeOf(box) <= SIZE.most && outline.flat().length <= MAX_POINTS)
+  const small = figures
+    .filter(({ box, outline }) => sizeOf(box) <= SIZE.most && outline.flat().length <= MAX_POINTS)
+    .flatMap(partsOf)
   const marks: Mark[] = []
   const rest: Figure[] = []
   for (let at = 0; at < small.length && marks.length <= MAX_MARKS; at++) {
@@ -102,7 +119,9 @@ function marksIn(figures: Figure[], backdrop: Backdrop): Mark[] {
     if (!mark) rest.push(figure)
     else if (!single) at++
     const isRepeat = mark && marks.at(-1) && holds((marks.at(-1) as Mark).box, middleOf(mark.box))
-    if (mark && !isRepeat && !backdrop.hidesFigure(figure)) marks.push(mark)
+    const isLetter =
+      single && figure.isFilled && [small[at - 1], next].some((other) => isLetterBeside(single.box, other))
+    if (mark && !isRepeat && !isLetter && !backdrop.hidesFigure(figure)) marks.push(mark)
   }
   if (marks.length === 0 || marks.length > MAX_MARKS) return []
   return withBoxes(marks, rest.filter(isBox).slice(0, MAX_MARKS * 2))
