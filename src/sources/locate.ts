@@ -53,7 +53,7 @@ async function patternOrMember(paths: string[], resolve: FileResolver, signal: A
   for (const path of paths) starts.push(await longestStart(slashed(path, working?.realPath ?? path), resolve, signal))
   const [plain, mentioned] = starts
   const start = plain?.path || !mentioned ? plain : mentioned
-  if (start?.entry.type === 'file') return { path: start.path, entry: start.entry, member: start.rest }
+  if (start?.entry.type === 'file') return { path: start.path, entry: start.entry, member: start.rest.normalize() }
   const wish = start && (await import('./glob.ts')).wishOf(start.rest)
   if (!start || !wish) throw new SourceFailure({ code: 'file-missing' })
   return { path: start.path, entry: start.entry, wish }
