@@ -90,7 +90,9 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
     const sieve = selection ? undefined : newSieve()
     const opened = await fetcher.open([fetchable], selection?.pages ?? request.pages, sieve)
     const label = 'member' in source && source.member ? `${source.path}/${source.member}` : fetchable.label
-    const isCollection = opened.some((each) => each.label !== label && each.label !== fetchable.label)
+    // One file gives two entries where it breaks off, and the loss must be listed.
+    const isCollection =
+      opened.length > 1 || opened.some((each) => each.label !== label && each.label !== fetchable.label)
     return { label, fromWeb: 'url' in source, opened, isCollection, ending: source.ending, selection, sieve }
   }
   const open = async (source: Located): Promise<OpenedSource> => {

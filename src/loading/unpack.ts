@@ -120,7 +120,11 @@ class Unpacking {
         return
       }
       if (place.depth + place.wrappings > 0) this.#budget.release({ bytes: input.bytes.length, files: 0 })
-      return this.add(await this.#read(wrapped, path === ''), { ...place, wrappings: place.wrappings + 1 })
+      const cuts: Entry[] = []
+      const inner = await this.#read(wrapped, path === '', (problem) => cuts.push({ path, problem }))
+      await this.add(inner, { ...place, wrappings: place.wrappings + 1 })
+      this.entries.push(...cuts)
+      return
     }
     if (pages && !paged && !document?.paging)
       throw new DocumentFailure({ code: 'has-no-pages', format: document?.format })
@@ -213,15 +217,19 @@ class Unpacking {
     this.#budget.spend('unpackedBytes', bytes)
   }
 
-  async #read(member: ArchiveMember, isWholeInput = false): Promise<Input> {
+  async #read(member: ArchiveMember, isWholeInput = false, onCut?: (problem: DocumentProblem) => void): Promise<Input> {
     const { size, name, sharedName = name, contentType, baseUrl } = member
     if (size !== undefined && size > MAX_TEXT_BYTES) throw overLimit('bytes')
     let counted = 0
-    const bytes = await member.read(MAX_TEXT_BYTES, (more) => {
-      counted += more
-      this.#budget.spend('unpackedBytes', more)
-      return this.#budget.hasRoomFor(counted)
-    })
+    const bytes = await member.read(
+      MAX_TEXT_BYTES,
+      (more) => {
+        counted += more
+        this.#budget.spend('unpackedBytes', more)
+        return this.#budget.hasRoomFor(counted)
+      },
+      onCut,
+    )
     const input = { name: sharedName, contentType, baseUrl, bytes }
     if (size !== undefined) return input
     const total = Math.max(counted, bytes.length)

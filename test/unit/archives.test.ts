@@ -156,14 +156,11 @@ test('masks credentials in the text and titles of members that were not named', 
   expect(named.document.text).toContain(token)
 })
 
-test('reads every stream of a gzip, or none', async () => {
+test('reads every stream of a gzip, or says that it did not', async () => {
   const [one, two] = [gzipSync('One '), gzipSync('two')]
   expect(await outcomes(Buffer.concat([one, two, Buffer.alloc(9)]), 'a.gz')).toEqual({ '': 'One two' })
-  for (const parts of [
-    [one, two.subarray(0, -3)],
-    [one, Buffer.alloc(4), two],
-  ])
-    expect(await outcomes(Buffer.concat(parts), 'a.gz')).toEqual({ '': '<damaged>' })
+  expect(await outcomes(Buffer.concat([one, two.subarray(0, -3)]), 'a.gz')).toEqual({ '': '<lost-rest>' })
+  expect(await outcomes(Buffer.concat([one, Buffer.alloc(4), two]), 'a.gz')).toEqual({ '': '<damaged>' })
 })
 
 test('reads three levels of archives, and leaves out a fourth', async () => {
