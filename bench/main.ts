@@ -16,6 +16,7 @@ const SECTIONS = [
   'tokens',
   'parts',
   'scans',
+  'screenshots',
   'long-pdfs',
   'search',
   'repositories',
@@ -80,7 +81,7 @@ async function runSection(name) {
   const machine = `Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}`
   const files = corpus ? 'the corpus' : 'generated files'
   console.log(
-    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions', repositories: 'installed packages', scans: 'pictures of pages', sql: 'tables', 'long-pdfs': 'the filings' }[name] ?? files}; ${machine})`,
+    `\n${name} (${{ checking: 'labelled answers', search: 'labelled questions', repositories: 'installed packages', scans: 'pictures of pages', screenshots: 'pages that a browser renders', sql: 'tables', 'long-pdfs': 'the filings' }[name] ?? files}; ${machine})`,
   )
   const scratch = await mkdtemp(join(tmpdir(), 'dsh-squeeze-'))
   try {

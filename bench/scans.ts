@@ -9,7 +9,7 @@ import { assets } from '../test/support/assets.ts'
 import { readCases } from './filings.ts'
 import { note, reportRatio, reportShare } from './report.ts'
 
-const MEASURES = [
+export const MEASURES = [
   { name: 'words', pattern: /[A-Za-z]{4,}/g, target: 0.97 },
   { name: 'figures', pattern: /\d[\d.,]+\d/g, target: 0.97 },
   { name: 'Chinese pairs', pattern: /[\u4e00-\u9fff]{2}/g, target: 0.95 },
@@ -22,6 +22,13 @@ function nativeCpuMs(picture) {
   const [user, system] = stderr?.split(' ').map(Number) ?? []
   return status === 0 ? (user + system) * 1000 : Number.NaN
 }
+
+/** For each word or figure of the pages' `wanted` text, whether what was `read` holds it. */
+export const heldIn = (pages, pattern) =>
+  pages.flatMap(({ wanted, read }) => {
+    const solid = read.normalize('NFKC').replace(/\s/g, '')
+    return (wanted.normalize('NFKC').match(pattern) ?? []).map((each) => solid.includes(each))
+  })
 
 export async function run({ options: { scans } }) {
   if (!scans) return note('not measured', 'give --scans <folder>')
@@ -37,11 +44,10 @@ export async function run({ options: { scans } }) {
     const { user, system } = process.cpuUsage(before)
     cpu[0] += (user + system) / 1000
     cpu[1] += nativeCpuMs(kind === 'PDF' ? asPgm(await drawPage(bytes, 1, assets)) : bytes)
-    const read = textIn(blocks).replaceAll('\n', '')
-    pages.push({ wanted: text.normalize('NFKC'), read: read.normalize('NFKC').replace(/\s/g, '') })
+    pages.push({ wanted: text, read: textIn(blocks) })
   }
   for (const { name, pattern, target } of MEASURES) {
-    const held = pages.flatMap(({ wanted, read }) => (wanted.match(pattern) ?? []).map((each) => read.includes(each)))
+    const held = heldIn(pages, pattern)
     reportShare(name, held.filter(Boolean).length, held.length, target)
   }
   if (Number.isNaN(cpu[1])) note('CPU time', 'not compared, because tesseract with eng and chi_sim is not installed')

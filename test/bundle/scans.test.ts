@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { errorOf, startPlugin } from '../support/fixtures.ts'
 import { addScannedPage, addTextPage, drawPdf, makePdf } from '../support/make-pdf.ts'
@@ -41,10 +42,23 @@ test('reads the scanned pages of a mixed PDF up to the limit, and names the rest
   await expect(host.squeeze({ file: 'b.png' })).rejects.toThrow(errorOf('SOURCE PROBLEM', 'OCR'))
 })
 
+test.each([
+  ['fax.tif', '1,250.40\n[page 2]\nThe ferry leaves on Friday'],
+  ['deflate.tif', '1,250.40'],
+  ['animated.gif', '1,250.40'],
+  ['one-bit.bmp', '1,250.40'],
+])('the bundle decodes %s', async (file, text) => {
+  const host = await startPlugin({
+    files: { [file]: readFileSync(new URL(`../fixtures/pictures/${file}`, import.meta.url)) },
+  })
+  await host.squeeze({ file })
+  expect(host.requests[0].text).toContain(text)
+})
+
 test('a table in another script is not read, however clear its figures are', async () => {
   const rows = ['Выручка', 'Прибыль', 'Издержки', 'Платежи'].map((label) => `${label}\t1,250,480\t3,410,965\t7,628,314`)
   const host = await startPlugin({ files: { 'a.png': await makeScreenshot(rows) } })
-  await expect(host.squeeze({ file: 'a.png' })).rejects.toThrow(errorOf('SOURCE PROBLEM', 'OCR could read no'))
+  await expect(host.squeeze({ file: 'a.png' })).rejects.toThrow(errorOf('SOURCE PROBLEM', 'a script other than'))
 })
 
 test('a figure with a broken digit is passed on, but not vouched for', async () => {

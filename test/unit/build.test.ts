@@ -38,8 +38,8 @@ test('the bundle has the notices of the code inside its libraries', { timeout: 1
   for (const [heading, words] of [
     ['In boolbase ', 'Felix Boehm'],
     ['In nzh ', 'Redistributions in binary form'],
-    ['In jpeg-js ', 'Adobe Systems Incorporated'],
-    ['In jpeg-js ', 'notmasteryet'],
+    ['In omggif ', 'Dean McNamee'],
+    ['In utif2 ', 'Apache License'],
     ['core-js', 'Denis Pushkarev'],
     ['In @hyzyla/pdfium ', 'The PDFium Authors'],
     ['In tesseract.js-core ', 'Copyright (C) 2001 Leptonica'],

@@ -59,6 +59,8 @@ test.each([
   ['Chinese with one character in eight doubted', true, run('资', 70, 95), run('产', 10, 60)],
   ['Chinese with more doubted', false, run('资', 69, 95), run('产', 11, 60)],
   ['a Chinese caption with five doubted', true, run('资', 20, 95), run('产', 5, 60)],
+  ['short Japanese, whose kana pass for anything', false, run('资', 20, 92), run('未', 1, 0), run('T', 4, 57)],
+  ['Chinese with one blot', true, run('资', 20, 92), run('未', 1, 0)],
   ['English with icons that pass for Chinese', true, run('a', 200, 95), run('口', 12, 30)],
 ])('%s: legible is %s', (_name, expected, ...words) => {
   expect(isLegible(seen(...words))).toBe(expected)

@@ -3,30 +3,25 @@ import { controlsIn } from '../binary.ts'
 import type { Format } from '../format.ts'
 import { pageNumbers } from '../page-numbers.ts'
 import { packPages, unreadPage } from '../paged/paged.ts'
+import { pictureTypeOf, tiffPages } from './frames.ts'
+import { MAX_SIDE } from './text-size.ts'
 
-/** PNG and JPEG. */
-const SIGNATURES = ['\x89PNG\r\n\x1a\n', '\xff\xd8\xff']
 const MAX_PIXELS = 50_000_000
-/** Tesseract counts a side in 16 bits. */
-const MAX_SIDE = 32_000
 
 export const picture: Format = {
-  accepts: (input) => SIGNATURES.some((signature) => input.head.startsWith(signature)) && controlsIn(input).length > 0,
+  accepts: (input) => pictureTypeOf(input.bytes) !== undefined && controlsIn(input).length > 0,
   async convert({ bytes }, { pages, ocrMayFollow }) {
     if (!ocrMayFollow) return undefined
-    const { width, height } = await sizeOf(bytes)
-    if (width * height > MAX_PIXELS || Math.max(width, height) > MAX_SIDE)
+    const sizes = await pageSizes(bytes).catch(() => [])
+    if (!sizes[0]?.width) throw new DocumentFailure({ code: 'damaged', format: 'picture' })
+    for (const { width, height } of sizes) {
+      if (width * height <= MAX_PIXELS && Math.max(width, height) <= MAX_SIDE) continue
       throw new DocumentFailure({ code: 'picture-too-large', width, height, maxPixels: MAX_PIXELS, maxSide: MAX_SIDE })
-    const scanned = [...pageNumbers(pages, 1)].map((number) => unreadPage(number, 'picture'))
-    return { paged: { kind: 'picture', bytes, count: 1, packs: [packPages(scanned)], unread: [] } }
+    }
+    const scanned = [...pageNumbers(pages, sizes.length)].map((number) => unreadPage(number, 'picture'))
+    return { paged: { kind: 'picture', bytes, count: sizes.length, packs: [packPages(scanned)], unread: [] } }
   },
 }
 
-async function sizeOf(bytes: Uint8Array): Promise<{ width: number; height: number }> {
-  const { imageSize } = await import('image-size')
-  try {
-    return imageSize(bytes)
-  } catch {
-    throw new DocumentFailure({ code: 'damaged', format: 'picture' })
-  }
-}
+const pageSizes = async (bytes: Uint8Array): Promise<{ width: number; height: number }[]> =>
+  pictureTypeOf(bytes) === 'TIFF' ? tiffPages(bytes) : [(await import('image-size')).imageSize(bytes)]

@@ -1,12 +1,15 @@
+import { ours } from '../../documents/blocks.ts'
 import type { Assets } from '../format.ts'
 import { type PagedKind, type PageText, unreadPage } from '../paged/paged.ts'
 import { layOut } from '../pdf/layout.ts'
-import { decodePicture, type Grey } from './grey.ts'
-import { isLegible } from './legibility.ts'
+import { darkOnLight } from './dark-on-light.ts'
+import { type Decoded, decodePicture } from './decode-picture.ts'
+import { isLegible, isOtherScript } from './legibility.ts'
 import { phrasesOf } from './phrases.ts'
 import { withoutShading } from './shading.ts'
 import { withoutRules } from './table-rules.ts'
 import { startTesseract } from './tesseract.ts'
+import { atReadingSize } from './text-size.ts'
 
 export interface ScannedPage {
   kind: PagedKind
@@ -16,8 +19,10 @@ export interface ScannedPage {
 
 export type Recogniser = (page: ScannedPage) => Promise<PageText>
 
-const pictureOf = async ({ kind, bytes, number }: ScannedPage, assets: Assets): Promise<Grey> =>
-  kind === 'PDF' ? (await import('./draw-page.ts')).drawPage(bytes, number, assets) : decodePicture(bytes)
+const pictureOf = async ({ kind, bytes, number }: ScannedPage, assets: Assets): Promise<Decoded> =>
+  kind === 'PDF'
+    ? (await import('./draw-page.ts')).drawPage(bytes, number, assets)
+    : decodePicture(bytes, number, assets)
 
 export async function startRecogniser(assets: Assets): Promise<Recogniser> {
   const linesIn = await startTesseract(assets)
@@ -25,8 +30,10 @@ export async function startRecogniser(assets: Assets): Promise<Recogniser> {
     const { number } = page
     const picture = await pictureOf(page, assets).catch(() => undefined)
     if (!picture) return unreadPage(number, 'damaged')
-    const seen = linesIn(withoutRules(withoutShading(picture)))
-    if (!isLegible(seen)) return unreadPage(number, 'illegible')
-    return { number, blocks: layOut(phrasesOf(seen)), notes: [], isRecognised: true }
+    const cleaned = withoutRules(withoutShading(darkOnLight(atReadingSize(picture))))
+    const seen = linesIn(cleaned)
+    if (!isLegible(seen)) return unreadPage(number, isOtherScript(seen, cleaned) ? 'other-script' : 'illegible')
+    const notes = picture.isAnimated ? [[ours('(This is an animation, of which only the first frame was read.)')]] : []
+    return { number, blocks: layOut(phrasesOf(seen)), notes, isRecognised: true }
   }
 }

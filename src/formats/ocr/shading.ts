@@ -2,8 +2,8 @@ import type { Grey } from './grey.ts'
 
 /** In pixels. A stroke of a letter is thinner than twice this. */
 const REACH = 4
-/** Anything darker is ink, or the ground of light text, which Tesseract inverts itself. */
-const DARKEST_SHADING = 150
+/** Anything darker is ink, such as the thick stroke of a heading. */
+export const DARKEST_SHADING = 150
 
 /** Whitens shaded cells and grey paper, which Tesseract would take for ink along with the text on them. */
 export function withoutShading({ width, height, data }: Grey): Grey {

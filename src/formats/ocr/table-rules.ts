@@ -1,13 +1,22 @@
 import type { Grey } from './grey.ts'
+import { heightOf, type Shape, shapesOf, widthOf } from './shapes.ts'
 
 const DARK = 190
-/** In pixels, at about 200 dpi. No stroke of a letter is both this long and this thin. */
+/** In pixels, at reading size. No stroke of the body text is both this long and this thin. */
 const MIN_LENGTH = 60
 const MAX_THICKNESS = 7
+/** A heading's strokes can be, but they make up a shape that is smaller than a table and stouter than a lone rule. */
+const LARGE_LETTER = { side: 160, aspect: 14 }
+
+function isLetter(shape: Shape): boolean {
+  const [long, short] = [Math.max(widthOf(shape), heightOf(shape)), Math.min(widthOf(shape), heightOf(shape))]
+  return long <= LARGE_LETTER.side && long <= LARGE_LETTER.aspect * short
+}
 
 /** Tesseract reads a table's rules as brackets and ones, and loses the points and commas of figures beside them. */
 export function withoutRules({ width, height, data }: Grey): Grey {
   const cleaned = data.slice()
+  const { shapes, labels } = shapesOf({ width, height, data: data.map((light) => Number(light < DARK)) })
   // Rows go first, so that what they leave where two rules cross is thin by the time the columns come.
   let inked = data
   const isInked = (at: number): boolean => (inked[at] ?? 255) < DARK
@@ -25,7 +34,7 @@ export function withoutRules({ width, height, data }: Grey): Grey {
     for (let step = 0, length = 0; step <= count; step++) {
       if (step < count && isDark(start + step * along)) length++
       else {
-        if (length >= MIN_LENGTH)
+        if (length >= MIN_LENGTH && !isLetter(shapes[labels[start + (step - 1) * along] as number] as Shape))
           for (let back = 1; back <= length; back++) eraseIfThin(start + (step - back) * along, across)
         length = 0
       }

@@ -3,7 +3,7 @@ import { gunzipSync } from 'node:zlib'
 import createCore from 'tesseract.js-core/tesseract-core-relaxedsimd-lstm.js'
 import type { Assets } from '../format.ts'
 import { asPgm, type Grey } from './grey.ts'
-import { confidenceOf, type SeenLine } from './legibility.ts'
+import { charactersIn, confidenceOf, type SeenLine } from './legibility.ts'
 
 const LSTM_ONLY = 1
 /** Finds words wherever they are. The automatic layout takes a ruled table's cells for pictures, and drops them. */
@@ -12,6 +12,8 @@ const SPARSE_TEXT = '11'
 const ORIENTATIONS = [1, 8, 6, 3]
 /** A page that is read this surely is the right way up. */
 const UPRIGHT_CONFIDENCE = 75
+/** Of the characters seen another way up. A reading with fewer has lost the text, however sure it is of a scrap. */
+const MIN_SEEN_SHARE = 1 / 4
 
 /** The lines of a picture in reading position, whichever way up it is. */
 type LineReader = (picture: Grey) => SeenLine[]
@@ -28,12 +30,13 @@ export async function startTesseract({ ocr }: Assets): Promise<LineReader> {
 
   return (picture) => {
     core.FS.writeFile('/input', asPgm(picture))
-    let best = { lines: [] as SeenLine[], confidence: 0 }
+    let best = { lines: [] as SeenLine[], confidence: -1 }
     for (const orientation of ORIENTATIONS) {
       api.SetImageFile(orientation, 0)
       api.Recognize(null)
       const { blocks } = JSON.parse(api.GetJSONText()) as { blocks: { paragraphs: { lines: SeenLine[] }[] }[] }
       const lines = blocks.flatMap(({ paragraphs }) => paragraphs.flatMap((paragraph) => paragraph.lines))
+      if (charactersIn(lines) < MIN_SEEN_SHARE * charactersIn(best.lines)) continue
       const confidence = confidenceOf(lines)
       if (confidence > best.confidence) best = { lines, confidence }
       if (confidence >= UPRIGHT_CONFIDENCE) break
