@@ -62,7 +62,7 @@ test('a table in another script is not read, however clear its figures are', asy
 })
 
 test('a figure with a broken digit is passed on, but not vouched for', async () => {
-  const files = { 'a.png': await makeScreenshot(RECEIPT.with(-1, 'South\t3,4¦0\t96')) }
+  const files = { 'a.png': await makeScreenshot(RECEIPT.with(-1, 'South\t3,41Ø\t96')) }
   const host = await startPlugin({ files, reply: () => 'North is 1,250 and South is 3,410.' })
   const { status } = await host.squeeze({ file: 'a.png' })
   expect(host.requests[0].text).toContain('\nSouth\t3,410\t96')
