@@ -10,6 +10,7 @@ import { loadCases } from './corpus.ts'
 
 const SECTIONS = [
   'conversion-scores',
+  'hard-files',
   'conversion-speed',
   'host-load',
   'folders',
@@ -38,6 +39,7 @@ const { values: options, positionals } = parseArgs({
     answers: { type: 'string' },
     scans: { type: 'string' },
     tables: { type: 'string' },
+    cases: { type: 'string' },
     verbose: { type: 'boolean' },
   },
   allowPositionals: true,
@@ -49,7 +51,7 @@ if (!options.model && !sections.every((name) => [...SECTIONS, ...ON_REQUEST].inc
 }
 
 const asTyped = (path) => resolve(process.env.INIT_CWD ?? '.', path)
-for (const name of ['filings', 'answers', 'scans', 'tables'].filter((each) => options[each])) {
+for (const name of ['filings', 'answers', 'scans', 'tables', 'cases'].filter((each) => options[each])) {
   options[name] = asTyped(options[name])
   if (!existsSync(join(options[name], 'cases.json'))) {
     console.error(`--${name} takes a folder that holds a cases.json, and ${options[name]} has none.`)
@@ -59,7 +61,7 @@ for (const name of ['filings', 'answers', 'scans', 'tables'].filter((each) => op
 
 if (sections.length > 1) {
   const flags = Object.entries(options).filter(([name]) =>
-    ['filings', 'answers', 'scans', 'tables', 'verbose'].includes(name),
+    ['filings', 'answers', 'scans', 'tables', 'cases', 'verbose'].includes(name),
   )
   const passedOn = [
     ...flags.map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`)),

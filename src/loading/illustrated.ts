@@ -32,7 +32,8 @@ export async function readPicture(
   const { paged } = await convert(input, { links: false, assets, ocrMayFollow: true })
   if (paged?.kind !== 'picture') return packPages([unreadPage(1, 'damaged')])
   const pack = await recognise({ kind: 'picture', bytes: paged.bytes, number: 1 })
-  const isTextless = unpackPages([pack])[0]?.gap === 'illegible' && looksLikePhoto(paged.bytes)
+  const [page] = unpackPages([pack])
+  const isTextless = page?.gap === 'illegible' && !page.hasWords && looksLikePhoto(paged.bytes)
   return isTextless ? packPages([{ number: 1, blocks: [], notes: [] }]) : pack
 }
 

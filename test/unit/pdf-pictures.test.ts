@@ -75,6 +75,7 @@ test('a large picture is read where it stands', async () => {
     /below\.\n\[picture, read by OCR:\]\n.*The fare is 1,250 crowns\..*\[end of picture\]\nThey are/s,
   )
   expect({ pictures, recognised }).toEqual({ pictures: { read: 1, unread: 0 }, recognised: [1] })
+  expect(text.split('Fares are shown')).toHaveLength(2)
 }, 60_000)
 
 test('scanned pages of a later source go first, and the picture left over is marked and counted', async () => {

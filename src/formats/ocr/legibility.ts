@@ -102,3 +102,10 @@ function hasForeignHan(words: Word[]): boolean {
   const doubted = confidencesOf(words.filter(isDoubted), HAN).length
   return doubted > Math.max(MAX_DOUBTED_HAN.count, MAX_DOUBTED_HAN.share * length) || hasKana(words)
 }
+
+/** A photo's textures give single sure characters, but hardly this many words of this length. */
+const MIN_SURE_WORDS = { count: 3, length: 3 }
+
+export const hasWords = (lines: SeenLine[]): boolean =>
+  wordsOf(lines).filter((word) => !isDoubted(word) && word.text.length >= MIN_SURE_WORDS.length).length >=
+  MIN_SURE_WORDS.count

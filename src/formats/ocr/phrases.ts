@@ -15,6 +15,18 @@ const MIN_SLOPED_LINE = 8
 
 const median = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1]
 
+/** Tesseract may give a row's cells in any order, and the layout would take one for the rest of the cell above. */
+function leftFirst(lines: SeenLine[]): SeenLine[] {
+  const rows: SeenLine[][] = []
+  for (const line of lines) {
+    const row = rows.at(-1)
+    const drop = Math.abs(line.baseline.y0 - (row?.at(-1)?.baseline.y0 ?? Infinity))
+    if (row && drop < line.rowAttributes.rowHeight / 2) row.push(line)
+    else rows.push([line])
+  }
+  return rows.flatMap((row) => row.sort((a, b) => a.baseline.x0 - b.baseline.x0))
+}
+
 /** What OCR saw, straightened and scaled to stand in for a text layer. */
 export function phrasesOf(lines: SeenLine[]): Piece[] {
   const body = median(lines.flatMap(({ words, rowAttributes }) => words.map(() => rowAttributes.rowHeight))) || 1
@@ -22,7 +34,7 @@ export function phrasesOf(lines: SeenLine[]): Piece[] {
   const slope = median(long.map(({ x0, y0, x1, y1 }) => (y1 - y0) / (x1 - x0))) ?? 0
   const scale = BODY_SIZE / body
   const pieces: Piece[] = []
-  for (const { baseline, rowAttributes, words } of lines) {
+  for (const { baseline, rowAttributes, words } of leftFirst(lines)) {
     const [x, y] = [(baseline.x0 + baseline.x1) / 2, (baseline.y0 + baseline.y1) / 2]
     const ratio = rowAttributes.rowHeight / body || 1
     const size = BODY_SIZE * (Math.max(ratio, 1 / ratio) > SIZE_TOLERANCE ? ratio : 1)

@@ -1,10 +1,10 @@
 import { ours } from '../../documents/blocks.ts'
 import type { Assets } from '../format.ts'
-import { type PagedKind, type PageText, unreadPage } from '../paged/paged.ts'
+import { type PagedKind, type PageText, type PictureArea, unreadPage } from '../paged/paged.ts'
 import { layOut } from '../pdf/layout.ts'
 import { darkOnLight } from './dark-on-light.ts'
 import { type Decoded, decodePicture } from './decode-picture.ts'
-import { isLegible, isOtherScript } from './legibility.ts'
+import { hasWords, isLegible, isOtherScript } from './legibility.ts'
 import { phrasesOf } from './phrases.ts'
 import { withoutShading } from './shading.ts'
 import { withoutRules } from './table-rules.ts'
@@ -15,13 +15,15 @@ export interface ScannedPage {
   kind: PagedKind
   bytes: Uint8Array
   number: number
+  /** Set where only this picture on a PDF's page is to be read. */
+  area?: PictureArea
 }
 
 export type Recogniser = (page: ScannedPage) => Promise<PageText>
 
-const pictureOf = async ({ kind, bytes, number }: ScannedPage, assets: Assets): Promise<Decoded> =>
+const pictureOf = async ({ kind, bytes, number, area }: ScannedPage, assets: Assets): Promise<Decoded> =>
   kind === 'PDF'
-    ? (await import('./draw-page.ts')).drawPage(bytes, number, assets)
+    ? (await import('./draw-page.ts')).drawPage(bytes, number, assets, area)
     : decodePicture(bytes, number, assets)
 
 export async function startRecogniser(assets: Assets): Promise<Recogniser> {
@@ -32,7 +34,11 @@ export async function startRecogniser(assets: Assets): Promise<Recogniser> {
     if (!picture) return unreadPage(number, 'damaged')
     const cleaned = withoutRules(withoutShading(darkOnLight(atReadingSize(picture))))
     const seen = linesIn(cleaned)
-    if (!isLegible(seen)) return unreadPage(number, isOtherScript(seen, cleaned) ? 'other-script' : 'illegible')
+    if (!isLegible(seen))
+      return {
+        ...unreadPage(number, isOtherScript(seen, cleaned) ? 'other-script' : 'illegible'),
+        hasWords: hasWords(seen),
+      }
     const notes = picture.isAnimated ? [[ours('(This is an animation, of which only the first frame was read.)')]] : []
     return { number, blocks: layOut(phrasesOf(seen)), notes, isRecognised: true }
   }
