@@ -70,11 +70,21 @@ test.each([
   expect((await read(content)).slice(1)).toEqual(['Backup\t✗\t✓', 'Phone\t\t✓'])
 })
 
+test('tells a chosen radio button from the others', async () => {
+  const disc = (from, to) => {
+    const [middle, bulge] = [(from + to) / 2, (to - from) / 6]
+    const [high, low] = [to + bulge, from - bulge]
+    return `${from} ${middle} m ${from} ${high} ${to} ${high} ${to} ${middle} c ${to} ${low} ${from} ${low} ${from} ${middle} c`
+  }
+  const choice = (label, y, dot) => at(72, y - 1, `${disc(0, 10)} S ${dot}`) + put(label, 87, y)
+  expect(await read(choice('Yes', 500, '') + choice('No', 480, `${disc(2, 8)} f`))).toEqual(['[ ] Yes', '◉ No'])
+})
+
 test('tells marked boxes from empty ones', async () => {
   const choice = (label, y, mark) => at(72, y - 1, `0 0 10 10 re S ${mark}`) + put(label, 87, y)
   const content = choice('Fire', 500, TICK) + choice('Flood', 480, '') + choice('Theft', 460, at(1, 1, CROSS))
   expect(await read(content + choice('Hail', 440, `1 G ${TICK}`))).toEqual([
-    '[✓] Fire',
+    '☑ Fire',
     '[ ] Flood',
     '[x] Theft',
     '[ ] Hail',

@@ -26,7 +26,10 @@ const ON_LINE = 0.6
 const IN_ROW = 1.3
 /** A chart's crosses lie level with a label only by chance. */
 const MIN_SHARE_IN_ROWS = 0.8
-const IN_BOX: Record<string, string> = { '✓': '[✓]', '✗': '[x]' }
+const IN_BOX: Record<string, string> = { '✓': '☑', '✗': '[x]' }
+const DOT = '◉'
+/** Of the ring around it. */
+const DOT_SIZE = { least: 0.4, most: 0.75 }
 
 const middleOf = ([left, bottom, right, top]: Box): Point => [(left + right) / 2, (bottom + top) / 2]
 const sizeOf = ([left, bottom, right, top]: Box): number => Math.max(right - left, top - bottom)
@@ -123,8 +126,24 @@ function marksIn(figures: Figure[], backdrop: Backdrop): Mark[] {
       single && figure.isFilled && [small[at - 1], next].some((other) => isLetterBeside(single.box, other))
     if (mark && !isRepeat && !isLetter && !backdrop.hidesFigure(figure)) marks.push(mark)
   }
+  const boxes = rest.filter(isBox).slice(0, MAX_MARKS * 2)
+  const dots = new Set(
+    boxes.filter(
+      (dot) => dot.isFilled && boxes.some((ring) => isAround(ring.box, dot.box)) && !backdrop.hidesFigure(dot),
+    ),
+  )
+  for (const { box } of dots) marks.push({ text: DOT, box })
   if (marks.length === 0 || marks.length > MAX_MARKS) return []
-  return withBoxes(marks, rest.filter(isBox).slice(0, MAX_MARKS * 2))
+  return withBoxes(
+    marks,
+    boxes.filter((box) => !dots.has(box)),
+  )
+}
+
+/** As the ring of a chosen radio button is around its dot. */
+function isAround(ring: Box, dot: Box): boolean {
+  const [[x, y], [dotX, dotY], share] = [middleOf(ring), middleOf(dot), sizeOf(dot) / sizeOf(ring)]
+  return share >= DOT_SIZE.least && share <= DOT_SIZE.most && Math.hypot(x - dotX, y - dotY) < sizeOf(dot) / 6
 }
 
 /** Where some boxes are marked, the empty ones like them are answers too. */
@@ -140,9 +159,9 @@ function withBoxes(marks: Mark[], boxes: Figure[]): Mark[] {
     const isSquare = around.outline
       .flat()
       .some(([x, y]) => Math.hypot(x - around.box[0], y - around.box[1]) < sizeOf(around.box) * 0.15)
-    if (!isSquare) return mark
+    if (!isSquare && mark.text !== DOT) return mark
     sizes.add(Math.round(sizeOf(around.box)))
-    return { text: IN_BOX[mark.text] as string, box: around.box }
+    return { text: IN_BOX[mark.text] ?? mark.text, box: around.box }
   })
   for (const { box } of boxes) {
     const isEmpty = sizes.has(Math.round(sizeOf(box))) && !found.some((mark) => holds(mark.box, middleOf(box)))
