@@ -5,6 +5,7 @@ import type { Contents } from '../../documents/render.ts'
 import { markContinued } from './continued-tables.ts'
 import type { PagedKind, PageText } from './paged.ts'
 import { withPictures } from './pictures.ts'
+import { demoteRunningHeads } from './running-heads.ts'
 
 const GAP_NOTES: Record<Gap['why'], string> = {
   picture: '(This page is a picture with no text layer.)',
@@ -15,6 +16,7 @@ const GAP_NOTES: Record<Gap['why'], string> = {
 }
 
 export function assemble(kind: PagedKind, count: number, read: PageText[]): Contents {
+  demoteRunningHeads(read)
   for (const [index, page] of read.entries()) {
     const before = read[index - 1]
     if (before?.number === page.number - 1) markContinued(before.blocks, page.blocks)

@@ -3,13 +3,16 @@ import { legible } from './characters.ts'
 import {
   type Dictionary,
   dictionaryOf,
+  type Face,
   type Glyph,
   type Helpers,
   type Look,
   nameOf,
+  type Role,
   readAs,
   type Watcher,
 } from './engine.ts'
+import { faceOf } from './faces.ts'
 import type { LinkAreas } from './link-areas.ts'
 import { type Image, type Paint, type PaintedState, Painter, paintOf } from './painter.ts'
 
@@ -51,7 +54,7 @@ export interface Imagery {
   invisibleGlyphs: number
 }
 
-interface Marked {
+interface Marked extends Role {
   start: number
   isHidden: boolean
   isWatermark: boolean
@@ -60,6 +63,7 @@ interface Marked {
   drawn?: string
 }
 
+const HEADING_TAG = /^(?:H|Heading ?)([1-6])$/
 const UNMARKED: Marked = { start: 0, isHidden: false, isWatermark: false }
 
 /** These leave the pen as it is. A browser that prints to PDF uses two of them for every glyph. */
@@ -155,6 +159,10 @@ export class Drawing implements Watcher {
     this.painter.form(form, state, this.isOff(form.get('OC'), resources))
   }
 
+  face(state: PaintedState): Face {
+    return faceOf(state.font, paintOf(state), this.marked.at(-1) ?? UNMARKED)
+  }
+
   glyph(drawn: Glyph, state: PaintedState): Glyph {
     const index = this.count++
     if (paintOf(state).isInvisible) this.imagery.invisibleGlyphs++
@@ -213,6 +221,8 @@ export class Drawing implements Watcher {
       start: this.count,
       isHidden: outer.isHidden || (nameOf(tag) === 'OC' && this.isOff(properties, resources)),
       isWatermark: outer.isWatermark || nameOf(properties?.get('Subtype')) === 'Watermark',
+      headingLevel: Number(HEADING_TAG.exec(nameOf(tag) ?? '')?.[1]) || outer.headingLevel,
+      isFurniture: outer.isFurniture || nameOf(properties?.get('Type')) === 'Pagination',
       ...(typeof actual === 'string' && { actual: this.helpers.decode(actual) }),
     })
   }

@@ -47,6 +47,22 @@ export interface Helpers {
 
 export type Look = Pick<Run, 'isStruck' | 'href'>
 
+/** What a tagged page says that its text is. */
+export interface Role {
+  headingLevel?: number
+  /** A running head or foot. */
+  isFurniture?: boolean
+}
+
+/** How letters are set, apart from their size. */
+export interface Face extends Role {
+  font: string
+  /** From 0 for black to 8 for white. */
+  shade: number
+  isBold: boolean
+  isItalic: boolean
+}
+
 export interface Watcher {
   /** Of the last glyph. Where it becomes another object, pdf.js starts a new item, which carries it. */
   look: Look | undefined
@@ -57,6 +73,7 @@ export interface Watcher {
   operator(operator: number, args: unknown[], state: TextState, resources: Dictionary): void
   form(form: Dictionary, state: TextState, resources: Dictionary): void
   glyph(glyph: Glyph, state: TextState): Glyph
+  face(state: TextState): Face
 }
 
 type Start = (helpers: Helpers) => Watcher

@@ -1,6 +1,7 @@
 import { type Block, type Content, plainText, type TableBlock } from '../../documents/blocks.ts'
 import { type Column, cellsOf, columnsOf, fitsColumns, widened } from './cells.ts'
 import { splitColumns } from './columns.ts'
+import { bodyOf, findHeadings } from './headings.ts'
 import { joinContent, mapText } from './join-content.ts'
 import { groupRows, isRightToLeft, joinCells, joinDrawnTogether, type Piece, type Row } from './rows.ts'
 import { joinSigns } from './signs.ts'
@@ -17,12 +18,6 @@ export interface PageTable extends TableBlock {
 /** A line or a table. It is plain data, so it can pass between processes. */
 export type PageBlock = Extract<Block, { kind: 'text' | 'heading' }> | PageTable
 
-/** A heading is this many times as large as the page's body text, and as small print. */
-const HEADING_SIZE = 1.17
-const SMALL_PRINT_POINTS = 9
-const MAX_HEADING_CHARS = 120
-/** So few lines between two rows of cells are labels, however large. */
-const MAX_LARGE_LABELS = 2
 const DOT_LEADER = /\.(?: {0,2}\.){4,}/g
 /** Some fonts give this ligature's letters the wrong way round. After the article's own alef, the result is no Arabic at all. */
 const REVERSED_LAM_ALEF = /ا([اأإآ])ل/g
@@ -38,50 +33,21 @@ export const textIn = (blocks: PageBlock[]): string =>
 
 /** Lines and tables in reading order. A table under no header may go on in the `carried` columns of the page before. */
 export function layOut(pieces: Piece[], carried: Column[] = []): PageBlock[] {
-  const bodySize = commonSize(pieces)
+  const body = bodyOf(pieces)
   return splitColumns(joinDrawnTogether(pieces)).flatMap((area) => {
     const rows = groupRows(joinWrappedCells(groupRows(area).flatMap(joinCells))).map(joinSigns)
-    return blocksOf(rows, headingsIn(rows, bodySize), carried)
+    const found = findHeadings(rows, body)
+    return blocksOf(found.rows, found.levels, carried)
   })
 }
 
-function commonSize(pieces: Piece[]): number {
-  const charsBySize = new Map<number, number>()
-  for (const { size, text } of pieces)
-    charsBySize.set(Math.round(size), (charsBySize.get(Math.round(size)) ?? 0) + text.length)
-  return [...charsBySize].sort((a, b) => b[1] - a[1])[0]?.[0] ?? 0
-}
-
-/** Of several large lines in a row, the first is the heading. */
-function headingsIn(rows: Row[], bodySize: number): Set<Row> {
-  const isLarge = (row: Row = []): boolean => {
-    const { size = 0, text = '' } = row.at(-1) ?? {}
-    const isNumbered = row.length === 2 && /^[\p{Nd}\p{Lu}][\p{Nd}.]*$/u.test(row[0]?.text ?? '')
-    return (
-      (row.length === 1 || isNumbered) &&
-      size > Math.max(bodySize, SMALL_PRINT_POINTS) * HEADING_SIZE &&
-      text.length < MAX_HEADING_CHARS &&
-      /\p{L}{2}/u.test(text)
-    )
-  }
-  const headings = new Set<Row>()
-  let lastWithCells = -Infinity
-  for (const [index, row] of rows.entries()) {
-    const isAmongCells = rows.slice(index, Math.max(0, lastWithCells + MAX_LARGE_LABELS + 2)).some(hasCells)
-    if (!isAmongCells && isLarge(row) && !isLarge(rows[index - 1])) headings.add(row)
-    else if (hasCells(row)) lastWithCells = index
-  }
-  return headings
-}
-
-const hasCells = (row: Row): boolean => row.length > 1
-
-function blocksOf(rows: Row[], headings: Set<Row>, carried: Column[]): PageBlock[] {
+function blocksOf(rows: Row[], levels: Map<Row, number>, carried: Column[]): PageBlock[] {
+  const headings = new Set(levels.keys())
   const blocks: PageBlock[] = []
   let columnsAbove = carried
   let next = 0
   const addLinesUpTo = (end: number): void => {
-    for (const row of rows.slice(next, end)) blocks.push(lineOf(row, headings.has(row)))
+    for (const row of rows.slice(next, end)) blocks.push(lineOf(row, levels.get(row)))
   }
   for (const found of tablesIn(rows, headings)) {
     const own = rows.slice(found.first, found.last + 1)
@@ -100,11 +66,11 @@ function blocksOf(rows: Row[], headings: Set<Row>, carried: Column[]): PageBlock
 const tidy = (content: Content): Content =>
   mapText(content, (text) => text.replace(DOT_LEADER, '...').replace(REVERSED_LAM_ALEF, 'ال$1'))
 
-function lineOf(row: Row, isHeading: boolean): PageBlock {
+function lineOf(row: Row, level?: number): PageBlock {
   const content = (row.length > 1 && isRightToLeft(row) ? row.toReversed() : row)
     .map((piece) => tidy(piece.content))
-    .reduce((line, part) => joinContent(line, isHeading ? ' ' : '\t', part))
-  return isHeading ? { kind: 'heading', level: 2, content, isTight: true } : { kind: 'text', content, isTight: true }
+    .reduce((line, part) => joinContent(line, level ? ' ' : '\t', part))
+  return level ? { kind: 'heading', level, content, isTight: true } : { kind: 'text', content, isTight: true }
 }
 
 function tableOf(rows: Row[], { headerRows, titleLines }: FoundTable, carried: Column[]): PageTable {

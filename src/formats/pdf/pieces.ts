@@ -1,6 +1,6 @@
 import { sum } from '../../common/text.ts'
 import { type Content, note, ours, plainText } from '../../documents/blocks.ts'
-import type { Box, Look, Matrix } from './engine.ts'
+import type { Box, Face, Look, Matrix } from './engine.ts'
 import { boxOf } from './painter.ts'
 import type { Piece } from './rows.ts'
 
@@ -11,6 +11,7 @@ export interface Drawn {
   width: number
   height: number
   look?: Look
+  face?: Face
   /** Set where it is more than `str` in one look. */
   content?: Content
 }
@@ -51,7 +52,7 @@ export function areasOf({ rect, quadPoints }: Annotation): Box[] {
 export function piecesOf(items: Drawn[], annotations: Annotation[]): Piece[][] {
   const drawn = [...items, ...annotations.flatMap(drawnFor)]
   const byAngle = new Map<number, Piece[]>()
-  for (const [order, { str, dir, transform, width, height, look, content }] of drawn.entries()) {
+  for (const [order, { str, dir, transform, width, height, look, face, content }] of drawn.entries()) {
     const text = str.trim()
     if (text === '') continue
     const [a, b, c, d, x, y] = transform
@@ -67,6 +68,7 @@ export function piecesOf(items: Drawn[], annotations: Annotation[]): Piece[][] {
       baseline: x * sin - y * cos,
       size: Math.hypot(c, d) || 1,
       order,
+      face,
       isAsDrawn: content === undefined,
     }
     if (!byAngle.get(step)?.push(piece)) byAngle.set(step, [piece])

@@ -1,6 +1,7 @@
 import type { PDFDocumentProxy } from 'pdfjs-dist'
 import { note, ours } from '../../documents/blocks.ts'
 import type { PageText } from '../paged/paged.ts'
+import { type HeadingMarker, headingMarkerFor } from './bookmarks.ts'
 import type { Column } from './cells.ts'
 import { isTable, layOut, textIn } from './layout.ts'
 import { LinkAreas } from './link-areas.ts'
@@ -27,11 +28,12 @@ export async function readPages(
 ): Promise<PageText[]> {
   const pages: PageText[] = []
   const readText = await textReaderFor(pdf)
+  const markHeadings = await headingMarkerFor(pdf)
   const formNotes = (await isUnreadForm(pdf)) ? [[ours(NOTES.form)]] : []
   let carried: Column[] = []
   for (const number of numbers) {
     lostContent()
-    const page = await readPage(pdf, number, { links, readText, carried }).catch(() => undefined)
+    const page = await readPage(pdf, number, { links, readText, markHeadings, carried }).catch(() => undefined)
     const { blocks = [], notes = [], textlessLinks, pictures } = page ?? {}
     carried = blocks.findLast(isTable)?.columns ?? []
     const mayBeCut = isCutShort && (blocks.length === 0 || number === pdf.numPages)
@@ -54,7 +56,12 @@ export async function readPages(
 async function readPage(
   pdf: PDFDocumentProxy,
   number: number,
-  { links, readText, carried }: { links: boolean; readText: TextReader; carried: Column[] },
+  {
+    links,
+    readText,
+    markHeadings,
+    carried,
+  }: { links: boolean; readText: TextReader; markHeadings: HeadingMarker; carried: Column[] },
 ): Promise<Partial<PageText> & { scanned: boolean }> {
   const page = await pdf.getPage(number)
   try {
@@ -65,7 +72,8 @@ async function readPage(
     // A link that lies on no text needs a word of ours to show its address.
     const shown = annotations.filter((each) => each.subtype !== 'Link' || (links && linkAreas.textless.has(each)))
     const textlessLinks = links ? [] : [...linkAreas.textless].flatMap(({ url }) => url ?? [])
-    const blocks = piecesOf(items, shown).flatMap((pieces) => layOut(pieces, carried))
+    const laidOut = piecesOf(items, shown).flatMap((pieces) => layOut(pieces, carried))
+    const blocks = await markHeadings(laidOut, number)
 
     const text = textIn(blocks)
     if ((text.match(UNMAPPED)?.length ?? 0) > text.length / 2) return { scanned: true }

@@ -1,4 +1,5 @@
 import type { Content, Run } from '../../documents/blocks.ts'
+import type { Face } from './engine.ts'
 import { joinContent, raised, runsIn } from './join-content.ts'
 import { inReadingOrder, RIGHT_TO_LEFT } from './reading-order.ts'
 
@@ -15,6 +16,10 @@ export interface Piece {
   order: number
   /** Whether its characters stand as they are drawn, from left to right, whichever way they read. */
   isAsDrawn?: boolean
+  /** Of its longest part. OCR knows none. */
+  face?: Face
+  /** Whether only some of its words are bold, or only some italic. */
+  isMixed?: boolean
 }
 
 /** Pieces that share a line, from left to right. */
@@ -101,7 +106,10 @@ function joinPieces(pieces: Piece[]): Piece {
     if (piece.right - piece.left > longest.right - longest.left) longest = piece
     previous = piece
   }
-  return { ...joined, baseline: longest.baseline, size: longest.size }
+  const { baseline, size, face } = longest
+  const differs = (piece: Piece): boolean =>
+    (piece.face?.isBold !== face?.isBold || piece.face?.isItalic !== face?.isItalic) && /\p{L}{2}/u.test(piece.text)
+  return { ...joined, baseline, size, face, isMixed: pieces.some((piece) => piece.isMixed || differs(piece)) }
 }
 
 const gapBetween = (a: Piece, b: Piece): number => Math.max(b.left - a.right, a.left - b.right)
