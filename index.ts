@@ -27,7 +27,6 @@ import { RunningCalls } from './src/tools/running-calls.ts'
 import { squeezeTool } from './src/tools/squeeze.ts'
 import { squeezeReadTool } from './src/tools/squeeze-read.ts'
 import { READ_HINT } from './src/tools/wording/read-hint.ts'
-import { trimOutput } from './src/trimming/trimmer.ts'
 import { WorkerPool } from './src/workers/pool.ts'
 import type { Jobs } from './worker.ts'
 
@@ -79,7 +78,10 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   whileOn(ctx, settings, 'exactReads', () => ctx.tools.register(squeezeReadTool(kit)))
   whileOn(ctx, settings, 'trimToolOutput', () =>
     rewriteToolOutput(ctx, (output) =>
-      inScope([output.signal, lifetime], (signal) => trimOutput(kit, { ...output, signal })),
+      inScope([output.signal, lifetime], async (signal) => {
+        const { trimOutput } = await import('./src/tools/call-steps.ts')
+        return trimOutput(kit, { ...output, signal })
+      }),
     ),
   )
   addCommand(ctx, squeezeCommand(kit))

@@ -3,7 +3,6 @@ import { inScope } from '../common/scope.ts'
 import type { CardData } from './report.ts'
 import { forSaving } from './saved-data.ts'
 import type { Execution } from './tool.ts'
-import { toolError } from './wording/errors.ts'
 
 /** Providers make the ids of calls, so two chats can have the same one. */
 interface CallName {
@@ -28,7 +27,8 @@ export class RunningCalls {
   ): Promise<Value> {
     const name = { callId: execution.callId, sessionId: execution.agent?.session.header.id }
     return inScope([execution.signal, this.#lifetime], (signal) => work(signal, this.follow(name, signal))).catch(
-      (thrown) => {
+      async (thrown) => {
+        const { toolError } = await import('./wording/errors.ts')
         const error = toolError(thrown)
         this.#failures.set(execution, { cause: forSaving(error.problem) })
         throw error

@@ -1,19 +1,12 @@
 import type { OnProgress } from '../common/progress.ts'
 import type { Excerpt } from '../documents/excerpt.ts'
-import { type Loaded, loadSources, orLeftOut } from '../loading/load.ts'
-import { gatherMaterial } from '../loading/material.ts'
-import { LoadingFailure } from '../loading/problems.ts'
-import { flag, parseArguments, position, SOURCE_ARGUMENTS, sourcesOf } from './argument-types.ts'
-import { notesOn } from './make-report.ts'
-import { ToolFailure } from './problems.ts'
+import type { Loaded } from '../loading/load.ts'
 import type { CardData, ExcerptReport } from './report.ts'
 import { forSaving } from './saved-data.ts'
 import type { Execution, ToolDefinition } from './tool.ts'
 import type { Toolkit } from './toolkit.ts'
 import { READ_DESCRIPTION, READ_PARAMETERS } from './wording/descriptions.ts'
-import { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts } from './wording/excerpt.ts'
 
-const ARGUMENTS = { ...SOURCE_ARGUMENTS, outline: flag, from: position }
 const MAX_LINES = 2000
 const MAX_BYTES = 30_000
 /** The header, the continuation and the empty lines that set them apart. */
@@ -49,7 +42,13 @@ async function read(
   signal: AbortSignal,
   onProgress: OnProgress,
 ): Promise<{ text: string; report: ExcerptReport }> {
-  const args = parseArguments(ARGUMENTS, Object.keys(READ_PARAMETERS.properties), written)
+  const steps = await import('./call-steps.ts')
+  signal.throwIfAborted()
+  const { parseArguments, SOURCE_ARGUMENTS, flag, position, sourcesOf, ToolFailure } = steps
+  const { loadSources, orLeftOut, gatherMaterial, LoadingFailure } = steps
+  const { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts, notesOn } = steps
+  const types = { ...SOURCE_ARGUMENTS, outline: flag, from: position }
+  const args = parseArguments(types, Object.keys(READ_PARAMETERS.properties), written)
   const { pages, lines, find, links = false, outline = false, from } = args
   const sources = sourcesOf(args)
   const [source] = sources

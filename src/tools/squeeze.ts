@@ -1,18 +1,14 @@
 import { Failure } from '../common/failure.ts'
 import type { OnProgress } from '../common/progress.ts'
-import { type Loaded, loadSources } from '../loading/load.ts'
-import { gatherMaterial, shortPageOf } from '../loading/material.ts'
-import { type LeftOut, LoadingFailure } from '../loading/problems.ts'
-import { answerFrom } from './answering/answer.ts'
-import { type Followed, loadWithLinked } from './following/follow-links.ts'
-import { answeredReport, shortPageReport } from './make-report.ts'
+import type { Loaded } from '../loading/load.ts'
+import type { LeftOut } from '../loading/problems.ts'
+import type { Followed } from './following/follow-links.ts'
 import type { CardData, Report, SavedReport } from './report.ts'
 import { forSaving } from './saved-data.ts'
-import { parseSqueezeRequest } from './squeeze-request.ts'
 import type { Execution, ToolDefinition } from './tool.ts'
 import type { Toolkit } from './toolkit.ts'
 import { squeezeDescription, squeezeParameters } from './wording/descriptions.ts'
-import { renderResult, type Worded, wordReport } from './wording/result.ts'
+import type { Worded } from './wording/result.ts'
 
 type SqueezeResult = Worded & { report: SavedReport }
 
@@ -26,6 +22,8 @@ const OUTPUT_SCHEMA = {
   required: ['answer', 'status', 'report'],
   additionalProperties: false,
 }
+
+const renderResult = ({ answer, status }: Worded): string => `${answer}\n\n${status}`
 
 export function squeezeTool(kit: Toolkit): ToolDefinition<SqueezeResult> {
   return {
@@ -58,6 +56,11 @@ async function squeeze(
   const startedMs = performance.now()
   const seconds = (): number => (performance.now() - startedMs) / 1000
   const settings = kit.settings.current()
+  const steps = await import('./call-steps.ts')
+  signal.throwIfAborted()
+  const { parseSqueezeRequest, loadSources, loadWithLinked, gatherMaterial, LoadingFailure, answerFrom } = steps
+  const { shortPageOf, shortPageReport, answeredReport, wordReport } = steps
+  const resultOf = (report: Report): SqueezeResult => ({ ...wordReport(report), report: forSaving(report) })
   const request = parseSqueezeRequest(args, settings, kit.modelList.list(settings))
   const call = { kit, request, settings, signal, onProgress }
   const needsOneSource = request.pages !== undefined || request.filter.lines !== undefined
@@ -89,5 +92,3 @@ async function squeeze(
 
 const isWebIndex = (source: Loaded | LeftOut): boolean =>
   'documents' in source && source.fromWeb && !source.skipped && Boolean(source.documents[0]?.document.isIndex)
-
-const resultOf = (report: Report): SqueezeResult => ({ ...wordReport(report), report: forSaving(report) })

@@ -1,0 +1,13 @@
+// What only a running call needs. The tools import it on demand and in one piece, so that the plugin loads quickly.
+export { loadSources, orLeftOut } from '../loading/load.ts'
+export { gatherMaterial, shortPageOf } from '../loading/material.ts'
+export { LoadingFailure } from '../loading/problems.ts'
+export { trimOutput } from '../trimming/trimmer.ts'
+export { answerFrom } from './answering/answer.ts'
+export { flag, parseArguments, position, SOURCE_ARGUMENTS, sourcesOf } from './argument-types.ts'
+export { loadWithLinked } from './following/follow-links.ts'
+export { answeredReport, notesOn, shortPageReport } from './make-report.ts'
+export { ToolFailure } from './problems.ts'
+export { parseSqueezeRequest } from './squeeze-request.ts'
+export { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts } from './wording/excerpt.ts'
+export { wordReport } from './wording/result.ts'
