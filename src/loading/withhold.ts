@@ -10,7 +10,8 @@ export async function withholdSecrets(document: Document, isNamed: boolean): Pro
   if (holdsPrivateKey(document.text)) return { problem: { code: 'excluded', why: 'secret' } }
   const { text, count } = await maskCredentials(document.text)
   // Titles repeat the text, so they add nothing to the count. Masking keeps lengths, so one pass serves them all.
-  const titles = await maskCredentials(document.sections.map(({ title = '' }) => title).join('\n'))
+  const joined = document.sections.map(({ title = '' }) => title).join('\n')
+  const titles = joined ? await maskCredentials(joined) : { text: '' }
   let start = 0
   const sections = document.sections.map((section) => {
     const title = titles.text.slice(start, start + (section.title?.length ?? 0))
