@@ -40,11 +40,36 @@ const BLOCK_COSTS = SCRIPT_COSTS.reduceRight(
   new Float32Array(0x1000),
 )
 
+/** A window would have to hold over two million tokens for a longer text to fit. */
+const MAX_COUNTED_CHARS = 8 * 2 ** 20
+const SAMPLES = { count: 2048, chars: 1024 }
+/** Added to the samples' mean, so that the estimate errs on the high side. */
+const STANDARD_ERRORS = 3
+/** Its multiples never repeat a place, so the samples cannot keep step with records of one length. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2
+
+/** A very long text is judged by samples from all of it. */
+export function estimateTokens(text: string, start = 0, end = text.length): number {
+  if (end - start <= MAX_COUNTED_CHARS) return countTokens(text, start, end)
+  const stretch = (end - start) / SAMPLES.count
+  let total = 0
+  let squares = 0
+  for (let index = 0; index < SAMPLES.count; index++) {
+    const from = Math.min(Math.floor(start + (index + ((index * GOLDEN_RATIO) % 1)) * stretch), end - SAMPLES.chars)
+    const tokens = countTokens(text, from, from + SAMPLES.chars)
+    total += tokens
+    squares += tokens ** 2
+  }
+  const mean = total / SAMPLES.count
+  const standardError = Math.sqrt(Math.max(0, squares / SAMPLES.count - mean ** 2) / SAMPLES.count)
+  return ((mean + STANDARD_ERRORS * standardError) * (end - start)) / SAMPLES.chars
+}
+
 /**
  * Counts as a byte-pair tokenizer roughly would: a token for each word, run of symbols and line end, one for each
  * digit, and more for letters that spell no word, as in hashes. The weights are fitted by the benchmark's samples.
  */
-export function estimateTokens(text: string, start = 0, end = text.length): number {
+function countTokens(text: string, start: number, end: number): number {
   let tokens = 0
   let previous = NEWLINE
   let run = 0
