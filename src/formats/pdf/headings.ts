@@ -188,10 +188,14 @@ function isHeading(paragraphs: Paragraph[], index: number, body: Body, headings:
   if (toCellsBelow <= 1 && spaceBelow < DROP.apart && !isNumbered) return false
 
   const followsHeading = headings.has(before)
+  // Between a heading and its table stand the table's period and units.
+  if (followsHeading && toCellsBelow <= 1 && !isNumbered) return false
   if (face.isBold && !body.face?.isBold) {
     const isApart =
       spaceAbove >= DROP.apart || followsHeading || (isProse(after) && ENDS_CLAUSE.test(before?.text ?? ''))
-    const opensText = paragraphs.slice(index + 1, index + 4).some((next) => isProse(next) || next.lines.length === 0)
+    const opensText = paragraphs
+      .slice(index + 1, index + 4)
+      .some((next) => isProse(next) || next.lines.length === 0 || BULLETED.test(next.text))
     return isApart && (opensText || isNumbered || (!after && size > body.size * SIZE.larger))
   }
 
