@@ -63,9 +63,13 @@ export function nearestColumn(cell: Column, columns: Column[]): number {
   return distances.indexOf(Math.min(...distances))
 }
 
+const isWithinColumn = ({ left, right, size }: Piece, columns: Column[]): boolean =>
+  columns.some((column) => left > column.left - size && right < column.right + size)
+
 /** By column. An empty cell is kept, so that the figures after it stay under their headings. */
 export function cellsOf(row: Row, columns: Column[]): (Piece | undefined)[] {
-  const isLabel = row.length === 1 && /\p{L}/u.test((row[0] as Piece).text)
+  const [first] = row as [Piece]
+  const isLabel = row.length === 1 && /\p{L}/u.test(first.text) && !first.isRuled && !isWithinColumn(first, columns)
   if (isLabel || row.length >= columns.length) return row
   const cells: (Piece | undefined)[] = columns.map(() => undefined)
   let index = -1

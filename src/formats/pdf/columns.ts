@@ -41,10 +41,10 @@ function candidateEdges(rows: Row[]): number[] {
   const counts = new Map<number, number>()
   let [leftmost, rightmost] = [Infinity, -Infinity]
   for (const row of rows) {
-    for (const { left, right, size } of row) {
+    for (const { left, right, size, isRuled } of row) {
       leftmost = Math.min(leftmost, left)
       rightmost = Math.max(rightmost, left)
-      if (right - left < MIN_COLUMN_WIDTH * size) continue
+      if (isRuled || right - left < MIN_COLUMN_WIDTH * size) continue
       for (const x of [Math.round(left) - 3, Math.round(right) + 3]) counts.set(x, (counts.get(x) ?? 0) + 1)
     }
   }
@@ -87,7 +87,7 @@ function flowOf(lines: Piece[]): number {
   const fullWidth = (widths[Math.floor(widths.length * 0.8)] as number) * 0.75
   const flowing = lines.filter((line, index) => {
     const above = lines[index - 1]
-    if (!above || line.baseline - above.baseline > line.size * 2.4) return false
+    if (!above || line.isRuled || line.baseline - above.baseline > line.size * 2.4) return false
     return (
       above.right - above.left >= Math.max(fullWidth, MIN_COLUMN_WIDTH * above.size) &&
       CONTINUES_SENTENCE.test(line.text)

@@ -1,12 +1,13 @@
 import { type Block, type Content, plainText, type TableBlock } from '../../documents/blocks.ts'
 import { type Column, cellsOf, columnsOf, fitsColumns, widened } from './cells.ts'
 import { splitColumns } from './columns.ts'
+import { joinSpreadWords, partChartLabels } from './false-cells.ts'
 import { bodyOf, findHeadings } from './headings.ts'
 import { joinContent, mapText } from './join-content.ts'
 import { groupRows, isRightToLeft, joinCells, joinDrawnTogether, type Piece, type Row } from './rows.ts'
 import { joinSigns } from './signs.ts'
 import { type FoundTable, tablesIn } from './tables.ts'
-import { joinWrappedCells } from './wrapped-cells.ts'
+import { joinRunOnLines, joinWrappedCells } from './wrapped-cells.ts'
 
 /** `columns` say where it stands on its page, by which its rest is known on the next. */
 export interface PageTable extends TableBlock {
@@ -34,9 +35,9 @@ export const textIn = (blocks: PageBlock[]): string =>
 /** Lines and tables in reading order. A table under no header may go on in the `carried` columns of the page before. */
 export function layOut(pieces: Piece[], carried: Column[] = []): PageBlock[] {
   const body = bodyOf(pieces)
-  return splitColumns(joinDrawnTogether(pieces)).flatMap((area) => {
+  return splitColumns(joinSpreadWords(joinDrawnTogether(pieces))).flatMap((area) => {
     const rows = groupRows(joinWrappedCells(groupRows(area).flatMap(joinCells))).map(joinSigns)
-    const found = findHeadings(rows, body)
+    const found = findHeadings(partChartLabels(joinRunOnLines(rows)), body)
     return blocksOf(found.rows, found.levels, carried)
   })
 }

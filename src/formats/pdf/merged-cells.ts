@@ -1,15 +1,8 @@
 // A cell that is merged down several rows is told by the rules that stop at its side.
-import type { Figure } from './painter.ts'
 import { type Drawn, piecesOf } from './pieces.ts'
 import { groupRows, joinCells, type Piece } from './rows.ts'
+import { crosses, MAX_THICKNESS, MIN_LENGTH, type Rule, type Rules, SLACK } from './rules.ts'
 import { joinLines } from './wrapped-cells.ts'
-
-/** A level rule at the height `at`, or an upright one that far from the left. */
-interface Rule {
-  at: number
-  from: number
-  to: number
-}
 
 /** The rules above and below a cell, and where its sides are. */
 interface Cell {
@@ -19,52 +12,13 @@ interface Cell {
   right: number
 }
 
-/** In points. */
-const MAX_THICKNESS = 3
-const SLACK = 2
-const MIN_LENGTH = 6
-/** More rules than this are a drawing. */
-const MAX_RULES = 400
 /** More than this is a panel of text beside a table, not a cell of it. */
 const MAX_CELL = { lines: 6, chars: 240 }
 /** In ems. Lines further apart are separate entries. */
 const MAX_LINE_STEP = 1.7
 
-const crosses = ({ from, to }: Rule, at: number, slack = 0): boolean => at >= from - slack && at <= to + slack
 const xOf = ({ transform, width }: Drawn): number => transform[4] + width / 2
 const yOf = ({ transform, height }: Drawn): number => transform[5] + height * 0.3
-
-function rulesIn(figures: Figure[]): [level: Rule[], upright: Rule[]] {
-  const [level, upright]: [Rule[], Rule[]] = [[], []]
-  for (const { areas } of figures) {
-    for (const [left, bottom, right, top] of areas) {
-      const [width, height] = [right - left, top - bottom]
-      if (Math.min(width, height) > MAX_THICKNESS || Math.min(width, height) < 0) continue
-      if (width >= MIN_LENGTH) level.push({ at: (bottom + top) / 2, from: left, to: right })
-      if (height >= MIN_LENGTH) upright.push({ at: (left + right) / 2, from: bottom, to: top })
-    }
-  }
-  return [joined(level), joined(upright)]
-}
-
-/** A rule is often drawn cell by cell. The result is sorted by `at`. */
-function joined(parts: Rule[]): Rule[] {
-  const lines: Rule[][] = []
-  for (const part of parts.sort((a, b) => a.at - b.at)) {
-    const line = lines.at(-1)
-    if (line && part.at - (line[0] as Rule).at <= SLACK) line.push(part)
-    else lines.push([part])
-  }
-  return lines.flatMap((line) => {
-    const rules: Rule[] = []
-    for (const part of line.toSorted((a, b) => a.from - b.from)) {
-      const last = rules.at(-1)
-      if (last && part.from <= last.to + MAX_THICKNESS) last.to = Math.max(last.to, part.to)
-      else rules.push({ ...part, at: (line[0] as Rule).at })
-    }
-    return rules
-  })
-}
 
 /** Some tables have no rule at their outer sides. */
 function cellAround(item: Drawn, level: Rule[], upright: Rule[]): Cell | undefined {
@@ -120,9 +74,8 @@ function linesOf(row: Drawn[]): [baseline: number, items: Drawn[]][] {
 }
 
 /** The items, with the text of each cell that is merged down several rows repeated in all of them. */
-export function withMergedCells(items: Drawn[], figures: Figure[]): Drawn[] {
-  const [level, upright] = rulesIn(figures)
-  if (level.length < 3 || upright.length === 0 || level.length + upright.length > MAX_RULES) return items
+export function withMergedCells(items: Drawn[], [level, upright]: Rules): Drawn[] {
+  if (level.length < 3 || upright.length === 0) return items
   const texts = items.filter(({ str, transform }) => str.trim() !== '' && transform[0] > 0 && transform[1] === 0)
   const cells = new Map<string, Cell & { own: Drawn[] }>()
   for (const item of texts) {

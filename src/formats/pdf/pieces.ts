@@ -3,6 +3,8 @@ import { type Content, note, ours, plainText } from '../../documents/blocks.ts'
 import type { Box, Face, Look, Matrix } from './engine.ts'
 import { boxOf } from './painter.ts'
 import type { Piece } from './rows.ts'
+import { joinRuledCells } from './ruled-cells.ts'
+import type { Rules } from './rules.ts'
 
 export interface Drawn {
   str: string
@@ -49,7 +51,7 @@ export function areasOf({ rect, quadPoints }: Annotation): Box[] {
 }
 
 /** A page's text, grouped by the direction in which it runs, the commonest first. Each group is turned upright. */
-export function piecesOf(items: Drawn[], annotations: Annotation[]): Piece[][] {
+export function piecesOf(items: Drawn[], annotations: Annotation[], rules?: Rules): Piece[][] {
   const drawn = [...items, ...annotations.flatMap(drawnFor)]
   const byAngle = new Map<number, Piece[]>()
   for (const [order, { str, dir, transform, width, height, look, face, content }] of drawn.entries()) {
@@ -73,6 +75,8 @@ export function piecesOf(items: Drawn[], annotations: Annotation[]): Piece[][] {
     }
     if (!byAngle.get(step)?.push(piece)) byAngle.set(step, [piece])
   }
+  const upright = byAngle.get(0)
+  if (upright && rules) byAngle.set(0, joinRuledCells(upright, rules))
   const charsIn = (pieces: Piece[]): number => sum(pieces.map(({ text }) => text.length))
   return [...byAngle.values()].sort((first, second) => charsIn(second) - charsIn(first))
 }

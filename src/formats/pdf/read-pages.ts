@@ -68,11 +68,11 @@ async function readPage(
     if (pdf.isPureXfa) return { blocks: await formBlocks(page), scanned: false }
     const annotations: Annotation[] = await page.getAnnotations()
     const linkAreas = new LinkAreas(annotations)
-    const { items, stamps, hasUnseenText } = await readText(page, annotations, linkAreas)
+    const { items, rules, stamps, hasUnseenText } = await readText(page, annotations, linkAreas)
     // A link that lies on no text needs a word of ours to show its address.
     const shown = annotations.filter((each) => each.subtype !== 'Link' || (links && linkAreas.textless.has(each)))
     const textlessLinks = links ? [] : [...linkAreas.textless].flatMap(({ url }) => url ?? [])
-    const laidOut = piecesOf(items, shown).flatMap((pieces) => layOut(pieces, carried))
+    const laidOut = piecesOf(items, shown, rules).flatMap((pieces) => layOut(pieces, carried))
     const blocks = await markHeadings(laidOut, number)
 
     const text = textIn(blocks)

@@ -16,6 +16,8 @@ export interface Piece {
   order: number
   /** Whether its characters stand as they are drawn, from left to right, whichever way they read. */
   isAsDrawn?: boolean
+  /** It is the whole of a ruled cell, and as wide as its column. */
+  isRuled?: boolean
   /** Of its longest part. OCR knows none. */
   face?: Face
   /** Whether only some of its words are bold, or only some italic. */
@@ -80,12 +82,14 @@ export function joinCells(row: Row): Row {
     if (!rightmost || piece.right > rightmost.right) rightmost = piece
   }
   return cells.map((cell) =>
-    cell.some(({ text }) => RIGHT_TO_LEFT.test(text)) ? { ...joinPieces(cell), ...turnedText(cell) } : joinPieces(cell),
+    cell.some(({ text, isRuled }) => !isRuled && RIGHT_TO_LEFT.test(text))
+      ? { ...joinPieces(cell), ...turnedText(cell) }
+      : joinPieces(cell),
   )
 }
 
 const isClose = (a: Piece, b: Piece): boolean =>
-  b.left - a.right < CELL_GAP * Math.min(a.size, b.size) * (a.size === b.size ? 1 : 1.2)
+  !a.isRuled && !b.isRuled && b.left - a.right < CELL_GAP * Math.min(a.size, b.size) * (a.size === b.size ? 1 : 1.2)
 
 function joinPieces(pieces: Piece[]): Piece {
   const [first] = pieces as [Piece]

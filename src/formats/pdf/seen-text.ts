@@ -7,17 +7,24 @@ import type { LinkAreas } from './link-areas.ts'
 import { withMergedCells } from './merged-cells.ts'
 import { type Annotation, areasOf, type Drawn } from './pieces.ts'
 import { isPlainPage } from './plain-page.ts'
+import { type Rules, rulesIn } from './rules.ts'
 import { withTicks } from './ticks.ts'
 
-type SeenText = Omit<Appearance, 'corrections' | 'struck'> & { items: Drawn[] }
+type SeenText = Omit<Appearance, 'corrections' | 'struck'> & { items: Drawn[]; rules: Rules }
 export type TextReader = (page: PDFPageProxy, annotations: Annotation[], links: LinkAreas) => Promise<SeenText>
 
 /** After this many pages in a row that needed a close look, the rest get one without a quick look first. */
 const MAX_WASTED_LOOKS = 3
 
 /** The text with what the page says by drawing: its ticks, and the rows that a cell belongs to. */
-const withFigures = (items: Drawn[], { painter: { figures } }: Drawing, backdrop: Backdrop): Drawn[] =>
-  withMergedCells(withTicks(items, figures, backdrop), figures)
+function withFigures(
+  items: Drawn[],
+  { painter: { figures } }: Drawing,
+  backdrop: Backdrop,
+): Pick<SeenText, 'items' | 'rules'> {
+  const rules = rulesIn(figures)
+  return { items: withMergedCells(withTicks(items, figures, backdrop), rules), rules }
+}
 
 /** Reads pages as a person sees them. Only a page whose drawing may change its text is extracted again. */
 export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> {
@@ -43,12 +50,12 @@ export async function textReaderFor(pdf: PDFDocumentProxy): Promise<TextReader> 
       const backdrop = new Backdrop(outline)
       const mayHide = outline.letters.some((stretch) => backdrop.hidesLetter(stretch, 'some'))
       wastedLooks = strikeOuts.length === 0 && !mayHide && isPlainPage(outline) ? 0 : wastedLooks + 1
-      if (wastedLooks === 0) return { items: withFigures(items, outline, backdrop), stamps: [], hasUnseenText: false }
+      if (wastedLooks === 0) return { ...withFigures(items, outline, backdrop), stamps: [], hasUnseenText: false }
     }
     const [items, drawing] = await extract(page, links, 'letters')
     const backdrop = new Backdrop(drawing)
     const { corrections, struck, ...appearance } = appearanceOf(drawing, strikeOuts, backdrop)
     const [seen] = corrections.size + struck.size === 0 ? [items] : await extract(page, links, { corrections, struck })
-    return { ...appearance, items: withFigures(seen, drawing, backdrop) }
+    return { ...appearance, ...withFigures(seen, drawing, backdrop) }
   }
 }

@@ -60,7 +60,8 @@ export function tablesIn(rows: Row[], headings: Set<Row>): FoundTable[] {
     const { text } = cells.at(-1) as Piece
     const isItem = row.length === 2 && BULLET.test((cells[0] as Piece).text) && text.length >= MIN_ITEM_CHARS
     const isHeading = headings.has(row)
-    return { cells, text, isHeading, isRow: row.length > 1 && !isItem && !isHeading && !isInMargin(rows, index) }
+    const isRow = row.some(({ isRuled }) => isRuled) || (row.length > 1 && !isItem && !isInMargin(rows, index))
+    return { cells, text, isHeading, isRow: isRow && !isHeading }
   })
   const bands = bandsIn(lines)
   const tables: FoundTable[] = []
@@ -104,7 +105,9 @@ function bandsIn(lines: Line[]): Band[] {
     const band = bands.at(-1)
     // A column's name may wrap onto a line of its own.
     const wraps = band?.last === index - 2 && !hasFigures && isLabel(lines[index - 1] as Line)
-    if (band?.hasFigures === hasFigures && (band.last === index - 1 || wraps)) band.last = index
+    // One ruled cell alone says nothing about its row's kind.
+    const isAlike = band?.hasFigures === hasFigures || (line.cells.length === 1 && band?.last === index - 1)
+    if (band && isAlike && (band.last === index - 1 || wraps)) band.last = index
     else bands.push({ first: index, last: index, hasFigures })
   }
   return bands

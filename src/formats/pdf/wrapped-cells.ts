@@ -1,11 +1,14 @@
 import { joinContent } from './join-content.ts'
-import { isUnspaced, type Piece } from './rows.ts'
+import { isUnspaced, type Piece, type Row } from './rows.ts'
 
 /** The lines of one cell, from the top. */
 type Stack = Piece[]
 
 const MAX_CELL_LINES = 14
-const NUMBER = /^[^\p{L}\d]*\d[^\p{L}]*$/u
+/** In ems. */
+const MAX_RUN_ON_STEP = 1.5
+export const BULLET = /^[•●○◦▪■·‣➢\p{Co}]$/u
+export const NUMBER = /^[^\p{L}\d]*\d[^\p{L}]*$/u
 
 const topOf = (stack: Stack): number => (stack[0] as Piece).baseline
 const bottomOf = (stack: Stack): number => (stack.at(-1) as Piece).baseline
@@ -20,7 +23,10 @@ export function joinWrappedCells(pieces: Piece[]): Piece[] {
   let cells: Stack[] = []
   for (const piece of pieces.toSorted((a, b) => a.order - b.order)) {
     const cell = cells.at(-1)
-    if (cell && continuesCell(piece, cell, cells.at(-2))) cell.push(piece)
+    if (piece.isRuled) {
+      joined.push(joinRow(cells), [piece])
+      cells = []
+    } else if (cell && continuesCell(piece, cell, cells.at(-2))) cell.push(piece)
     else if (cell && opensNextCell(piece, cells)) cells.push([piece])
     else {
       joined.push(joinRow(cells))
@@ -73,6 +79,36 @@ function isDrawnByColumn(cells: Stack[]): boolean {
     stack.slice(1).some(({ text }) => /^[\p{Ll}\p{Lo}]/u.test(text)) && !/^\p{Ll}/u.test(stack[0]?.text ?? '')
   return cells.every((stack) => stack.length > 1) && !cells.some(wraps)
 }
+
+/** For a table that is drawn line by line: a line that only carries on the phrases of cells above it joins them. */
+export function joinRunOnLines(rows: Row[]): Row[] {
+  const joined: Row[] = []
+  let baseline = 0
+  for (const row of rows) {
+    const above = joined.at(-1) ?? []
+    const first = row[0] as Piece
+    const isNear = first.baseline - baseline < MAX_RUN_ON_STEP * first.size
+    // A list's mark or a clause's number, with its text, is no row.
+    const isRow = above.length > 2 || /\p{L}{3}/u.test(above[0]?.text ?? '')
+    const places = isNear && isRow && row.length < above.length ? row.map((piece) => placeOf(piece, above)) : [-1]
+    if (places.includes(-1)) joined.push([...row])
+    else for (const [at, place] of places.entries()) above[place] = joinLines([above[place], row[at]] as Stack)
+    baseline = first.baseline
+  }
+  return joined
+}
+
+/** The index of the cell whose phrase the piece carries on, or -1. */
+const placeOf = (piece: Piece, row: Row): number =>
+  row.findIndex(
+    (cell, at) =>
+      !cell.isRuled &&
+      !piece.isRuled &&
+      /^\p{Ll}/u.test(piece.text) &&
+      /^\p{Lu}.{0,400} /u.test(cell.text) &&
+      Math.abs(cell.left - piece.left) < piece.size / 2 &&
+      piece.right < (row[at + 1]?.left ?? Infinity),
+  )
 
 export function joinLines(stack: Stack): Piece {
   let { text, content } = stack[0] as Piece
