@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { textOf } from '../support/convert.ts'
+import { convert, textOf } from '../support/convert.ts'
 import { assemblePdf, pdfStream } from '../support/make-pdf.ts'
 
 // Each letter is 6 points wide.
@@ -9,16 +9,15 @@ const grid = (xs, ys) =>
   xs.map((x) => `${x} ${ys[0]} m ${x} ${ys.at(-1)} l S `).join('') +
   ys.map((y) => `${xs[0]} ${y} m ${xs.at(-1)} ${y} l S `).join('')
 
-async function read(...content) {
-  const pdf = assemblePdf([
+const pdfOf = (content) =>
+  assemblePdf([
     '<< /Type /Catalog /Pages 2 0 R >>',
     '<< /Type /Pages /Count 1 /Kids [3 0 R] >>',
     `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R
       /Resources << /Font << /F1 << /Subtype /Type1 /BaseFont /Courier >> >> >> >>`,
     pdfStream(content.join('')),
   ])
-  return (await textOf(pdf, 'a.pdf')).trimEnd().split('\n').slice(1)
-}
+const read = async (...content) => (await textOf(pdfOf(content), 'a.pdf')).trimEnd().split('\n').slice(1)
 
 test('makes a row of each ruled band, although the page draws column by column', async () => {
   const lines = await read(
@@ -67,4 +66,16 @@ test('joins a label that runs on under its row, and leaves the next label alone'
   const row = (label, y) => put(label, 72, y) + put('12', 250, y) + put('34', 320, y)
   const lines = await read(row('Fares paid on', 700), put('board', 72, 688), put('Freight', 72, 676), row('Cars', 664))
   expect(lines).toEqual(['Fares paid on board\t12\t34', 'Freight', 'Cars\t12\t34'])
+})
+
+test.each([
+  ['letters of many widths', (at) => 3 + (at % 7) / 2, [{ page: 1, why: 'picture' }]],
+  ["a chart's marks", () => 5, []],
+])('tells whether a page of a few words and %s is unread', async (_, widthOf, gaps) => {
+  const shapes = Array.from({ length: 300 }, (_, at) => {
+    const place = `${widthOf(at) / 4} 0 0 1 ${72 + (at % 50) * 8} ${600 - Math.floor(at / 50) * 14} cm`
+    return `q ${place} 0 0 m 4 0 l 4 1 l 1 1 l 1 3 l 3 3 l 3 4 l 1 4 l 1 7 l 0 7 l h f Q `
+  })
+  const document = await convert(pdfOf([put('Harbour report', 72, 700), ...shapes]), 'a.pdf')
+  expect(document.gaps ?? []).toMatchObject(gaps)
 })

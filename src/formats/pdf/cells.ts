@@ -1,6 +1,6 @@
 import type { Piece, Row } from './rows.ts'
 
-export type Column = Pick<Piece, 'left' | 'right'>
+export type Column = Pick<Piece, 'left' | 'right' | 'isRuled'>
 
 /** A row with fewer cells than this may be anything, and says little about the columns. */
 const MIN_TELLING_CELLS = 3
@@ -10,6 +10,8 @@ const OWN_COLUMN_GAP = 1.5
 const MAX_MISALIGNMENT = 1
 /** The share of a table's rows that must fit the columns of the page before. */
 const MIN_FITTING_ROWS = 0.7
+/** In points. */
+const MIN_OVERLAP = 4
 const YEAR = /^(?:19|20)\d\d$/
 
 const gapBetween = (a: Column, b: Column): number => Math.max(a.left, b.left) - Math.min(a.right, b.right)
@@ -59,6 +61,9 @@ const fits = (row: Row, columns: Column[]): boolean =>
   })
 
 export function nearestColumn(cell: Column, columns: Column[]): number {
+  // A heading over several ruled columns goes in the first, as a ruled cell that spans them does.
+  const spanned = columns.findIndex((column) => column.isRuled && gapBetween(cell, column) < -MIN_OVERLAP)
+  if (spanned >= 0) return spanned
   const distances = columns.map((column) => gapBetween(cell, column))
   return distances.indexOf(Math.min(...distances))
 }

@@ -8,7 +8,7 @@ import { LinkAreas } from './link-areas.ts'
 import type { OpenPdf } from './open-pdf.ts'
 import { picturesOf } from './pictures.ts'
 import { type Annotation, piecesOf } from './pieces.ts'
-import { isScanned } from './scans.ts'
+import { isMostlyOutlines, isScanned } from './scans.ts'
 import { type TextReader, textReaderFor } from './seen-text.ts'
 import { formBlocks, isUnreadForm } from './xfa.ts'
 
@@ -68,7 +68,7 @@ async function readPage(
     if (pdf.isPureXfa) return { blocks: await formBlocks(page), scanned: false }
     const annotations: Annotation[] = await page.getAnnotations()
     const linkAreas = new LinkAreas(annotations)
-    const { items, rules, stamps, hasUnseenText } = await readText(page, annotations, linkAreas)
+    const { items, rules, figures, stamps, hasUnseenText } = await readText(page, annotations, linkAreas)
     // A link that lies on no text needs a word of ours to show its address.
     const shown = annotations.filter((each) => each.subtype !== 'Link' || (links && linkAreas.textless.has(each)))
     const textlessLinks = links ? [] : [...linkAreas.textless].flatMap(({ url }) => url ?? [])
@@ -80,7 +80,10 @@ async function readPage(
     const notes = [...stamps.map((stamp) => note('stamp', stamp)), ...(hasUnseenText ? [[ours(NOTES.unseen)]] : [])]
     const found = picturesOf(items, blocks, page.getViewport({ scale: 1 }))
     const pictures = found === 'scan' ? [] : found
-    const scanned = found === 'scan' || (!pictures.some(({ area }) => area) && (await isScanned(page, text)))
+    const scanned =
+      found === 'scan' ||
+      isMostlyOutlines(figures, text) ||
+      (!pictures.some(({ area }) => area) && (await isScanned(page, text)))
     return { blocks, notes, textlessLinks, scanned, ...(!scanned && pictures.length > 0 && { pictures }) }
   } finally {
     page.cleanup()

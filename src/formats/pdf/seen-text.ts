@@ -5,12 +5,13 @@ import { Drawing, type Pass } from './drawing.ts'
 import { type Helpers, watching } from './engine.ts'
 import type { LinkAreas } from './link-areas.ts'
 import { withMergedCells } from './merged-cells.ts'
+import type { Figure } from './painter.ts'
 import { type Annotation, areasOf, type Drawn } from './pieces.ts'
 import { isPlainPage } from './plain-page.ts'
 import { type Rules, rulesIn } from './rules.ts'
 import { withTicks } from './ticks.ts'
 
-type SeenText = Omit<Appearance, 'corrections' | 'struck'> & { items: Drawn[]; rules: Rules }
+type SeenText = Omit<Appearance, 'corrections' | 'struck'> & { items: Drawn[]; rules: Rules; figures: Figure[] }
 export type TextReader = (page: PDFPageProxy, annotations: Annotation[], links: LinkAreas) => Promise<SeenText>
 
 /** After this many pages in a row that needed a close look, the rest get one without a quick look first. */
@@ -21,9 +22,9 @@ function withFigures(
   items: Drawn[],
   { painter: { figures } }: Drawing,
   backdrop: Backdrop,
-): Pick<SeenText, 'items' | 'rules'> {
+): Pick<SeenText, 'items' | 'rules' | 'figures'> {
   const rules = rulesIn(figures)
-  return { items: withMergedCells(withTicks(items, figures, backdrop), rules), rules }
+  return { items: withMergedCells(withTicks(items, figures, backdrop), rules), rules, figures }
 }
 
 /** Reads pages as a person sees them. Only a page whose drawing may change its text is extracted again. */

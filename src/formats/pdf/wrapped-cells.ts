@@ -118,5 +118,6 @@ export function joinLines(stack: Stack): Piece {
     content = joinContent(content, space, line.content)
   }
   const left = Math.min(...stack.map((line) => line.left))
-  return { ...(stack[0] as Piece), text, content, left, right: rightOf(stack) }
+  const isMixed = stack.some((line) => line.isMixed || line.face?.isBold !== stack[0]?.face?.isBold)
+  return { ...(stack[0] as Piece), text, content, left, right: rightOf(stack), isMixed }
 }
