@@ -83,6 +83,8 @@ export type Block =
   | (Placed & { kind: 'page'; unit: PageUnit; number: number; title?: string; isHidden?: boolean })
   /** A link that the text leaves out, such as one in a page's navigation. It writes nothing. */
   | (Placed & Omit<Link, 'offset'> & { kind: 'link' })
+  /** Lines that are left out as clutter, and kept for a search to find. */
+  | (Placed & { kind: 'cut'; lines: string[] })
   | TableBlock
   | Verbatim
 

@@ -132,6 +132,10 @@ export interface Facts extends Traits {
 
 export interface Document extends Facts, Structure {
   text: string
+  /** What was cut from a web page as clutter. It is read only by a call that looks for something in it. */
+  cutText?: string
+  /** Until it is packed, a document has that at the end of `text`, from here on, so that it is masked with the rest. */
+  cutStart?: number
 }
 
 /** A document as the host holds it. What can be large is bytes, which cross between processes in slices. */
@@ -142,6 +146,7 @@ export interface PackedDocument extends Facts {
   /** How many of them lie in tables. */
   tableChars: number
   tokens: number
+  hasCutText?: true
 }
 
 const encoder = new TextEncoder()
@@ -151,23 +156,19 @@ export const packText = (text: string): Uint8Array => encoder.encode(text)
 export const unpackText = (utf8: Uint8Array): string =>
   Buffer.from(utf8.buffer, utf8.byteOffset, utf8.length).toString()
 
-export const packDocument = ({
-  text,
-  sections,
-  tables,
-  marks,
-  links,
-  escapes,
-  grid,
-  ...facts
-}: Document): PackedDocument => ({
-  ...facts,
-  utf8: packText(text),
-  structure: serialize({ sections, tables, marks, links, escapes, grid }),
-  chars: text.length,
-  tableChars: tables.reduce((total, { start, end }) => total + end - start, 0),
-  tokens: estimateTokens(text),
-})
+export function packDocument(document: Document): PackedDocument {
+  const { text: whole, cutStart, cutText: apart, sections, tables, marks, links, escapes, grid, ...facts } = document
+  const [text, cutText] = cutStart === undefined ? [whole, apart] : [whole.slice(0, cutStart), whole.slice(cutStart)]
+  return {
+    ...facts,
+    ...(cutText && { hasCutText: true }),
+    utf8: packText(text),
+    structure: serialize({ sections, tables, marks, links, escapes, grid, ...(cutText && { cutText }) }),
+    chars: text.length,
+    tableChars: tables.reduce((total, { start, end }) => total + end - start, 0),
+    tokens: estimateTokens(text),
+  }
+}
 
 export const unpackDocument = ({
   utf8,
@@ -175,6 +176,7 @@ export const unpackDocument = ({
   chars: _chars,
   tableChars: _tableChars,
   tokens: _tokens,
+  hasCutText: _hasCutText,
   ...facts
 }: PackedDocument): Document => ({
   ...facts,

@@ -1,5 +1,6 @@
 import { characterBoundary, clip } from '../common/text.ts'
-import type { PackedDocument, Span } from './document.ts'
+import { asksForCutText, withCutText } from './cut-text.ts'
+import { type PackedDocument, type Span, unpackDocument } from './document.ts'
 import { DocumentFailure } from './problems.ts'
 import { type Filter, select } from './selection.ts'
 import { DocumentView, type Place } from './view.ts'
@@ -37,7 +38,8 @@ const OUTLINE_ROW_CHARS = 160
 
 /** As many numbered lines of the selection as fit, and where the rest begins. */
 export function takeExcerpt(request: ExcerptRequest): Excerpt {
-  const view = DocumentView.unpack(request.document)
+  const document = unpackDocument(request.document)
+  const view = new DocumentView(asksForCutText(document, request.filter) ? withCutText(document) : document)
   const { lines, text } = view
   const { spans, foundLines } = select(view, request.filter, request.outline ? 0 : SURROUNDING_LINES)
   const wanted = request.outline ? openingLinesIn(view, spans) : spans

@@ -32,6 +32,7 @@ class Renderer {
   readonly #tables: TableRenderer
   readonly #sections: Section[] = []
   readonly #blockStarts: number[] = []
+  readonly #cut: string[] = []
   readonly #options: LinkOptions
   readonly #paging: Facts['paging']
   #previous: Block | undefined
@@ -53,6 +54,7 @@ class Renderer {
         return this.#blockStarts.at(-1 - (block.titleBlocks ?? 0)) ?? 0
       })
     } else if (block.kind === 'page') this.#writePage(block)
+    else if (block.kind === 'cut') this.#cut.push(block.lines.map((line) => `${line}\n`).join(''))
     else if (block.kind === 'code') this.#writeCode(block)
     else if (block.kind === 'verbatim') this.#writeVerbatim(block)
     else this.#writeParagraph(block)
@@ -66,8 +68,11 @@ class Renderer {
       section.end = nextStarts.get(section.unit) ?? length
       nextStarts.set(section.unit, section.start)
     }
+    // A page often has its menu twice, once for small screens.
+    const cut = length > 0 ? [...new Set(this.#cut)].join('') : ''
     return {
-      text: this.#withoutForgedMarks(String(this.#out)),
+      text: this.#withoutForgedMarks(String(this.#out)) + cut,
+      ...(cut && { cutStart: length }),
       sections: this.#sections,
       tables,
       marks,

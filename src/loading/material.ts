@@ -2,6 +2,7 @@ import { sum } from '../common/text.ts'
 import type { Filter } from '../documents/selection.ts'
 import { isWhole, type Measure, type Source } from '../documents/source.ts'
 import { addSizes, NO_SIZE, type Size } from '../models/size.ts'
+import type { reachCutText } from '../reading/reach.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { JobRunner } from '../workers/protocol.ts'
 import { type FileTally, isLoss, tallyFiles } from './file-tally.ts'
@@ -24,6 +25,7 @@ export interface Material {
   hasLoss: boolean
 }
 
+type Workers = JobRunner<LoadingJobs & { reachCutText: typeof reachCutText }>
 type Measured = Measure & { source: Source }
 
 /** A short page is often a consent wall or an error. A short PDF or spreadsheet is just short. */
@@ -37,7 +39,7 @@ export function shortPageOf(
 
 /** Applies the call's filter to what was loaded, and sizes what is left. */
 export async function gatherMaterial(
-  workers: JobRunner<LoadingJobs>,
+  workers: Workers,
   loaded: (Loaded | LeftOut)[],
   { filter, search }: { filter: Filter; search?: string[] },
   settings: Pick<Settings, 'minPageChars'>,
@@ -58,7 +60,9 @@ export async function gatherMaterial(
       const { fromWeb, selection } = each
       const own = selection ? { selection, filter: { ...filter, lines: selection.lines ?? filter.lines } } : { filter }
       const sources = each.documents.map((document) => ({ ...document, collection, fromWeb, ...own }))
-      const outcomes = [await orLeftOut(label, signal, () => measure(workers, sources, signal))].flat()
+      const sized = async (): Promise<(Measured | LeftOut)[]> =>
+        measure(workers, await withinReach(workers, sources, search, signal), signal)
+      const outcomes = [await orLeftOut(label, signal, sized)].flat()
       const kept = outcomes.filter((outcome) => 'source' in outcome)
       const failed = outcomes.filter((outcome) => 'problem' in outcome)
       for (const outcome of kept) measured.push(outcome)
@@ -103,11 +107,25 @@ function hidesContent(problem: LoadProblem): boolean {
   return tallyFiles(0, [{ label: '', problem }]).leftOut.some((each) => isLoss(each) && each.reason !== 'unreadable')
 }
 
-async function measure(
-  workers: JobRunner<LoadingJobs>,
+/** A page gets back the text that was cut from it, if the call looks for something there. */
+async function withinReach(
+  workers: Workers,
   sources: Source[],
+  search: string[] | undefined,
   signal: AbortSignal,
-): Promise<(Measured | LeftOut)[]> {
+): Promise<Source[]> {
+  const pages = sources.filter((source) => source.document.hasCutText && (search || !isWhole(source)))
+  const widened = new Map<Source, Source>()
+  for (let start = 0; start < pages.length; start += FILES_PER_JOB) {
+    const batch = pages.slice(start, start + FILES_PER_JOB)
+    const documents = await workers.run('reachCutText', { sources: batch, search }, signal)
+    for (const [index, page] of batch.entries())
+      widened.set(page, { ...page, document: documents[index] ?? page.document })
+  }
+  return sources.map((source) => widened.get(source) ?? source)
+}
+
+async function measure(workers: Workers, sources: Source[], signal: AbortSignal): Promise<(Measured | LeftOut)[]> {
   const measures: ReturnType<LoadingJobs['measure']> = sources.every(isWhole)
     ? sources.map(({ document: { chars, tokens } }) => ({ chars, size: { chars, tokens } }))
     : []

@@ -11,6 +11,7 @@ import { rankLinks } from './links.ts'
 import { describeCoverage, unreadExtent } from './parts/coverage.ts'
 import { sampleOf } from './parts/sample.ts'
 import { countParts, splitMaterial } from './parts/split.ts'
+import { reachCutText } from './reach.ts'
 
 /** Whatever takes time in proportion to the material, and so runs outside the host's process. */
 export const readingJobs = {
@@ -23,6 +24,7 @@ export const readingJobs = {
   },
   messages: (mails: Source[]): (Source[] | undefined)[] => mails.map(messagesOf),
   rankLinks,
+  reachCutText,
   countParts,
   split: splitMaterial,
   coverage: describeCoverage,

@@ -50,18 +50,36 @@ const PAGES = {
   'list that is the page': `<h1>Title</h1><nav>${[1, 2, 3].map((n) => `<a href="/${n}">Probe</a>`).join('')}</nav>`,
   'links before the title': before(links(3)),
 }
+/** The same, for the rules that only a long page has. */
+const LONG_PAGES = {
+  'footer or dialog after the content': `<h1>Title</h1>${TEXT}<footer>Probe ${prose(300)}</footer>`,
+  'header with menus': `<header>Probe ${prose(200)}${links(8, 'Page')}</header><main><h1>Title</h1>${TEXT}</main>`,
+  'picture label': inMain('<div><img alt="Probe smiling at a laptop in a bright office"></div>'),
+  'site header or footer of a long page': before(`<header>Probe ${prose(9)}${links(8, 'Page')}</header>`),
+  filters: inMain(`<div class=facets>${'<p><label><input type=checkbox>Probe</label></p>'.repeat(3)}</div>`),
+  action: inMain('<p>Kettle</p><button>Add Probe to cart</button>'),
+  copy: inMain(`<div class=desktop>${prose(5)}Pro be</div><div class=mobile>${prose(5)}Probe</div>`),
+  'closed dialog': before('<dialog>Probe</dialog>'),
+  'margin of links': inMain(`<aside>Probe and more ${links(3, 'Page')}</aside>`),
+  teasers: inMain(`<div><h2>Similar products</h2>${links(3, 'Probe €4')}</div>`),
+  'record of a poster': inMain('<p>Hello</p><div class=extras>Joined 2019, Probe. Posts: 41</div>'.repeat(3)),
+  'contact form': inMain('<form>Probe <input type=email></form>'),
+  'after the main text': `<main>${TEXT}</main><div>Probe ${prose(3)}<input></div>`,
+}
 
-function render(html, rules = CLUTTER_RULES, keepsLinks = false) {
+function render(html, rules = CLUTTER_RULES, keepsLinks = false, isLong = false) {
   const root = parseHtml(html)
   const survey = surveyPage(root)
-  const filter = new ClutterFilter(survey, keepsLinks, rules, indexListsOf(root, survey))
+  const filter = new ClutterFilter(survey, keepsLinks, rules, indexListsOf(root, survey), isLong)
   return plainText(flatten(pageBlocks(root, { filter })))
 }
 
 test.each(CLUTTER_RULES)('$verdict: $name', (rule) => {
   const others = CLUTTER_RULES.filter((each) => each !== rule)
-  const shows = (rules) => /Probe|Read more/.test(render(PAGES[rule.name], rules, rule.name === 'links were asked for'))
-  expect([shows(CLUTTER_RULES), shows(others)]).toEqual([rule.verdict === 'keep', rule.verdict === 'drop'])
+  const html = PAGES[rule.name] ?? LONG_PAGES[rule.name]
+  const shows = (rules) =>
+    /Probe|Read more/.test(render(html, rules, rule.name === 'links were asked for', rule.name in LONG_PAGES))
+  expect([shows(CLUTTER_RULES), shows(others)]).toEqual([rule.verdict === 'keep', rule.verdict !== 'keep'])
 })
 
 test.each([

@@ -1,35 +1,29 @@
 import type { Element } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
-import { type Contents, Holds } from './survey.ts'
+import type { Candidate } from './candidate.ts'
+import { labelCarriesContent } from './picture-labels.ts'
+import {
+  followsContent,
+  isAction,
+  isAfterMain,
+  isClosedDialog,
+  isContactForm,
+  isFilters,
+  isMarginOfLinks,
+  isPosterRecord,
+  isSiteFooter,
+  isSiteHeader,
+  isTeasers,
+  standsApart,
+} from './surroundings.ts'
+import { Holds } from './survey.ts'
 import { isPanel } from './tabs.ts'
 import { textOf } from './tree.ts'
 
-/** An element, and where it stands in its page. */
-export interface Candidate extends Contents {
-  element: Element
-  name: string
-  isBlock: boolean
-  /** Its class and id, in lower case. */
-  label: string
-  words: string[]
-  /** Characters outside links. */
-  prose: number
-  linkShare: number
-  inMain: boolean
-  /** In `<main>`, an article, a quotation, a figure or a table. */
-  inContent: boolean
-  inTable: boolean
-  /** It is, holds or is part of a list of links that is the page's content. */
-  isOfIndex: boolean
-  beforeTitle: boolean
-  /** Blocks of the page that have its class. */
-  sameClassCount: number
-  page: { prose: number; proseAhead: number; hasMain: boolean; keepsLinks: boolean }
-}
-
 export interface ClutterRule {
   name: string
-  verdict: 'keep' | 'drop'
+  /** What is dropped can still be found by a search. What is erased, no visitor sees. */
+  verdict: 'keep' | 'drop' | 'erase'
   applies(candidate: Candidate): boolean
 }
 
@@ -92,18 +86,26 @@ const isBlockOutsideContent = (it: Candidate): boolean => it.isBlock && !it.inCo
 
 const keep = (name: string, applies: ClutterRule['applies']): ClutterRule => ({ name, verdict: 'keep', applies })
 const drop = (name: string, applies: ClutterRule['applies']): ClutterRule => ({ name, verdict: 'drop', applies })
+const erase = (name: string, applies: ClutterRule['applies']): ClutterRule => ({ name, verdict: 'erase', applies })
+const dropApart = (name: string, applies: ClutterRule['applies']): ClutterRule =>
+  drop(name, (it) => standsApart(it) && applies(it))
 
 /**
  * The first rule that applies decides, and an element to which none applies stays. Losing content is worse than keeping
- * clutter, so nothing is dropped for its name alone: what goes must also be mostly links, or small.
+ * clutter, so nothing is dropped for its name alone: its place or its shape must agree.
  */
 export const CLUTTER_RULES: readonly ClutterRule[] = [
+  dropApart(
+    'footer or dialog after the content',
+    (it) => followsContent(it) && (isSiteFooter(it) || isClosedDialog(it)),
+  ),
+  dropApart('header with menus', (it) => it.linkChars > 0 && it.page.hasMain && isSiteHeader(it)),
   keep(
     'main text or code',
     (it) => (it.holds & (Holds.main | Holds.code)) !== 0 || it.prose > it.page.prose * PAGE.bulk,
   ),
-  drop('plea for scripts', (it) => it.name === 'noscript' && it.prose < CHARS.sentences),
-  drop('unused template', (it) => it.name === 'template' && it.prose < CHARS.notice),
+  erase('plea for scripts', (it) => it.name === 'noscript' && it.prose < CHARS.sentences),
+  erase('unused template', (it) => it.name === 'template' && it.prose < CHARS.notice),
   keep('text served without scripts', (it) => it.name === 'noscript' || it.name === 'template'),
   // Longer hidden text is a closed tab or a folded answer, which a reader can open.
   drop(
@@ -113,6 +115,7 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
       !isPanel(it.element) &&
       (it.isBlock ? !it.inContent && it.prose <= CHARS.label : it.chars <= CHARS.label),
   ),
+  dropApart('picture label', (it) => it.name === 'img' && !labelCarriesContent(it.element)),
   keep('title, cell or picture', (it) => it.chars === 0 || (it.holds & Holds.title) !== 0 || TABLE_PARTS.has(it.name)),
   drop(
     'sign-up form',
@@ -134,7 +137,17 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   ),
   // Whoever asks for links may well be after the navigation.
   keep('links were asked for', (it) => it.page.keepsLinks),
+  dropApart('site header or footer of a long page', (it) => it.isBlock && (isSiteHeader(it) || isSiteFooter(it))),
+  dropApart('filters', isFilters),
+  dropApart('action', isAction),
+  dropApart('copy', (it) => it.isCopy),
   keep('list that is the page', (it) => it.isOfIndex && it.isBlock),
+  dropApart('closed dialog', isClosedDialog),
+  dropApart('margin of links', isMarginOfLinks),
+  dropApart('teasers', isTeasers),
+  dropApart('record of a poster', isPosterRecord),
+  dropApart('contact form', isContactForm),
+  dropApart('after the main text', isAfterMain),
   keep('price list', (it) => it.prices >= MIN_PRICES && !isHeaderOrFooter(it)),
   keep(
     'bill of fare',

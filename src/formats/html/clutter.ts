@@ -1,9 +1,12 @@
 import { type Element, isTag } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
-import { type Candidate, CLUTTER_RULES, type ClutterRule } from './clutter-rules.ts'
+import type { Candidate } from './candidate.ts'
+import { CLUTTER_RULES, type ClutterRule } from './clutter-rules.ts'
 import type { IndexLists } from './index-lists.ts'
+import { mayBeCopy } from './surroundings.ts'
 import { type Contents, contentsOf, Holds, isMain, kindOf, proseOf, type Survey } from './survey.ts'
 import { BLOCKS } from './tags.ts'
+import { textOf } from './tree.ts'
 
 const CONTENT_CONTAINERS = wordSet('article blockquote figure table')
 /** A `<main>` with less of the page's prose than this is not where its content is. */
@@ -11,6 +14,8 @@ const MIN_MAIN_SHARE = 0.25
 
 /** Tells a page's clutter from its content, during one walk in document order. */
 export class ClutterFilter {
+  /** The elements that were left out, and that a search may still find. */
+  readonly cut: Element[] = []
   readonly #pageProse: number
   readonly #hasMain: boolean
   readonly #keepsLinks: boolean
@@ -20,12 +25,26 @@ export class ClutterFilter {
   #mainDepth = 0
   #contentDepth = 0
   #tableDepth = 0
+  #articleDepth = 0
+  #proseCut = 0
+  #isPastMain = false
+  readonly #isLong: boolean
+  /** The texts of blocks that may have copies. One counts as written at its end, or its own child would be its copy. */
+  readonly #openTexts = new Map<Element, string>()
+  readonly #written = new Set<string>()
   readonly #rules: readonly ClutterRule[]
   #beforeTitle: boolean
   /** Text outside links that the walk has yet to reach. */
   #proseAhead: number
 
-  constructor({ whole, mainProse, kinds }: Survey, keepsLinks: boolean, rules = CLUTTER_RULES, index?: IndexLists) {
+  constructor(
+    { whole, mainProse, kinds }: Survey,
+    keepsLinks: boolean,
+    rules = CLUTTER_RULES,
+    index?: IndexLists,
+    isLong = false,
+  ) {
+    this.#isLong = isLong
     this.#index = index
     this.#rules = rules
     this.#pageProse = proseOf(whole)
@@ -40,8 +59,12 @@ export class ClutterFilter {
   admits(element: Element): boolean {
     const contents = contentsOf(element)
     const candidate = this.#candidate(element, contents)
-    if (this.#rules.find((rule) => rule.applies(candidate))?.verdict === 'drop') {
+    if (mayBeCopy(candidate)) candidate.isCopy = this.#hasSeen(element)
+    const verdict = this.#rules.find((rule) => rule.applies(candidate))?.verdict ?? 'keep'
+    if (verdict !== 'keep') {
+      if (verdict === 'drop') this.cut.push(element)
       this.#proseAhead -= proseOf(contents)
+      this.#proseCut += proseOf(contents)
       return false
     }
     if (element.name === 'h1') this.#beforeTitle = false
@@ -51,6 +74,9 @@ export class ClutterFilter {
 
   leave(element: Element): void {
     this.#count(element, -1)
+    if (isMain(element)) this.#isPastMain ||= proseOf(contentsOf(element)) > this.#pageProse / 2
+    const text = this.#openTexts.get(element)
+    if (text) this.#written.add(text)
     // Its children have taken off their share already.
     this.#proseAhead -= element.children.reduce(
       (own, child) => own - (isTag(child) ? proseOf(contentsOf(child)) : 0),
@@ -58,10 +84,17 @@ export class ClutterFilter {
     )
   }
 
+  #hasSeen(element: Element): boolean {
+    const text = textOf(element).replace(/\s/g, '')
+    this.#openTexts.set(element, text)
+    return this.#written.has(text)
+  }
+
   #count(element: Element, step: number): void {
     if (isMain(element)) this.#mainDepth += step
     if (this.#index?.lists.has(element)) this.#indexDepth += step
     if (CONTENT_CONTAINERS.has(element.name)) this.#contentDepth += step
+    if (element.name === 'article') this.#articleDepth += step
     if (element.name === 'table') this.#tableDepth += step
   }
 
@@ -91,13 +124,18 @@ export class ClutterFilter {
       linkShare: linkChars / chars,
       inMain: this.#mainDepth > 0,
       inContent: this.#mainDepth + this.#contentDepth > 0,
+      inArticle: this.#articleDepth > 0,
       inTable: this.#tableDepth > 0,
       isOfIndex: this.#indexDepth > 0 || Boolean(this.#index?.lists.has(element) || this.#index?.holders.has(element)),
+      isCopy: false,
       beforeTitle: this.#beforeTitle,
       sameClassCount: isOneOfAKind ? 1 : (this.#kinds.get(kindOf(element)) ?? 0),
       page: {
         prose: this.#pageProse,
         proseAhead: this.#proseAhead,
+        proseKept: this.#pageProse - this.#proseAhead - this.#proseCut,
+        isPastMain: this.#isPastMain,
+        isLong: this.#isLong,
         hasMain: this.#hasMain,
         keepsLinks: this.#keepsLinks,
       },

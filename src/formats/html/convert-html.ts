@@ -14,6 +14,7 @@ import type { Contents } from '../../documents/render.ts'
 import { absoluteAddress, type LinkOptions } from '../../documents/spell.ts'
 import { ClutterFilter } from './clutter.ts'
 import { CLUTTER_RULES } from './clutter-rules.ts'
+import { cutLines } from './cut-lines.ts'
 import { frameAddresses, hiddenContentOf } from './hidden-page.ts'
 import { indexListsOf } from './index-lists.ts'
 import { pageBlocks } from './page-blocks.ts'
@@ -23,6 +24,8 @@ import { surveyPage } from './survey.ts'
 
 /** With less than this left, what looked like clutter was the page. */
 const MIN_FILTERED_CHARS = 40
+/** A page with less content keeps its surroundings, which cost little and may be most of what it has to say. */
+const MIN_LONG_PAGE_CHARS = 1000
 /** Less than this may be only a site's name and address, which even a shell with no content carries. */
 const MIN_DATA_CHARS = 150
 /** A page with more text than this, its header and footer included, is taken for what it shows. */
@@ -33,12 +36,17 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Cont
   const survey = surveyPage(root)
   const { title, baseHref } = survey
   const index = indexListsOf(root, survey)
-  const filter = new ClutterFilter(survey, links, CLUTTER_RULES, index)
-  const filtered = pageBlocks(root, { namesFrames: links, filter })
+  const read = (isLong: boolean): { filter: ClutterFilter; filtered: Block[] } => {
+    const filter = new ClutterFilter(survey, links, CLUTTER_RULES, index, isLong)
+    return { filter, filtered: pageBlocks(root, { namesFrames: links, filter }) }
+  }
+  const asLong = !links && survey.whole.chars > MIN_LONG_PAGE_CHARS ? read(true) : undefined
+  const { filter, filtered } = asLong && hasChars(asLong.filtered, MIN_LONG_PAGE_CHARS) ? asLong : read(false)
   const isStripped = !hasChars(filtered, survey.whole.chars > MIN_FILTERED_CHARS * 2 ? MIN_FILTERED_CHARS : 1)
   const body = isStripped ? pageBlocks(root, { namesFrames: links }) : filtered
-  const blocks: Block[] =
-    !title || opensWith(title, body) ? body : [{ kind: 'text', content: [ours('Title: '), title] }, ...body]
+  const cut = isStripped ? [] : filter.cut.map((element): Block => ({ kind: 'cut', lines: cutLines(element) }))
+  const titled: Block[] = !title || opensWith(title, body) ? [] : [{ kind: 'text', content: [ours('Title: '), title] }]
+  const blocks = [...titled, ...body, ...cut]
   const page = { format: 'HTML', blocks, ...(baseHref && { baseHref }), ...(index && { isIndex: true as const }) }
 
   const $ = load(root)

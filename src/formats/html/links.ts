@@ -2,7 +2,7 @@ import type { Element } from 'domhandler'
 import { oneLine } from '../../common/text.ts'
 import type { Block } from '../../documents/blocks.ts'
 import { BLOCKS, UNSHOWN } from './tags.ts'
-import { type Visitor, walk } from './tree.ts'
+import { elementsIn, type Visitor, walk } from './tree.ts'
 
 type LinkBlock = Extract<Block, { kind: 'link' }>
 
@@ -21,6 +21,9 @@ export function linkBlock(element: Element, words: string): LinkBlock {
   const text = oneLine(words.trim() || (label ?? title ?? alt ?? ''), MAX_TEXT_CHARS)
   return { kind: 'link', href: href.trim(), text, ...(leadsToNextPage(element) && { isNext: true }) }
 }
+
+export const pictureLabelIn = (link: Element): string =>
+  elementsIn(link).find(({ name, attribs }) => name === 'img' && attribs.alt)?.attribs.alt ?? ''
 
 /** The links in an element whose text is left out or written whole, itself included. */
 export function linksIn(root: Element): LinkBlock[] {

@@ -9,7 +9,7 @@ import { DrawnTables } from './drawn-tables.ts'
 import { formulaOf } from './formulas.ts'
 import { needsSpaceBefore, replacementFor } from './inline.ts'
 import { type Gap, gapBeforeFigure, Layout } from './layout.ts'
-import { isLink, leadsToNextPage, linkBlock, linksIn } from './links.ts'
+import { isLink, leadsToNextPage, linkBlock, linksIn, pictureLabelIn } from './links.ts'
 import { ListLabels } from './lists.ts'
 import { type Look, lookOf } from './looks.ts'
 import { pagerIn } from './pager.ts'
@@ -220,7 +220,7 @@ class PageReader implements Visitor {
       return () => {
         const hasText = close()
         if (leadsToNextPage(element) || !hasText)
-          this.page.blocks.push(linkBlock(element, hasText ? textOf(element) : ''))
+          this.page.blocks.push(linkBlock(element, hasText ? textOf(element) : pictureLabelIn(element)))
       }
     }
     if (name === 'rt' || script) return writer.enclose(name === 'rt' ? '(' : ' (', ')')

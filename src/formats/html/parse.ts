@@ -8,6 +8,7 @@ import { compose } from './compose.ts'
 const MAX_DEPTH = 1000
 /** Old pages leave these open by the thousand. Past this depth they enclose nothing, which changes no text. */
 const MAX_STYLING_DEPTH = 200
+const CDATA_START = '<![CDATA['
 const STYLING = wordSet('b big em font i nobr small span strong tt u')
 
 class TreeBuilder extends DomHandler {
@@ -50,9 +51,15 @@ class ShallowParser extends Parser {
   }
 }
 
+/** The parser would take all up to the next "]]>" for a comment, even if that ends a later section, or never comes. */
+function withoutOpenCdata(html: string): string {
+  const [first = '', ...sections] = html.split(CDATA_START)
+  return first + sections.map((section) => (section.includes(']]>') ? CDATA_START + section : section)).join('')
+}
+
 export function parseHtml(html: string): ParentNode {
   const tree = new TreeBuilder()
-  new ShallowParser(tree).end(html)
+  new ShallowParser(tree).end(withoutOpenCdata(html))
   if (tree.hasTemplates) compose(tree.root, MAX_DEPTH)
   return tree.root
 }

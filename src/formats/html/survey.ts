@@ -13,6 +13,11 @@ export const Holds = {
   download: 64,
   choice: 128,
   pager: 256,
+  picture: 512,
+  /** A field for an e-mail address or a password. */
+  identity: 1024,
+  /** A visitor's comment, review or reply. */
+  post: 2048,
 } as const
 
 /** What an element contains, itself included. */
@@ -45,6 +50,9 @@ const DOWNLOAD = /\.(?:pdf|docx?|xlsx?|pptx?|csv|zip|gz|xz|exe|msi|dmg|deb|rpm)$
 const PRICE =
   /\p{Sc}|\d ?(?:kr|kč|zł|ft|chf|eur|usd|gbp|sek|руб|元|円|원|[,.:]-)(?![a-z])|(?:^|[\s(])\d{1,4}[.,]\d[05](?:$|[ )])/iu
 const MAX_PRICE_LINE_CHARS = 120
+const POST_NAME = /comment|(?<!p)review|reply/i
+/** More than a count of comments or a rating. */
+const MIN_POST_PROSE = 60
 const PAGER_RELATION = /^(?:next|prev|previous)$/
 /** An anchor that was never closed holds the rest of the page, which does not make that a link. */
 const MAX_BLOCKS_IN_LINK = 11
@@ -121,6 +129,8 @@ function flagOf(element: Element, contents: Contents): number {
   if (name === 'h1') return Holds.title
   if (name === 'table') return Holds.table
   if (name === 'th') return Holds.headerCell
+  if (name === 'img') return Holds.picture
+  if (name === 'input' && /^(?:email|password)$/i.test(element.attribs.type ?? '')) return Holds.field | Holds.identity
   if (name === 'input' || name === 'select') return Holds.field
   if (name === 'option') return element.attribs.selected === undefined ? 0 : Holds.choice
   if (name === 'a') {
@@ -129,5 +139,9 @@ function flagOf(element: Element, contents: Contents): number {
     return DOWNLOAD.test(href) ? Holds.download : 0
   }
   if (PREFORMATTED.has(name) && proseOf(contents) > 0) return Holds.code
-  return isMain(element) ? Holds.main : 0
+  if (isMain(element)) return Holds.main
+  const isPost =
+    proseOf(contents) > Math.max(MIN_POST_PROSE, contents.linkChars) &&
+    POST_NAME.test(`${element.attribs.class} ${element.attribs.id}`)
+  return isPost && !(contents.holds & Holds.field) ? Holds.post : 0
 }
