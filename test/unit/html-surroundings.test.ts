@@ -17,6 +17,7 @@ test.each([
   '<ul><li><span>Lentil soup</span><img alt="Probe"></li></ul>',
   '<div><a href="/p"><img alt="Probe kettle with whistle and enamel lid"></a></div>',
   '<div><button>Probe sold out</button></div>',
+  '<div><button>Show more Probe results</button></div>',
   '<div role=dialog><table><tr><td>Probe<td>96 cm</table></div>',
   '<aside><p>Probe opens at nine</p></aside>',
   `<article><p>A post</p><footer>Probe, yesterday</footer></article>`,
@@ -28,6 +29,14 @@ test.each([
 test('comments stay, in a block that is named as a footer', async () => {
   const after = `<div class=post-footer>${links(3)}<div class=comment>Probe ${prose(50)}</div></div>`
   expect(await textOf(page('', after), 'page.html')).toContain('Probe')
+})
+
+test('the page links of a teaser are not taken for those of the page', async () => {
+  const pager = '<p class=page-nav><a href="/t?page=1">1</a> <a href="/t?page=2">2</a></p>'
+  expect(await textOf(page(`<div><h2>Similar threads</h2>${links(20)}${pager}</div>`), 'page.html')).not.toContain(
+    'other pages',
+  )
+  expect(await textOf(page(`<nav>${pager}</nav>`), 'page.html')).toContain('[the list has other pages: 1 2]')
 })
 
 test('a short page keeps its footer and its labels', async () => {

@@ -24,6 +24,8 @@ export interface ClutterRule {
   name: string
   /** What is dropped can still be found by a search. What is erased, no visitor sees. */
   verdict: 'keep' | 'drop' | 'erase'
+  /** Page links in what it drops lead through some other list than the page's. */
+  isOtherList?: true
   applies(candidate: Candidate): boolean
 }
 
@@ -143,8 +145,8 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   dropApart('copy', (it) => it.isCopy),
   keep('list that is the page', (it) => it.isOfIndex && it.isBlock),
   dropApart('closed dialog', isClosedDialog),
-  dropApart('margin of links', isMarginOfLinks),
-  dropApart('teasers', isTeasers),
+  { ...dropApart('margin of links', isMarginOfLinks), isOtherList: true },
+  { ...dropApart('teasers', isTeasers), isOtherList: true },
   dropApart('record of a poster', isPosterRecord),
   dropApart('contact form', isContactForm),
   dropApart('after the main text', isAfterMain),

@@ -16,6 +16,8 @@ const MIN_MAIN_SHARE = 0.25
 export class ClutterFilter {
   /** The elements that were left out, and that a search may still find. */
   readonly cut: Element[] = []
+  /** Those of them whose page links are not the page's own. */
+  readonly otherLists = new Set<Element>()
   readonly #pageProse: number
   readonly #hasMain: boolean
   readonly #keepsLinks: boolean
@@ -60,7 +62,8 @@ export class ClutterFilter {
     const contents = contentsOf(element)
     const candidate = this.#candidate(element, contents)
     if (mayBeCopy(candidate)) candidate.isCopy = this.#hasSeen(element)
-    const verdict = this.#rules.find((rule) => rule.applies(candidate))?.verdict ?? 'keep'
+    const { verdict = 'keep', isOtherList } = this.#rules.find((rule) => rule.applies(candidate)) ?? {}
+    if (isOtherList) this.otherLists.add(element)
     if (verdict !== 'keep') {
       if (verdict === 'drop') this.cut.push(element)
       this.#proseAhead -= proseOf(contents)

@@ -109,7 +109,7 @@ class PageReader implements Visitor {
     const isBlock = BLOCKS.has(name)
     if (filter?.admits(element) === false) {
       if (isBlock) this.#writer.breakLine(1)
-      if (isBlock) this.#notePager(element)
+      if (isBlock && !filter.otherLists.has(element)) this.#notePager(element)
       return this.#keepOnlyLinks(element)
     }
     const tab = this.#tabOf.get(element)
