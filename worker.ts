@@ -18,6 +18,9 @@ const assets = {
     pdfium: beside('ocr/pdfium.wasm'),
     english: beside('ocr/eng.gz'),
     chinese: beside('ocr/chi_sim.gz'),
+    german: beside('ocr/deu.gz'),
+    french: beside('ocr/fra.gz'),
+    portuguese: beside('ocr/por.gz'),
   },
 }
 

@@ -3,6 +3,7 @@ import { cp, readFile, rm, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { join, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { gunzipSync, gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
 import enginePatches from '../src/formats/pdf/engine-patches.json' with { type: 'json' }
 import { thirdPartyNotices } from './notices.js'
@@ -30,6 +31,22 @@ const ASSETS = {
   'ocr/pdfium.wasm': 'node_modules/@hyzyla/pdfium/dist/pdfium.wasm',
   'ocr/eng.gz': 'node_modules/@tesseract.js-data/eng/4.0.0_best_int/eng.traineddata.gz',
   'ocr/chi_sim.gz': 'node_modules/@tesseract.js-data/chi_sim/4.0.0_best_int/chi_sim.traineddata.gz',
+}
+
+/** These only put accents on words, which they do without their word lists, at three fifths of the size. */
+const ACCENT_MODELS = Object.fromEntries(
+  ['deu', 'fra', 'por'].map((code) => [
+    `ocr/${code}.gz`,
+    exported(`@tesseract.js-data/${code}/4.0.0_best_int/${code}.traineddata.gz`),
+  ]),
+)
+const WORD_LIST_PART = 19
+
+/** A model starts with the count of its parts and the place of each. A blanked part packs to nothing. */
+function withoutWordList(packed) {
+  const model = gunzipSync(packed)
+  const placeOf = (part) => Number(model.readBigInt64LE(4 + 8 * part))
+  return gzipSync(model.fill(0, placeOf(WORD_LIST_PART), placeOf(WORD_LIST_PART + 1)))
 }
 
 const patching = (patches) => ({
@@ -118,9 +135,11 @@ export async function buildInto(outdir, patches = PATCHES) {
   const inputs = builds.flatMap(({ metafile }) => Object.keys(metafile.inputs))
   requireApplied(patches, inputs)
   for (const [name, path] of Object.entries(ASSETS)) await cp(join(root, path), join(outdir, name), { recursive: true })
+  for (const [name, path] of Object.entries(ACCENT_MODELS))
+    await writeFile(join(outdir, name), withoutWordList(await readFile(join(root, path))))
   await writeFile(
     join(outdir, 'THIRD-PARTY-LICENSES.txt'),
-    await thirdPartyNotices(root, inputs, Object.values(ASSETS)),
+    await thirdPartyNotices(root, inputs, Object.values({ ...ASSETS, ...ACCENT_MODELS })),
   )
 }
 

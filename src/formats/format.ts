@@ -17,7 +17,7 @@ export interface Assets {
   cMapDirectory: string
   officeWasmPath: string
   sqliteWasmPath: string
-  ocr: Record<'tesseract' | 'pdfium' | 'english' | 'chinese', string>
+  ocr: Record<'tesseract' | 'pdfium' | 'english' | 'chinese' | 'german' | 'french' | 'portuguese', string>
 }
 
 /** What OCR read in the pictures of a file, by their names in it. One that holds no text has no blocks. */

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { PDFiumLibrary } from '@hyzyla/pdfium'
 import type { Assets } from '../format.ts'
 import type { PictureArea } from '../paged/paged.ts'
-import type { Grey } from './grey.ts'
+import { cropped, type Grey } from './grey.ts'
 
 const DOTS_PER_POINT = 200 / 72
 /** A picture among text is often shrunk to fit, and its letters with it. */
@@ -10,9 +10,20 @@ const DOTS_PER_PICTURE_POINT = 300 / 72
 /** A poster is drawn less finely, and a page that is only as large as a stamp more so. */
 const LONG_SIDE_PIXELS = { least: 1600, most: 4000 }
 
+let compiled: Promise<WebAssembly.Module> | undefined
+
 /** The whole page, or only `area` of it. */
 export async function drawPage(pdf: Uint8Array, number: number, { ocr }: Assets, area?: PictureArea): Promise<Grey> {
-  const library = await PDFiumLibrary.init({ wasmBinary: await readFile(ocr.pdfium) })
+  compiled ??= readFile(ocr.pdfium).then((bytes) => WebAssembly.compile(bytes))
+  const module = await compiled
+  // Each page has an instance of its own, so that a damaged file leaves nothing behind for the next.
+  const library = await PDFiumLibrary.init({
+    instantiateWasm(imports, onReady) {
+      const instance = new WebAssembly.Instance(module, imports)
+      onReady(instance)
+      return instance.exports
+    },
+  })
   try {
     const page = (await library.loadDocument(pdf)).getPage(number - 1)
     const { originalWidth, originalHeight } = page.getOriginalSize()
@@ -44,9 +55,6 @@ function cutOut({ width, height, data }: Grey, { box, typed }: PictureArea): Gre
     const shade = data[top * width + Math.max(left - 1, 0)] ?? 255
     for (let y = top; y < bottom; y++) data.fill(shade, y * width + left, y * width + right)
   }
-  const [left, top, right, bottom] = inPixels(box)
-  const part = new Uint8Array((right - left) * (bottom - top))
-  for (let y = top; y < bottom; y++)
-    part.set(data.subarray(y * width + left, y * width + right), (y - top) * (right - left))
-  return { width: right - left, height: bottom - top, data: part }
+  const [x0, y0, x1, y1] = inPixels(box)
+  return cropped({ width, height, data }, { x0, y0, x1, y1 })
 }

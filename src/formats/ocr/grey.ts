@@ -40,3 +40,32 @@ export function resized(picture: Grey, across: number, down = across): Grey {
 /** The PGM format is a line of text and then the pixels. */
 export const asPgm = ({ width, height, data }: Grey): Uint8Array =>
   Buffer.concat([Buffer.from(`P5 ${width} ${height} 255\n`), data])
+
+export interface Corners {
+  x0: number
+  y0: number
+  x1: number
+  y1: number
+}
+
+/** What lies outside the picture is left out. */
+export function cropped({ width, height, data }: Grey, { x0, y0, x1, y1 }: Corners): Grey {
+  const within = (place: number, size: number): number => Math.min(Math.max(Math.round(place), 0), size)
+  const [left, top] = [within(x0, width), within(y0, height)]
+  const [across, down] = [within(x1 - left, width - left), within(y1 - top, height - top)]
+  const part = new Uint8Array(across * down)
+  for (let row = 0, from = top * width + left; row < down; row++, from += width)
+    part.set(data.subarray(from, from + across), row * across)
+  return { width: across, height: down, data: part }
+}
+
+/** Turned anticlockwise by so many right angles. */
+export function turned(picture: Grey, quarters: number): Grey {
+  if (quarters === 0) return picture
+  const { width, height, data } = picture
+  const result = new Uint8Array(data.length)
+  for (let row = 0; row < height; row++)
+    for (let column = 0; column < width; column++)
+      result[(width - 1 - column) * height + row] = data[row * width + column] as number
+  return turned({ width: height, height: width, data: result }, quarters - 1)
+}

@@ -1,12 +1,5 @@
 import { sum } from '../../common/text.ts'
-import type { Grey } from './grey.ts'
-
-interface Corners {
-  x0: number
-  y0: number
-  x1: number
-  y1: number
-}
+import type { Corners, Grey } from './grey.ts'
 
 export interface Word {
   text: string

@@ -19,12 +19,22 @@ export function withoutShading({ width, height, data }: Grey): Grey {
 
 /** Each pixel becomes the lightest or the darkest of those within reach, along a row or a column. */
 function spread(pixels: Uint8Array, step: number, wantsLight: boolean): Uint8Array {
+  // The best of three neighbours, and then of three such threes, covers all nine.
+  const result = bestOfThree(bestOfThree(pixels, step, wantsLight), (REACH - 1) * step, wantsLight)
+  const rim = Math.min(REACH * step, pixels.length)
+  result.set(pixels.subarray(0, rim))
+  result.set(pixels.subarray(-rim), pixels.length - rim)
+  return result
+}
+
+function bestOfThree(pixels: Uint8Array, step: number, wantsLight: boolean): Uint8Array {
   const result = pixels.slice()
-  for (let at = REACH * step; at < pixels.length - REACH * step; at++) {
-    let best = pixels[at] as number
-    for (let near = at - REACH * step; near <= at + REACH * step; near += step)
-      best = wantsLight ? Math.max(best, pixels[near] as number) : Math.min(best, pixels[near] as number)
-    result[at] = best
+  for (let at = step, end = pixels.length - step; at < end; at++) {
+    const before = pixels[at - step] as number
+    const own = pixels[at] as number
+    const after = pixels[at + step] as number
+    if (before !== own || after !== own)
+      result[at] = wantsLight ? Math.max(before, own, after) : Math.min(before, own, after)
   }
   return result
 }

@@ -44,22 +44,26 @@ export function shapesOf({ width, data }: Grey): { shapes: Shape[]; labels: Int3
     if (labels[start] !== -1) continue
     const kind = data[start] as number
     const shape = { kind, left: width, right: 0, top: Math.floor(start / width), bottom: 0, area: 0 }
-    const isOpen = (at: number): boolean => data[at] === kind && labels[at] === -1
     for (let seed: number | undefined = start; seed !== undefined; seed = seeds.pop()) {
-      if (!isOpen(seed)) continue
+      if (labels[seed] !== -1) continue
       const row = Math.floor(seed / width)
-      let [first, last] = [seed, seed]
-      while (first > row * width && isOpen(first - 1)) first--
-      while (last + 1 < (row + 1) * width && isOpen(last + 1)) last++
+      let first = seed
+      let last = seed
+      // A run is labelled whole, so the rest of this one has no label either.
+      while (first > row * width && data[first - 1] === kind) first--
+      while (last + 1 < (row + 1) * width && data[last + 1] === kind) last++
       labels.fill(shapes.length, first, last + 1)
       shape.left = Math.min(shape.left, first - row * width)
       shape.right = Math.max(shape.right, last - row * width)
       shape.bottom = Math.max(shape.bottom, row)
       shape.area += last - first + 1
-      for (const step of [-width, width]) {
+      for (let step = -width; step <= width; step += 2 * width) {
         if (first + step < 0 || last + step >= data.length) continue
-        for (let at = first + step; at <= last + step; at++)
-          if (isOpen(at) && (at === first + step || !isOpen(at - 1))) seeds.push(at)
+        for (let at = first + step; at <= last + step; at++) {
+          if (data[at] !== kind) continue
+          if (labels[at] === -1) seeds.push(at)
+          while (at < last + step && data[at + 1] === kind) at++
+        }
       }
     }
     shapes.push(shape)
