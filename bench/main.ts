@@ -11,6 +11,9 @@ import { loadCases } from './corpus.ts'
 const SECTIONS = [
   'conversion-scores',
   'hard-files',
+  'pages',
+  'pdf-scores',
+  'other-converters',
   'conversion-speed',
   'host-load',
   'folders',
@@ -40,6 +43,8 @@ const { values: options, positionals } = parseArgs({
     scans: { type: 'string' },
     tables: { type: 'string' },
     cases: { type: 'string' },
+    samples: { type: 'string' },
+    python: { type: 'string' },
     verbose: { type: 'boolean' },
   },
   allowPositionals: true,
@@ -59,9 +64,11 @@ for (const name of ['filings', 'answers', 'scans', 'tables', 'cases'].filter((ea
   }
 }
 
+if (options.samples) options.samples = asTyped(options.samples)
+
 if (sections.length > 1) {
   const flags = Object.entries(options).filter(([name]) =>
-    ['filings', 'answers', 'scans', 'tables', 'cases', 'verbose'].includes(name),
+    ['filings', 'answers', 'scans', 'tables', 'cases', 'samples', 'python', 'verbose'].includes(name),
   )
   const passedOn = [
     ...flags.map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`)),
