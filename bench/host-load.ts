@@ -124,7 +124,7 @@ async function measureGrowth(packed) {
     }
     const [small, large] = [await medianCost(await make(size)), await medianCost(await make(size * 10))]
     reportRatio(`ten times the ${name}, time`, [large.ms, small.ms], 12)
-    if (process.platform === 'linux') reportRatio(`ten times the ${name}, memory`, [large.mib, small.mib], 12, 'MiB')
+    if (process.platform === 'linux') reportRatio(`ten times the ${name}, memory`, [large.mib, small.mib], 10, 'MiB')
     else note(`ten times the ${name}, memory`, 'measured on Linux only')
   }
 }

@@ -58,6 +58,6 @@ export async function run({ packed, options: { filings } }) {
   reportRatio(
     'ranges against one process',
     [0, 1].map((side) => sum(times.map((each) => each[side]))),
-    0.85,
+    0.75,
   )
 }

@@ -51,5 +51,5 @@ export async function run({ options: { scans } }) {
     reportShare(name, held.filter(Boolean).length, held.length, target)
   }
   if (Number.isNaN(cpu[1])) note('CPU time', 'not compared, because tesseract with eng and chi_sim is not installed')
-  else reportRatio("CPU time against the system's Tesseract", cpu, 2)
+  else reportRatio("CPU time against the system's Tesseract", cpu, 1.3)
 }

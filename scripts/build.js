@@ -1,7 +1,7 @@
 // Plain JavaScript, because an install from git runs it on whatever Node the user has.
 import { cp, readFile, rm, writeFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
-import { join, relative } from 'node:path'
+import { join, relative, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { build } from 'esbuild'
@@ -86,6 +86,28 @@ const inliningDetector = {
   },
 }
 
+/**
+ * The bundler makes a chunk for each set of entries that share code, and Node spends time on each file that it loads.
+ * Where everything that is imported on demand also imports what index.ts does, the plugin loads from one chunk.
+ */
+const oneChunkAtLoad = {
+  name: 'one-chunk-at-load',
+  async setup(bundler) {
+    const options = { ...common, entryPoints: ['index.ts'], format: 'esm', external: ['*'], write: false }
+    const { imports } = (await build(options)).metafile.inputs['index.ts']
+    const atLoad = imports.map(({ path }) => path).filter((path) => path.startsWith('./src/'))
+    bundler.onResolve({ filter: /^\..*\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind === 'dynamic-import'
+        ? { path: relative(root, resolve(resolveDir, path)).replaceAll('\\', '/'), namespace: 'on-demand' }
+        : undefined,
+    )
+    bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+      contents: [...atLoad.map((each) => `import '${each}'`), `export * from './${path}'`].join('\n'),
+      resolveDir: root,
+    }))
+  },
+}
+
 /** The bundler calls a patch only for a file that it loads, so one whose file has moved would pass unnoticed. */
 function requireApplied(patches, inputs) {
   const missed = patches.find(({ file }) => !inputs.some((path) => file.test(path)))
@@ -102,7 +124,7 @@ const buildForNode = (name, outdir, patches) =>
     format: 'esm',
     target: 'node22',
     splitting: true,
-    plugins: [patching(patches), inliningDetector],
+    plugins: [patching(patches), inliningDetector, ...(name === 'index' ? [oneChunkAtLoad] : [])],
     banner: {
       js: "import{createRequire as __requireFor}from'node:module';const require=__requireFor(import.meta.url);",
     },

@@ -43,8 +43,6 @@ const MAX_FURTHER_CHARS = 1200
 /** How many items each list in the status may show. The first that fits is taken. */
 const LIST_LENGTHS = [25, 10, 6, 4, 3, 2, 1]
 
-export const renderResult = ({ answer, status }: Worded): string => `${answer}\n\n${status}`
-
 export function wordReport(report: Report): Worded {
   const { leftOut, shortfalls } = report
   const missing = leftOut.length > 0 ? `Left out:\n${leftOut.map((each) => `- ${leftOutLine(each)}\n`).join('')}\n` : ''
