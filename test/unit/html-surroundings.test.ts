@@ -39,6 +39,12 @@ test('the page links of a teaser are not taken for those of the page', async () 
   expect(await textOf(page(`<nav>${pager}</nav>`), 'page.html')).toContain('[the list has other pages: 1 2]')
 })
 
+test('a whole text that a page has twice is read once, and a paragraph twice', async () => {
+  const copies = async (html) => (await textOf(page(html.repeat(2)), 'page.html')).split('Probe').length - 1
+  expect(await copies(`<div>Probe${prose(150)}</div>`)).toBe(1)
+  expect(await copies(`<div>Probe${prose(20)}</div>`)).toBe(2)
+})
+
 test('a short page keeps its footer and its labels', async () => {
   const text = await textOf(`<h1>Inn</h1>${prose(40)}<div><img alt="Our logo"></div>${FOOTER}`, 'page.html')
   expect(text).toMatch(/Our logo.*555 0142/s)

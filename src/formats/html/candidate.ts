@@ -20,7 +20,7 @@ export interface Candidate extends Contents {
   /** It is, holds or is part of a list of links that is the page's content. */
   isOfIndex: boolean
   beforeTitle: boolean
-  /** A block before it has the same text, and both are marked as belonging to one layout of several. */
+  /** A block before it has the same text. */
   isCopy: boolean
   /** Blocks of the page that have its class. */
   sameClassCount: number

@@ -97,6 +97,7 @@ const dropApart = (name: string, applies: ClutterRule['applies']): ClutterRule =
  * clutter, so nothing is dropped for its name alone: its place or its shape must agree.
  */
 export const CLUTTER_RULES: readonly ClutterRule[] = [
+  dropApart('copy', (it) => it.isCopy),
   dropApart(
     'footer or dialog after the content',
     (it) => followsContent(it) && (isSiteFooter(it) || isClosedDialog(it)),
@@ -142,7 +143,6 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   dropApart('site header or footer of a long page', (it) => it.isBlock && (isSiteHeader(it) || isSiteFooter(it))),
   dropApart('filters', isFilters),
   dropApart('action', isAction),
-  dropApart('copy', (it) => it.isCopy),
   keep('list that is the page', (it) => it.isOfIndex && it.isBlock),
   dropApart('closed dialog', isClosedDialog),
   { ...dropApart('margin of links', isMarginOfLinks), isOtherList: true },

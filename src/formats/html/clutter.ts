@@ -31,9 +31,9 @@ export class ClutterFilter {
   #proseCut = 0
   #isPastMain = false
   readonly #isLong: boolean
-  /** The texts of blocks that may have copies. One counts as written at its end, or its own child would be its copy. */
-  readonly #openTexts = new Map<Element, string>()
-  readonly #written = new Set<string>()
+  /** Blocks that may have copies, by their size. One counts at its end, or its own child would be its copy. */
+  readonly #originals = new Map<number, Element>()
+  readonly #mayHaveCopies = new Set<Element>()
   readonly #rules: readonly ClutterRule[]
   #beforeTitle: boolean
   /** Text outside links that the walk has yet to reach. */
@@ -61,7 +61,7 @@ export class ClutterFilter {
   admits(element: Element): boolean {
     const contents = contentsOf(element)
     const candidate = this.#candidate(element, contents)
-    if (mayBeCopy(candidate)) candidate.isCopy = this.#hasSeen(element)
+    if (this.#isLong && mayBeCopy(candidate)) candidate.isCopy = this.#hasSeen(element)
     const { verdict = 'keep', isOtherList } = this.#rules.find((rule) => rule.applies(candidate)) ?? {}
     if (isOtherList) this.otherLists.add(element)
     if (verdict !== 'keep') {
@@ -78,8 +78,7 @@ export class ClutterFilter {
   leave(element: Element): void {
     this.#count(element, -1)
     if (isMain(element)) this.#isPastMain ||= proseOf(contentsOf(element)) > this.#pageProse / 2
-    const text = this.#openTexts.get(element)
-    if (text) this.#written.add(text)
+    if (this.#mayHaveCopies.delete(element)) this.#originals.set(contentsOf(element).chars, element)
     // Its children have taken off their share already.
     this.#proseAhead -= element.children.reduce(
       (own, child) => own - (isTag(child) ? proseOf(contentsOf(child)) : 0),
@@ -88,9 +87,9 @@ export class ClutterFilter {
   }
 
   #hasSeen(element: Element): boolean {
-    const text = textOf(element).replace(/\s/g, '')
-    this.#openTexts.set(element, text)
-    return this.#written.has(text)
+    this.#mayHaveCopies.add(element)
+    const original = this.#originals.get(contentsOf(element).chars)
+    return original !== undefined && textOf(original).replace(/\s/g, '') === textOf(element).replace(/\s/g, '')
   }
 
   #count(element: Element, step: number): void {

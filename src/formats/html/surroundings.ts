@@ -11,7 +11,8 @@ const MAX_CONTROL_CHARS = 40
 const MAX_HEADING_CHARS = 60
 const MAX_FORM_PROSE = 600
 const MAX_RECORD_CHARS = 150
-const MAX_COPY_CHARS = 5000
+/** A manual may say this much twice, under two headings. More is a second copy of the text. */
+const MAX_REPEATED_PROSE = 2000
 const MAX_HEADING_DEPTH = 6
 const MIN_LINKS = 3
 const MIN_MENU_LINKS = 8
@@ -48,7 +49,9 @@ export const standsApart = (it: Candidate): boolean =>
   it.page.isLong &&
   !it.page.keepsLinks &&
   !it.inTable &&
-  !(it.holds & (Holds.main | Holds.title | Holds.code | Holds.post))
+  !(it.holds & (Holds.main | Holds.code | Holds.post)) &&
+  // A footer may have an <h1> of its own.
+  (!(it.holds & Holds.title) || (it.name === 'footer' && followsContent(it)))
 
 export const followsContent = (it: Candidate): boolean => !it.beforeTitle && it.page.proseKept > MIN_CONTENT_PROSE
 
@@ -158,8 +161,7 @@ export function isPosterRecord(it: Candidate): boolean {
 export const mayBeCopy = (it: Candidate): boolean =>
   it.isBlock &&
   it.chars > MAX_HEADING_CHARS &&
-  it.chars < MAX_COPY_CHARS &&
-  (hasWord(it, COPY_WORDS) || it.element.attribs['aria-hidden'] === 'true')
+  (it.prose > MAX_REPEATED_PROSE || hasWord(it, COPY_WORDS) || it.element.attribs['aria-hidden'] === 'true')
 
 function openingHeading(block: Element): string {
   let first: Element | undefined = block
