@@ -13,5 +13,8 @@ export async function loadCases(folder) {
 
 export const ofKind = (cases, kind) => cases.filter(({ file }) => file.startsWith(`${kind}/`))
 
-export const convertCase = async ({ bytes, file }, options) =>
-  (await convert({ bytes, name: file }, { links: false, assets, ...options })).document
+/** As a helper gets it, without what was cut from a web page. */
+export async function convertCase({ bytes, file }, options) {
+  const { document } = await convert({ bytes, name: file }, { links: false, assets, ...options })
+  return document && { ...document, text: document.text.slice(0, document.cutStart) }
+}

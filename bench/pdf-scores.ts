@@ -157,7 +157,7 @@ export async function run({ options }) {
   const folder = join(options.samples, 'pdfs')
   const truths = JSON.parse(await readFile(join(folder, 'truth.json'), 'utf8'))
   const ids = Object.keys(truths).sort()
-  for (const isHeldOut of options.tunedOnly ? [false] : [false, true]) {
+  for (const isHeldOut of [false, true]) {
     const scores = []
     for (const id of ids.filter((_, index) => (index % 3 === 2) === isHeldOut)) {
       const file = `${id}.pdf`

@@ -3,6 +3,7 @@ import { DocumentFailure, type DocumentProblem } from '../documents/problems.ts'
 import { type Find, select } from '../documents/selection.ts'
 import { DocumentView } from '../documents/view.ts'
 import { comparable, type Term, termsOf } from '../reading/ranking/terms.ts'
+import { reachCutText } from '../reading/reach.ts'
 
 export type Sought = { find: Find } | { search: string[] }
 
@@ -15,7 +16,11 @@ export interface SiftRequest {
 export type Sifted = { terms: Pick<Term, 'text' | 'weight'>[] } | { problem: DocumentProblem }
 
 /** Whether each file holds anything of what is sought. */
-export function sift({ sought, files }: SiftRequest): Sifted[] {
+export function sift({ sought, files: given }: SiftRequest): Sifted[] {
+  const filter = 'find' in sought ? sought : {}
+  const search = 'search' in sought ? sought.search : undefined
+  const widened = reachCutText({ sources: given.map(({ document }) => ({ document, filter })), search })
+  const files = given.map((file, index) => ({ ...file, document: widened[index] ?? file.document }))
   if ('find' in sought) return files.map(({ document }) => siftByFind(document, sought.find))
   const wanted = termsOf({ question: '', search: sought.search })
   // `comparable` is slow, and only cuts a Latin word short, so most files are ruled out without it.

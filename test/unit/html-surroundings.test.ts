@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { packDocument, unpackText } from '../../src/documents/document.ts'
 import { takeExcerpt } from '../../src/documents/excerpt.ts'
+import { sift } from '../../src/loading/sift.ts'
 import { reachCutText } from '../../src/reading/reach.ts'
 import { convert, textOf } from '../support/convert.ts'
 
@@ -76,6 +77,14 @@ test.each([
   const text = widened ? unpackText(widened.utf8) : ''
   expect(text.startsWith(content) && text.includes('Телефон: 555 0142')).toBe(isRead)
 })
+
+test.each([{ find: '0142' }, { search: ['harbour'] }])(
+  'in a folder, %j keeps a page that matches in what was cut',
+  async (sought) => {
+    const document = packDocument(await convert(page('', FOOTER), 'page.html'))
+    expect(sift({ sought, files: [{ label: 'a', document }] })[0]).toHaveProperty('terms')
+  },
+)
 
 test('an exact read finds a line that was cut, and can ask for it by its number', async () => {
   const document = packDocument(await convert(page('', FOOTER), 'page.html'))
