@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { load } from 'cheerio'
 import { sum } from '../src/common/text.ts'
 import { convertCase } from './corpus.ts'
-import { note } from './report.ts'
+import { note, report } from './report.ts'
 
 const PAGE_MARK = /^(?:\[page \d+[^\]]*\]|--- ?page \d+.*)$/i
 const ITEM_MARK = /^(?:[^\p{L}\d\s]|\(?[\p{L}\d]{1,2}[.)]|\[\d{1,3}\])$/u
@@ -154,6 +154,7 @@ export function scorePdf(text, truth) {
 }
 
 export async function run({ options }) {
+  if (!options.samples) return note('skipped', 'it needs --samples <folder>')
   const folder = join(options.samples, 'pdfs')
   const truths = JSON.parse(await readFile(join(folder, 'truth.json'), 'utf8'))
   const ids = Object.keys(truths).sort()
@@ -165,10 +166,15 @@ export async function run({ options }) {
       const { text = '' } = await convertCase({ bytes, file }).catch((error) => error)
       scores.push(scorePdf(text, truths[id]))
     }
-    for (const measure of ['order', 'tables', 'headings']) {
+    for (const [measure, target] of Object.entries({ order: 0.9, tables: 0.75, headings: 0.75 })) {
       const values = scores.flatMap((score) => score[measure] ?? [])
       const mean = (sum(values) / values.length).toFixed(3)
-      note(`pdf ${measure}, ${isHeldOut ? 'held out' : 'tuned'}`, `${mean} on ${values.length} pages`)
+      report(
+        `pdf ${measure}, ${isHeldOut ? 'held out' : 'tuned'}`,
+        `${mean} on ${values.length} pages`,
+        `≥ ${target}`,
+        Number(mean) >= target,
+      )
     }
   }
 }
