@@ -18,7 +18,8 @@ test('names why a file cannot be read, and asks no model', async () => {
   const cases = {
     'missing.txt': [undefined, 'does not exist'],
     'empty.txt': [' \n', 'empty'],
-    'photo.txt': [Buffer.from(`474946383961${'00'.repeat(40)}`, 'hex'), 'binary'],
+    'photo.txt': [Buffer.from(`474946383961${'00'.repeat(40)}`, 'hex'), 'damaged'],
+    'program.txt': [Buffer.from(`7f454c46020101${'00'.repeat(40)}`, 'hex'), 'binary'],
     'archive.zip': [makeZip({}), 'empty'],
     'cut.pdf': [pdf.subarray(0, 200), 'damaged'],
     'cut.docx': [makeDocx(['Text']).subarray(0, 300), 'damaged'],
