@@ -110,6 +110,8 @@ export interface ReadingProblem {
   attempts: Attempt[]
   /** How many parts the material would take, where it was too big and `split` was not asked for. */
   partsNeeded?: number
+  /** What was last offered, where that is less than the call's material. */
+  offered?: { chars: number; tokens: number }
 }
 
 export class ReadingFailure extends Failure<ReadingProblem> {}

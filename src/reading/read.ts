@@ -62,7 +62,8 @@ export async function readMaterial(call: ReadingCall, chain = new ModelChain(cal
     }
   }
   const partsNeeded = room && (await workers.run('countParts', { sources, room }, signal))
-  throw new ReadingFailure({ code: 'no-model-answered', attempts, partsNeeded })
+  const offered = sources.some(({ filter }) => filter.recordsAlone) ? { ...call.size, chars: call.chars } : undefined
+  throw new ReadingFailure({ code: 'no-model-answered', attempts, partsNeeded, offered })
 }
 
 const hasNeighbours = ({ document, filter }: Source): boolean =>

@@ -40,7 +40,7 @@ export function datasetsOf(sources: TableSource[]): Dataset[] {
 function stemOf(label: string): string | undefined {
   const path = /^https?:/i.test(label)
     ? (label.split(/[?#]/)[0] as string)
-    : label.replace(/#(?:pages|lines)=[^/\\]{0,500}$/i, '')
+    : (label.split(/#(?:pages|lines)=/i)[0] as string)
   const name = path.split(/[\\/]| › |!\//).findLast((part) => part && !/[*?{]/.test(part))
   return name?.replace(/\.(?:gz|xz|bz2|zst)$/i, '').replace(/\.\w{0,8}$/, '')
 }

@@ -71,11 +71,12 @@ export const describeAttempt = ({ nickname, problem }: Attempt): string =>
   `${nickname} ${describeModelProblem(problem)}`
 
 export function readingError(problem: ReadingProblem, circumstances: Circumstances): SqueezeError {
-  const { attempts, partsNeeded } = problem
+  const { attempts, partsNeeded, offered } = problem
   const what = attempts.map((attempt) => `model ${describeAttempt(attempt)}`).join('; ')
   // A model that was big enough and failed is nearer to an answer than one that is too small.
   const decisive = attempts.findLast((attempt) => !isAboutSize(attempt.problem))
-  if (!decisive) return new SqueezeError(problem, explainTooBig(what, attempts, partsNeeded, circumstances))
+  if (!decisive)
+    return new SqueezeError(problem, explainTooBig(what, attempts, { partsNeeded, offered }, circumstances))
 
   const { kind, next } = explainFailure(decisive.problem)
   const { request, settings } = circumstances
@@ -127,10 +128,11 @@ function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {
 function explainTooBig(
   attemptsText: string,
   attempts: Attempt[],
-  partsNeeded: number | undefined,
+  { partsNeeded, offered }: Pick<ReadingProblem, 'partsNeeded' | 'offered'>,
   { material, request, settings, modelList }: Circumstances,
 ): Explanation {
-  const { sources, chars, size, foundLines } = material
+  const { sources, size, foundLines } = material
+  const { chars, tokens } = offered ?? { ...size, chars: material.chars }
   const [only] = sources.length === 1 ? sources : []
   const pageCount = only?.document.paging?.count
   const narrowing = [
@@ -170,7 +172,7 @@ function explainTooBig(
     ...(isOverMinute ? ["ask the user to raise the provider's limit for the minute, as waiting will not help"] : []),
     ...(larger.length === 0 && !refused && !isOverMinute ? ['ask the user for a larger model'] : []),
   ]
-  const what = `the ${request.sql ? "query's result" : 'material'} is ${formatCount(chars)} characters (about ${formatCount(size.tokens)} tokens), and ${attemptsText}`
+  const what = `the ${request.sql ? "query's result" : 'material'} is ${formatCount(chars)} characters (about ${formatCount(tokens)} tokens), and ${attemptsText}`
   const found = foundLines === undefined ? '' : `. FOUND: ${countOf(foundLines, 'line')} matched`
   return { kind: 'TOO BIG', what: what + found, next: `You can ${steps.join(', or ')}` }
 }
