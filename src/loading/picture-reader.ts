@@ -7,7 +7,7 @@ import type { PackedDocument } from '../documents/document.ts'
 import { CORES_FOR_ONE_DOCUMENT, type JobRunner } from '../workers/protocol.ts'
 import type { Illustrated } from './illustrated.ts'
 import type { LoadingJobs } from './jobs.ts'
-import type { ScanAllowance } from './scan-reader.ts'
+import { type ScanAllowance, takeFrom } from './scan-reader.ts'
 
 const CACHE_BYTES = 8 * 2 ** 20
 
@@ -28,9 +28,8 @@ export class PictureReader {
     signal: AbortSignal,
     onProgress: OnProgress,
   ): Promise<PackedDocument | undefined> {
-    const parts = file.parts.slice(0, Math.max(0, allowance.limit - allowance.total))
+    const parts = takeFrom(allowance, file.parts)
     if (parts.length === 0) return undefined
-    allowance.total += parts.length
     const report = (): void => onProgress({ stage: 'scans', done: allowance.done, total: allowance.total })
     report()
     const { bytes } = file.input

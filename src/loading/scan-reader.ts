@@ -28,6 +28,13 @@ export interface ScanAllowance {
   done: number
 }
 
+/** As many of `wanted` as the allowance has left, which are then counted in it. */
+export function takeFrom<Item>(allowance: ScanAllowance, wanted: Item[]): Item[] {
+  const taken = wanted.slice(0, Math.max(0, allowance.limit - allowance.total))
+  allowance.total += taken.length
+  return taken
+}
+
 const STOPPED = ['worker-timeout', 'worker-memory', 'worker-crashed']
 /** Where a document has more pictures than any call may read, the rest would cost minutes and still leave a loss. */
 const FIRST_OF_MANY_PICTURES = 4
@@ -55,15 +62,13 @@ export class ScanReader {
     if (allowance.limit === 0) return undefined
     const { bytes, hash, scanned, pictures = [], assembly } = scan
     // Remembered pages count too, so that the same call always reads the same pages.
-    const take = <T>(wanted: T[]): T[] => {
-      const taken = wanted.slice(0, allowance.limit - allowance.total)
-      allowance.total += taken.length
-      return taken
-    }
-    const numbers = take(scanned)
+    const numbers = takeFrom(allowance, scanned)
     // Lets the call's other scans take their pages before any picture is given one.
     await Promise.resolve()
-    const chosen = take(pictures.length > allowance.limit ? pictures.slice(0, FIRST_OF_MANY_PICTURES) : pictures)
+    const chosen = takeFrom(
+      allowance,
+      pictures.length > allowance.limit ? pictures.slice(0, FIRST_OF_MANY_PICTURES) : pictures,
+    )
     const report = (): void => onProgress({ stage: 'scans', done: allowance.done, total: allowance.total })
     report()
     const parts: { number: number; area?: PictureArea }[] = [...numbers.map((number) => ({ number })), ...chosen]

@@ -34,3 +34,6 @@ export interface Candidate extends Contents {
     keepsLinks: boolean
   }
 }
+
+export const hasWord = ({ words }: Candidate, wanted: ReadonlySet<string>): boolean =>
+  words.some((word) => wanted.has(word))

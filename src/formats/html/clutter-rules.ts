@@ -1,6 +1,6 @@
 import type { Element } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
-import type { Candidate } from './candidate.ts'
+import { type Candidate, hasWord } from './candidate.ts'
 import { labelCarriesContent } from './picture-labels.ts'
 import {
   followsContent,
@@ -71,7 +71,6 @@ const STOCK_CONTROL =
 const TEASER_HEADING =
   /^(?:(?:related|recommended|popular|recent|more) (?:articles|posts|stories)|most (?:read|popular|viewed)|you m(?:ay|ight) also like|read next|mehr zum thema|meistgelesen|à lire aussi|相关(?:新闻|阅读|文章|稿件)|推荐阅读|猜你喜欢|関連記事)/i
 
-const hasWord = ({ words }: Candidate, wanted: ReadonlySet<string>): boolean => words.some((word) => wanted.has(word))
 const wordsOf = ({ element }: Candidate): string =>
   textOf(element)
     .replace(/[\s»«›‹→←↑…>.]+/g, ' ')

@@ -1,6 +1,6 @@
 import { type Element, isTag, isText } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
-import type { Candidate } from './candidate.ts'
+import { type Candidate, hasWord } from './candidate.ts'
 import { contentsOf, Holds } from './survey.ts'
 import { HEADINGS } from './tags.ts'
 import { textOf } from './tree.ts'
@@ -41,7 +41,6 @@ const COMMAND =
 /** Without these, a list would seem to be complete. */
 const MORE_ITEMS = /^(?:next|previous)$|^(?:load|show|view|see) (?:\d{1,4} )?(?:more|all)|\bpage\b/i
 
-const hasWord = ({ words }: Candidate, wanted: ReadonlySet<string>): boolean => words.some((word) => wanted.has(word))
 const isCalled = (it: Candidate, word: string): boolean => it.words.includes(word)
 
 /** It holds nothing that marks content, on a page that has enough to do without it. */

@@ -1,3 +1,4 @@
+import { firstFrom } from '../../common/first-from.ts'
 import type { Letter } from './drawing.ts'
 import type { Box } from './engine.ts'
 import { boxOf } from './painter.ts'
@@ -59,16 +60,6 @@ export function lettersIn(lines: LetterLine[], [left, bottom, right, top]: Box):
       found.push(line[at] as Letter)
   }
   return found
-}
-
-function firstFrom<T>(sorted: T[], measure: (item: T) => number, least: number): number {
-  let [low, high] = [0, sorted.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (measure(sorted[middle] as T) < least) low = middle + 1
-    else high = middle
-  }
-  return low
 }
 
 /** A box of the page in the frame of letters that are turned by a multiple of 90 degrees. */

@@ -104,7 +104,7 @@ const cornersOf = (m: Matrix, [left, bottom, right, top]: Box): Point[] => [
   pointAt(m, right, top),
   pointAt(m, left, top),
 ]
-const overlapOf = (a: Box, b: Box): Box => [
+export const overlapOf = (a: Box, b: Box): Box => [
   Math.max(a[0], b[0]),
   Math.max(a[1], b[1]),
   Math.min(a[2], b[2]),

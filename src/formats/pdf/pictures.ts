@@ -4,7 +4,7 @@ import type { PagePicture } from '../paged/paged.ts'
 import type { Imagery } from './drawing.ts'
 import type { Box } from './engine.ts'
 import { type PageBlock, textIn } from './layout.ts'
-import { boxOf, type Image, pointAt } from './painter.ts'
+import { boxOf, type Image, overlapOf, pointAt } from './painter.ts'
 import type { Drawn } from './pieces.ts'
 
 /** Shares of the page. Less than `marked` is an icon, and less than `large` has no room for a few lines of text. */
@@ -33,12 +33,6 @@ interface Typed {
 }
 
 const areaOf = ([left, top, right, bottom]: Box): number => Math.max(0, right - left) * Math.max(0, bottom - top)
-const common = (a: Box, b: Box): Box => [
-  Math.max(a[0], b[0]),
-  Math.max(a[1], b[1]),
-  Math.min(a[2], b[2]),
-  Math.min(a[3], b[3]),
-]
 const charsIn = (typed: Typed[]): number => sum(typed.map(({ text }) => text.length))
 
 /** The pictures that stand among a page's text, or `scan` where the page is a picture and its text only a stamp. */
@@ -49,12 +43,12 @@ export function picturesOf(items: Drawn[], blocks: PageBlock[], view: PageViewpo
   const page: Box = [0, 0, width, height]
   const body: Box = [width * MARGIN, height * MARGIN, width * (1 - MARGIN), height * (1 - MARGIN)]
   const shareOf = (box: Box): number => areaOf(box) / areaOf(page)
-  const isInBody = ({ box }: { box: Box }): boolean => areaOf(common(box, body)) > 0
+  const isInBody = ({ box }: { box: Box }): boolean => areaOf(overlapOf(box, body)) > 0
   const shown = joined(
     images.map((image) => {
       const [left, bottom, right, top] = image.box
       const corners = [pointAt(view.transform as never, left, bottom), pointAt(view.transform as never, right, top)]
-      return { ...image, box: areaOf(image.box) > 0 ? common(boxOf(corners), page) : image.box }
+      return { ...image, box: areaOf(image.box) > 0 ? overlapOf(boxOf(corners), page) : image.box }
     }),
   ).filter(({ box }) => Math.min(box[2] - box[0], box[3] - box[1]) >= MIN_SIDE && shareOf(box) >= AREA.marked)
   if (shown.length === 0) return []
@@ -69,7 +63,7 @@ export function picturesOf(items: Drawn[], blocks: PageBlock[], view: PageViewpo
   const texts = blocks.map((block) => textIn([block]))
   const inShares = (box: Box): Box => [box[0] / width, box[1] / height, box[2] / width, box[3] / height]
   return shown.flatMap(({ box, id, isJpeg }): PagePicture[] => {
-    const over = typed.filter((each) => each.isLevel && areaOf(common(each.box, box)) > areaOf(each.box) / 2)
+    const over = typed.filter((each) => each.isLevel && areaOf(overlapOf(each.box, box)) > areaOf(each.box) / 2)
     const cover = sum(over.filter(isInBody).map((each) => areaOf(each.box))) / areaOf(box)
     const isBackground = charsIn(over) > MAX_STAMP_CHARS && (isSearchable || cover >= MIN_BACKGROUND_COVER)
     const isLarge = shareOf(box) >= AREA.large
@@ -113,7 +107,7 @@ function joined(images: Image[]): Image[] {
 
 function meet(a: Box, b: Box): boolean {
   const agree = (...sides: (0 | 1 | 2 | 3)[]): boolean => sides.every((side) => Math.abs(a[side] - b[side]) <= SEAM)
-  const [left, top, right, bottom] = common(a, b)
+  const [left, top, right, bottom] = overlapOf(a, b)
   return (agree(0, 2) && top - bottom <= SEAM) || (agree(1, 3) && left - right <= SEAM)
 }
 

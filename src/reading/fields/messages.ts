@@ -1,4 +1,5 @@
 /** Cuts a mailbox into a document for each message, so that no job for one row is sent all the others. */
+import { firstFrom } from '../../common/first-from.ts'
 import { type Document, packDocument, type Range, type Span } from '../../documents/document.ts'
 import type { Grid } from '../../documents/grid.ts'
 import { countUpTo } from '../../documents/lines.ts'
@@ -31,17 +32,6 @@ export function messagesOf(source: Source): Source[] | undefined {
       filter: isWhole(source) ? {} : { lines },
     }
   })
-}
-
-/** The index of the first item of a sorted list that lies at or after `offset`. */
-function firstFrom<Item>(items: Item[], offsetOf: (item: Item) => number, offset: number): number {
-  let low = 0
-  for (let high = items.length; low < high; ) {
-    const middle = (low + high) >>> 1
-    if (offsetOf(items[middle] as Item) < offset) low = middle + 1
-    else high = middle
-  }
-  return low
 }
 
 const touching = (spans: Span[], { start, end }: Span): Span[] =>

@@ -1,5 +1,6 @@
 import CFB from 'cfb'
 import iconv from 'iconv-lite'
+import { firstFrom } from '../../../common/first-from.ts'
 import type { Block, Run as ShownRun } from '../../../documents/blocks.ts'
 import { DocumentFailure } from '../../../documents/problems.ts'
 import { asBuffer } from '../../format.ts'
@@ -159,15 +160,7 @@ function shownFor(character: string, look: Look): string {
   return sign.length > 1 ? '\ufffd' : sign
 }
 
-function firstRunPast(runs: Run[], offset: number): number {
-  let [low, high] = [0, runs.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if ((runs[middle] as Run).end <= offset) low = middle + 1
-    else high = middle
-  }
-  return low
-}
+const firstRunPast = (runs: Run[], offset: number): number => firstFrom(runs, ({ end }) => end, offset + 1)
 
 function readPieces(list: Buffer): { opening: Buffer; pieces: Piece[] } {
   if (list.length === 0) return { opening: list, pieces: [] }
