@@ -3,12 +3,38 @@ import type { ModelChain } from '../models/model-chain.ts'
 import { addSizes, type Size, sizeOf } from '../models/size.ts'
 import type { ReadingCall } from './call.ts'
 import { isEmptyNote } from './parts/combine.ts'
+import type { Split } from './parts/split.ts'
 import { fenceSize, phrasesTask, pieceRequest, withoutEchoes } from './prompt.ts'
 
 const SAMPLE = { label: 'sample', chars: 4000 }
 const MAX_PHRASES = 8
 /** A longer line is a sentence about the task. */
 const MAX_PHRASE_CHARS = 60
+
+interface Chosen {
+  split: Split
+  /** What chose it: the agent's phrases, if any, or the helper's. */
+  search?: string[]
+  /** Those that the helper gave, whether or not they were used. */
+  phrases: string[]
+  isByHelper: boolean
+}
+
+/** Chooses passages by the agent's words, or where those find next to nothing by the helper's, if they find more. */
+export async function choosePassages(
+  call: ReadingCall,
+  chain: ModelChain,
+  room: Size,
+  choose: (search?: string[]) => Promise<Split>,
+): Promise<Chosen> {
+  const asGiven = await choose(call.search)
+  const phrases = asGiven.isWeak ? await askForPhrases(call, chain, room, call.search ?? []) : []
+  // Judged by themselves, since the agent's phrases would count against them.
+  const byPhrases = phrases.length > 0 ? await choose(phrases) : undefined
+  return byPhrases && !byPhrases.isWeak
+    ? { split: byPhrases, search: phrases, phrases, isByHelper: true }
+    : { split: asGiven, search: call.search, phrases, isByHelper: false }
+}
 
 /** None where the helper gives none that is new, or fails: the search then goes on with what it has. */
 export async function askForPhrases(

@@ -5,7 +5,7 @@ import type { Answer } from '../models/provider-queues.ts'
 import { addSizes, loadOf, NO_SIZE, type Size, sizeOf } from '../models/size.ts'
 import type { Reading, ReadingCall } from './call.ts'
 import { type Extent, joinExtents, type Part, type Split } from './parts/split.ts'
-import { askForPhrases } from './phrases.ts'
+import { askForPhrases, choosePassages } from './phrases.ts'
 import {
   answerAgainTask,
   answerFromSelectionTask,
@@ -25,7 +25,7 @@ interface Round {
 }
 
 interface Search {
-  search: string[]
+  search?: string[]
   /** Set in the second round, which gets the first one's reply and none of its passages. */
   after?: { reply: Section; unseen: Extent }
 }
@@ -38,23 +38,14 @@ const MAX_REPLY_SHARE = 0.4
  * to nothing, the answer, and both once more if the helper says that the answer was not there.
  */
 export async function readSelection(call: ReadingCall, chain: ModelChain, room: Size): Promise<Reading> {
-  const given = call.search ?? []
-  const asGiven = await select(call, room, { search: given })
-  const phrases = asGiven.isWeak ? await askForPhrases(call, chain, room, given) : []
-  const search = [...given, ...phrases]
-  // Judged by themselves, since the agent's phrases would count against them.
-  const byPhrases = phrases.length > 0 ? await select(call, room, { search: phrases }) : undefined
-  const usesPhrases = byPhrases && !byPhrases.isWeak
-  const first = await answerFrom(
-    call,
-    chain,
-    room,
-    { search: usesPhrases ? phrases : given },
-    usesPhrases ? byPhrases : asGiven,
+  const { split, search, phrases, isByHelper } = await choosePassages(call, chain, room, (search) =>
+    select(call, room, { search }),
   )
+  const first = await answerFrom(call, chain, room, { search }, split)
   if ('attempts' in first) throw new ReadingFailure({ code: 'no-model-answered', attempts: first.attempts })
 
-  const again = lacksAnswer(first.answer.text) ? await lookAgain(call, chain, first, search) : undefined
+  const tried = [...(call.search ?? []), ...phrases]
+  const again = lacksAnswer(first.answer.text) ? await lookAgain(call, chain, first, tried) : undefined
   const rounds = again?.round ? [first, again.round] : [first]
   const { answer, helper, selection } = again?.round ?? first
   const read = rounds.map(({ part }) => part.extent)
@@ -72,7 +63,7 @@ export async function readSelection(call: ReadingCall, chain: ModelChain, room: 
       basis: selection.basis ?? first.selection.basis,
       folded: first.selection.folded,
       isWeak: selection.isWeak,
-      isByHelper: usesPhrases || rounds.length > 1,
+      isByHelper: isByHelper || rounds.length > 1,
       phrases: [...phrases, ...(again?.phrases ?? [])],
     },
   }

@@ -4,7 +4,7 @@ import { type Attempt, type Helper, ReadingFailure } from '../../models/models.t
 import type { Answer } from '../../models/provider-queues.ts'
 import type { Size } from '../../models/size.ts'
 import type { PartsReport, Reading, ReadingCall } from '../call.ts'
-import { askForPhrases } from '../phrases.ts'
+import { choosePassages } from '../phrases.ts'
 import { notesTask, pieceRequest, type Section } from '../prompt.ts'
 import { asksForSummary } from '../ranking/terms.ts'
 import { combineNotes, isEmptyNote } from './combine.ts'
@@ -80,9 +80,12 @@ async function takeNotes(
   const { workers, sources, question, settings, signal } = call
   // In document order, whichever part is answered first.
   const slots: Slot[] = []
-  const choice: Choice = { needed: 1 }
   const cut = (room: Size, maxParts: number, search?: string[], within?: Extent): Promise<Split> =>
     workers.run('split', { sources, room, question: question.text, search, maxParts, within }, signal)
+  const { split, search, phrases, isByHelper } = await choosePassages(call, chain, firstRoom, (search) =>
+    cut(firstRoom, settings.maxParts, search),
+  )
+  const choice: Choice = { needed: 1, phrases, isByHelper }
   const place = ({ parts, partsNeeded, basis, folded, isWeak }: Split, whole?: Slot): void => {
     // With next to no room, a part is mostly its source's name, and splitting it would never end.
     if (whole && parts.some(({ size }) => size.chars >= whole.part.size.chars)) {
@@ -121,12 +124,7 @@ async function takeNotes(
     }
   }
 
-  const asGiven = await cut(firstRoom, settings.maxParts, call.search)
-  choice.phrases = asGiven.isWeak ? await askForPhrases(call, chain, firstRoom, call.search ?? []) : []
-  const byPhrases = choice.phrases.length > 0 ? await cut(firstRoom, settings.maxParts, choice.phrases) : undefined
-  const [search, first] = byPhrases && !byPhrases.isWeak ? [choice.phrases, byPhrases] : [call.search, asGiven]
-  choice.isByHelper = first === byPhrases
-  place(first)
+  place(split)
   const running = new Set<Promise<unknown>>()
   for (;;) {
     const next = slots.find(({ isStarted }) => !isStarted)
