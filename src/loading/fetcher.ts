@@ -18,7 +18,7 @@ import type { Needs, Room } from './unpack-budget.ts'
 
 export interface FetcherParts {
   documents: DocumentCache
-  memory: MemoryBudget
+  memory: Pick<MemoryBudget, 'shareUntil'>
   scans: ScanReader
 }
 

@@ -20,7 +20,7 @@ import { Sieve } from './sieve.ts'
 import type { Sought } from './sift.ts'
 
 interface LoadingParts extends FetcherParts {
-  downloads: DownloadQueue
+  downloads: Pick<DownloadQueue, 'get'>
   workers: JobRunner<LoadingJobs>
 }
 

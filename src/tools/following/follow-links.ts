@@ -1,11 +1,10 @@
 import { MAX_TEXT_BYTES, type SourceBytes } from '../../common/input.ts'
 import { sum } from '../../common/text.ts'
 import { type Loaded, loadSources } from '../../loading/load.ts'
-import { MemoryBudget, type MemoryShare } from '../../loading/memory-budget.ts'
+import type { MemoryShare } from '../../loading/memory-budget.ts'
 import { type LeftOut, LoadingFailure } from '../../loading/problems.ts'
 import { type LinkedPage, type LinkingPage, pageKey, type RankedLinks } from '../../reading/links.ts'
 import type { Settings } from '../../settings/fields.ts'
-import { DownloadQueue } from '../../sources/download-queue.ts'
 import { splitEnding } from '../../sources/ending.ts'
 import type { Call } from '../answering/ask-helper.ts'
 import type { LinksReport, UnreadLink } from '../report.ts'
@@ -21,37 +20,6 @@ export interface Followed {
   hasLoss?: boolean
 }
 
-/** Passes each download to the shared queue, and notes where its redirects ended. */
-class TracedDownloads extends DownloadQueue {
-  readonly finalAddresses = new Map<string, string>()
-  readonly #shared: DownloadQueue
-
-  constructor(shared: DownloadQueue) {
-    super()
-    this.#shared = shared
-  }
-
-  override async get(url: string, settings: Settings, signal: AbortSignal): Promise<SourceBytes> {
-    const page = await this.#shared.get(url, settings, signal)
-    this.finalAddresses.set(url, page.baseUrl ?? url)
-    return page
-  }
-}
-
-/** Gives every load of a call the same share. With one each, a later load could wait for ever for an earlier one's. */
-class OneShare extends MemoryBudget {
-  readonly #share: MemoryShare
-
-  constructor(share: MemoryShare) {
-    super()
-    this.#share = share
-  }
-
-  override shareUntil(): MemoryShare {
-    return this.#share
-  }
-}
-
 /** Loads what the call named, and then up to `follow` of the pages that those link to. */
 export const loadWithLinked = (call: Call, loading: LoadRequest, follow: number): Promise<Followed> =>
   new Follower(call, loading).run(follow)
@@ -59,8 +27,10 @@ export const loadWithLinked = (call: Call, loading: LoadRequest, follow: number)
 class Follower {
   readonly #call: Call
   readonly #loading: LoadRequest
-  readonly #downloads: TracedDownloads
-  readonly #memory: OneShare
+  /** Where the redirects of each download ended. */
+  readonly #finalAddresses = new Map<string, string>()
+  /** For every load of the call. With a share each, a later load could wait for ever for an earlier one's. */
+  readonly #share: MemoryShare
   readonly #robots = new Map<string, RobotRules>()
   /** The keys of the pages that were asked for or arrived at. */
   readonly #known = new Set<string>()
@@ -73,15 +43,14 @@ class Follower {
   constructor(call: Call, loading: LoadRequest) {
     this.#call = call
     this.#loading = loading
-    this.#downloads = new TracedDownloads(call.kit.downloads)
-    this.#memory = new OneShare(call.kit.memory.shareUntil(call.signal))
+    this.#share = call.kit.memory.shareUntil(call.signal)
   }
 
   async run(follow: number): Promise<Followed> {
     const named = await this.#load(this.#loading.sources)
     this.#loaded.push(...named)
     for (const source of this.#loading.sources) if (source.kind === 'url') this.#known.add(pageKey(source.url))
-    for (const address of this.#downloads.finalAddresses.values()) this.#known.add(pageKey(address))
+    for (const address of this.#finalAddresses.values()) this.#known.add(pageKey(address))
     const { pages, more, elsewhere } = await this.#rank(named.flatMap((each) => this.#pageOf(each) ?? []))
     this.#waiting = pages
 
@@ -124,7 +93,7 @@ class Follower {
     const outcomes = await this.#load(chosen.map(({ url }) => ({ kind: 'url', url })))
     for (const [index, outcome] of outcomes.entries()) {
       const { url, isNext } = chosen[index] as LinkedPage
-      const address = this.#downloads.finalAddresses.get(url) ?? url
+      const address = this.#finalAddresses.get(url) ?? url
       const refusal = new URL(address).origin === new URL(url).origin ? this.#refusalOf(address) : 'led-away'
       const isRepeat = pageKey(address) !== pageKey(url) && this.#known.has(pageKey(address))
       if (refusal) this.#count(refusal)
@@ -153,7 +122,13 @@ class Follower {
   }
 
   #load(sources: LoadRequest['sources']): Promise<(Loaded | LeftOut)[]> {
-    const parts = { ...this.#call.kit, downloads: this.#downloads, memory: this.#memory }
+    const { kit } = this.#call
+    const get = async (url: string, settings: Settings, signal: AbortSignal): Promise<SourceBytes> => {
+      const page = await kit.downloads.get(url, settings, signal)
+      this.#finalAddresses.set(url, page.baseUrl ?? url)
+      return page
+    }
+    const parts = { ...kit, downloads: { get }, memory: { shareUntil: () => this.#share } }
     return loadSources(parts, { ...this.#loading, sources })
   }
 
@@ -166,7 +141,7 @@ class Follower {
   /** The files in an archive have no address of their own to link from. */
   #pageOf(source: Loaded | LeftOut): LinkingPage | undefined {
     if ('problem' in source || !source.fromWeb || source.skipped) return undefined
-    const address = this.#downloads.finalAddresses.get(splitEnding(source.label).bare)
+    const address = this.#finalAddresses.get(splitEnding(source.label).bare)
     const document = source.documents[0]?.document
     return address && document ? { address, document } : undefined
   }
