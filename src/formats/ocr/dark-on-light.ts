@@ -21,11 +21,17 @@ export function darkOnLight(picture: Grey): Grey {
   const { width, height, data } = picture
   const { shapes, labels } = shapesOf(edgesOf(picture))
   const isGround = groundsAmong(shapes, labels, width)
-  const owners = labels.map((label) => (isGround[label] ? label : NONE))
+  const owners = new Int32Array(labels.length)
   const tones = new Float64Array(shapes.length)
-  for (let at = 0; at < data.length; at++) {
+  for (let at = 0; at < data.length; ) {
     const label = labels[at] as number
-    tones[label] = (tones[label] as number) + (data[at] as number) / (shapes[label] as Shape).area
+    const owner = isGround[label] ? label : NONE
+    let total = 0
+    for (; at < data.length && labels[at] === label; at++) {
+      owners[at] = owner
+      total += data[at] as number
+    }
+    tones[label] = (tones[label] as number) + total / (shapes[label] as Shape).area
   }
   spreadOwners(owners, width)
 
@@ -38,15 +44,20 @@ export function darkOnLight(picture: Grey): Grey {
     inks[owner] = (inks[owner] as number) + step * Math.abs(step)
   }
 
-  const turned = (light: number, at: number): number => {
+  const isInverted = (tone: number, ground: number): boolean =>
+    tone < DARKEST_GROUND || ((inks[ground] as number) > 0 && tone <= 255 - DARKEST_GROUND)
+  if (!tones.some((tone, label) => isGround[label] && (tone < DARKEST_SHADING || isInverted(tone, label))))
+    return picture
+  const turned = new Uint8Array(data)
+  for (let at = 0; at < data.length; at++) {
     const owner = owners[at] as number
-    if (owner === NONE) return light
+    if (owner === NONE) continue
+    const light = data[at] as number
     const tone = tones[owner] as number
-    const isInverted = tone < DARKEST_GROUND || ((inks[owner] as number) > 0 && tone <= 255 - DARKEST_GROUND)
-    if (isInverted) return Math.min(255, ((255 - light) * 255) / (255 - tone))
-    return tone < DARKEST_SHADING ? Math.min(255, (light * 255) / tone) : light
+    if (isInverted(tone, owner)) turned[at] = Math.min(255, ((255 - light) * 255) / (255 - tone))
+    else if (tone < DARKEST_SHADING) turned[at] = Math.min(255, (light * 255) / tone)
   }
-  return { width, height, data: data.map(turned) }
+  return { width, height, data: turned }
 }
 
 function groundsAmong(shapes: Shape[], labels: Int32Array, width: number): boolean[] {
@@ -56,9 +67,10 @@ function groundsAmong(shapes: Shape[], labels: Int32Array, width: number): boole
   for (let at = 1; at < labels.length; at++) {
     const label = labels[at] as number
     const before = labels[at - 1] as number
+    const startsDown = at < width || label !== labels[at - width]
+    if (label === before && !startsDown) continue
     if (label > before && at % width > 0) holdsSomething[before] = 1
-    runs[label] =
-      (runs[label] as number) + Number(label !== before) + Number(at < width || label !== labels[at - width])
+    runs[label] = (runs[label] as number) + Number(label !== before) + Number(startsDown)
   }
   return shapes.map((shape, label) => {
     const [across, down] = [widthOf(shape), heightOf(shape)]
@@ -70,7 +82,8 @@ function groundsAmong(shapes: Shape[], labels: Int32Array, width: number): boole
 
 /** Gives each pixel that has no owner the nearest one, in a sweep from the top left and another back. */
 function spreadOwners(owners: Int32Array, width: number): void {
-  const distances = new Uint16Array(owners.length).map((_, at) => (owners[at] === NONE ? 0xffff : 0))
+  const distances = new Uint16Array(owners.length)
+  for (let at = 0; at < owners.length; at++) if (owners[at] === NONE) distances[at] = 0xffff
   function offer(at: number, from: number): void {
     const distance = (distances[from] as number) + 1
     if (distance >= (distances[at] as number)) return

@@ -1,9 +1,8 @@
 import { cropped, type Grey } from './grey.ts'
 import type { SeenLine, Word } from './legibility.ts'
-import { heightOf, type Shape, shapesOf, widthOf } from './shapes.ts'
+import { heightOf, INK, inkOf, type Shape, shapesOf, widthOf } from './shapes.ts'
 
 const DARK = 150
-const INK = 1
 /** In line heights. A smaller shape is a speck, and a higher one a letter. */
 const MARK = { minSide: 0.08, maxHeight: 0.3, maxGap: 0.25 }
 const MAX_HOOK_GAP = 0.08
@@ -41,9 +40,7 @@ export function marksOf(word: Word, line: SeenLine, page: Grey): Marks {
   const { text, bbox, confidence } = word
   const { rowHeight } = line.rowAttributes
   const part = cropped(page, { ...bbox, y0: bbox.y0 - MARK.maxHeight * rowHeight })
-  const ink = shapesOf({ ...part, data: part.data.map((light) => Number(light < DARK)) }).shapes.filter(
-    ({ kind }) => kind === INK,
-  )
+  const ink = shapesOf(inkOf(part, DARK)).shapes.filter(({ kind }) => kind === INK)
   const letters = ink.filter((shape) => heightOf(shape) >= MIN_LETTER_HEIGHT * rowHeight)
   const isAbove = (mark: Shape, { left, right, top }: Shape): boolean =>
     mark.left <= right && mark.right >= left && top > mark.bottom && top - mark.bottom <= MARK.maxGap * rowHeight

@@ -1,3 +1,4 @@
+import { darker, lighter, viewOf } from './four-pixels.ts'
 import type { Grey } from './grey.ts'
 
 /** In pixels. A stroke of a letter is thinner than twice this. */
@@ -10,11 +11,12 @@ export function withoutShading({ width, height, data }: Grey): Grey {
   // Spreading the light and then the dark wipes out the letters, and leaves their ground with its edges in place.
   const lightest = spread(spread(data, 1, true), width, true)
   const ground = spread(spread(lightest, 1, false), width, false)
-  const whitened = (light: number, at: number): number => {
+  const whitened = new Uint8Array(data)
+  for (let at = 0; at < data.length; at++) {
     const paper = ground[at] as number
-    return paper < DARKEST_SHADING ? light : Math.min(255, (light * 255) / paper)
+    if (paper >= DARKEST_SHADING && paper < 255) whitened[at] = Math.min(255, ((data[at] as number) * 255) / paper)
   }
-  return { width, height, data: data.map(whitened) }
+  return { width, height, data: whitened }
 }
 
 /** Each pixel becomes the lightest or the darkest of those within reach, along a row or a column. */
@@ -29,12 +31,18 @@ function spread(pixels: Uint8Array, step: number, wantsLight: boolean): Uint8Arr
 
 function bestOfThree(pixels: Uint8Array, step: number, wantsLight: boolean): Uint8Array {
   const result = pixels.slice()
-  for (let at = step, end = pixels.length - step; at < end; at++) {
-    const before = pixels[at - step] as number
-    const own = pixels[at] as number
-    const after = pixels[at + step] as number
+  const [from, to] = [viewOf(pixels), viewOf(result)]
+  const end = pixels.length - step
+  let at = step
+  for (; at + 4 <= end; at += 4) {
+    const before = from.getInt32(at - step, true)
+    const own = from.getInt32(at, true)
+    const after = from.getInt32(at + step, true)
     if (before !== own || after !== own)
-      result[at] = wantsLight ? Math.max(before, own, after) : Math.min(before, own, after)
+      to.setInt32(at, wantsLight ? lighter(lighter(before, own), after) : darker(darker(before, own), after), true)
   }
+  const best = wantsLight ? Math.max : Math.min
+  for (; at < end; at++)
+    result[at] = best(pixels[at - step] as number, pixels[at] as number, pixels[at + step] as number)
   return result
 }

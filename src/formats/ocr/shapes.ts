@@ -1,3 +1,4 @@
+import { atLeast, darker, fourOf, lighter, viewOf } from './four-pixels.ts'
 import type { Grey } from './grey.ts'
 
 /** Pixels of one kind that touch each other. The sides are included. */
@@ -14,6 +15,7 @@ export interface Shape {
 export const widthOf = ({ left, right }: Shape): number => right - left + 1
 export const heightOf = ({ top, bottom }: Shape): number => bottom - top + 1
 
+export const INK = 1
 export const EDGE = 1
 /** Of 255, between neighbours. The grain of paper and of JPEG stays below it. */
 const MIN_EDGE_STEP = 32
@@ -21,10 +23,22 @@ const MIN_EDGE_STEP = 32
 /** `EDGE` where the tone jumps, and 0 where it is even. It outlines a letter of any colour on any ground. */
 export function edgesOf({ width, height, data }: Grey): Grey {
   const edges = new Uint8Array(data.length)
+  const [from, to] = [viewOf(data), viewOf(edges)]
   for (let row = 0; row < height; row++) {
     const down = row + 1 < height ? width : 0
-    for (let column = 0, at = row * width; column < width; column++, at++) {
-      const across = column + 1 < width ? 1 : 0
+    const end = (row + 1) * width
+    let at = row * width
+    for (; at + 4 < end; at += 4) {
+      const a = from.getInt32(at, true)
+      const b = from.getInt32(at + 1, true)
+      const c = from.getInt32(at + down, true)
+      const d = from.getInt32(at + down + 1, true)
+      if (a === b && a === c && a === d) continue
+      const steps = (lighter(lighter(a, b), lighter(c, d)) - darker(darker(a, b), darker(c, d))) | 0
+      to.setInt32(at, atLeast(steps, fourOf(MIN_EDGE_STEP)) & fourOf(EDGE), true)
+    }
+    for (; at < end; at++) {
+      const across = at + 1 < end ? 1 : 0
       const a = data[at] as number
       const b = data[at + across] as number
       const c = data[at + down] as number
@@ -35,38 +49,71 @@ export function edgesOf({ width, height, data }: Grey): Grey {
   return { width, height, data: edges }
 }
 
-/** Parts a mask into shapes. `labels` has each pixel's index in `shapes`. */
-export function shapesOf({ width, data }: Grey): { shapes: Shape[]; labels: Int32Array } {
-  const labels = new Int32Array(data.length).fill(-1)
+/** Parts a mask into shapes, in the order of their first pixels. `labels` has each pixel's index in `shapes`. */
+export function shapesOf(mask: Grey): { shapes: Shape[]; labels: Int32Array } {
+  const { width, data } = mask
+  const starts = runStarts(mask)
+  const links = linkedRuns(mask, starts)
+  const labels = new Int32Array(data.length)
   const shapes: Shape[] = []
-  const seeds: number[] = []
-  for (let start = 0; start < data.length; start++) {
-    if (labels[start] !== -1) continue
-    const kind = data[start] as number
-    const shape = { kind, left: width, right: 0, top: Math.floor(start / width), bottom: 0, area: 0 }
-    for (let seed: number | undefined = start; seed !== undefined; seed = seeds.pop()) {
-      if (labels[seed] !== -1) continue
-      const row = Math.floor(seed / width)
-      let first = seed
-      let last = seed
-      // A run is labelled whole, so the rest of this one has no label either.
-      while (first > row * width && data[first - 1] === kind) first--
-      while (last + 1 < (row + 1) * width && data[last + 1] === kind) last++
-      labels.fill(shapes.length, first, last + 1)
-      shape.left = Math.min(shape.left, first - row * width)
-      shape.right = Math.max(shape.right, last - row * width)
-      shape.bottom = Math.max(shape.bottom, row)
-      shape.area += last - first + 1
-      for (let step = -width; step <= width; step += 2 * width) {
-        if (first + step < 0 || last + step >= data.length) continue
-        for (let at = first + step; at <= last + step; at++) {
-          if (data[at] !== kind) continue
-          if (labels[at] === -1) seeds.push(at)
-          while (at < last + step && data[at + 1] === kind) at++
-        }
-      }
-    }
-    shapes.push(shape)
+  for (let run = 0; run < links.length; run++) {
+    const start = starts[run] as number
+    const end = starts[run + 1] as number
+    const row = Math.floor(start / width)
+    const isFirst = links[run] === run
+    const label = isFirst ? shapes.length : (labels[starts[links[run] as number] as number] as number)
+    if (isFirst) shapes.push({ kind: data[start] as number, left: width, right: 0, top: row, bottom: row, area: 0 })
+    const shape = shapes[label] as Shape
+    shape.left = Math.min(shape.left, start - row * width)
+    shape.right = Math.max(shape.right, end - 1 - row * width)
+    shape.bottom = row
+    shape.area += end - start
+    if (label > 0) labels.fill(label, start, end)
   }
   return { shapes, labels }
+}
+
+/** Where each run of like pixels in a row starts, and then where the last one ends. */
+function runStarts({ width, data }: Grey): Int32Array {
+  const starts = new Int32Array(data.length + 1)
+  let count = 0
+  for (let first = 0; first < data.length; first += width) {
+    starts[count++] = first
+    for (let at = first + 1, end = first + width; at < end; at++) if (data[at] !== data[at - 1]) starts[count++] = at
+  }
+  starts[count] = data.length
+  return starts.subarray(0, count + 1)
+}
+
+/** For each run, an earlier run of its shape, or itself where it is the first. */
+function linkedRuns({ width, data }: Grey, starts: Int32Array): Int32Array {
+  const links = new Int32Array(starts.length - 1)
+  function firstOf(run: number): number {
+    let first = run
+    while (links[first] !== first) {
+      links[first] = links[links[first] as number] as number
+      first = links[first] as number
+    }
+    return first
+  }
+  for (let run = 0, above = 0; run < links.length; run++) {
+    links[run] = run
+    const start = starts[run] as number
+    if (start < width) continue
+    while ((starts[above + 1] as number) <= start - width) above++
+    for (let other = above; (starts[other] as number) < (starts[run + 1] as number) - width; other++) {
+      if (data[starts[other] as number] !== data[start]) continue
+      const own = firstOf(run)
+      const theirs = firstOf(other)
+      links[Math.max(own, theirs)] = Math.min(own, theirs)
+    }
+  }
+  return links
+}
+
+/** `INK` for each pixel that is darker than `limit`, and 0 for the others. */
+export function inkOf({ width, height, data }: Grey, limit: number): Grey {
+  const ink = new Uint8Array(data.length)
+  for (let at = 0; at < data.length; at++) if ((data[at] as number) < limit) ink[at] = INK
+  return { width, height, data: ink }
 }

@@ -1,5 +1,5 @@
 import type { Grey } from './grey.ts'
-import { heightOf, type Shape, shapesOf, widthOf } from './shapes.ts'
+import { heightOf, inkOf, type Shape, shapesOf, widthOf } from './shapes.ts'
 
 const DARK = 190
 /** In pixels, at reading size. No stroke of the body text is both this long and this thin. */
@@ -16,7 +16,7 @@ function isLetter(shape: Shape): boolean {
 /** Tesseract reads a table's rules as brackets and ones, and loses the points and commas of figures beside them. */
 export function withoutRules({ width, height, data }: Grey): Grey {
   const cleaned = data.slice()
-  const { shapes, labels } = shapesOf({ width, height, data: data.map((light) => Number(light < DARK)) })
+  const { shapes, labels } = shapesOf(inkOf({ width, height, data }, DARK))
   // Rows go first, so that what they leave where two rules cross is thin by the time the columns come.
   let inked = data
   const isInked = (at: number): boolean => (inked[at] ?? 255) < DARK

@@ -5,7 +5,19 @@ declare module 'tesseract.js-core/tesseract-core-relaxedsimd-lstm.js' {
     /** Reads the file `/input`, turned as an Exif orientation says. */
     SetImageFile(orientation: number, radians: number): number
     Recognize(monitor: null): number
-    GetJSONText(): string
+    GetIterator(): ResultIterator
+  }
+
+  /** Walks what was recognised. A `level` is that of words or lines, and the other numbers are addresses to write to. */
+  export interface ResultIterator {
+    Next(level: number): boolean
+    Empty(level: number): boolean
+    IsAtBeginningOf(level: number): boolean
+    GetUTF8Text(level: number): string
+    Confidence(level: number): number
+    BoundingBox(level: number, x0: number, y0: number, x1: number, y1: number): boolean
+    Baseline(level: number, x0: number, y0: number, x1: number, y1: number): boolean
+    RowAttributes(height: number, descenders: number, ascenders: number): void
   }
 
   /** A decoded picture. `d` is bits for each pixel, `spp` its channels, and `wpl` 32-bit words for each row. */
@@ -16,11 +28,13 @@ declare module 'tesseract.js-core/tesseract-core-relaxedsimd-lstm.js' {
   export interface Core {
     Pix: new () => Pix
     _malloc(bytes: number): number
+    _free(address: number): void
+    destroy(wrapped: object): void
     /** The address of a `Pix`, or 0. */
     _pixReadMem(file: number, bytes: number): number
     wrapPointer<T>(address: number, type: new () => T): T
     getPointer(wrapped: object): number
-    getValue(address: number, type: 'i32'): number
+    getValue(address: number, type: 'i32' | 'float'): number
     setValue(address: number, value: number, type: 'i8'): void
     TessBaseAPI: new () => TessBaseApi
     /** Files in WebAssembly's memory. */

@@ -5,6 +5,7 @@ import createCore, { type TessBaseApi } from 'tesseract.js-core/tesseract-core-r
 import type { Assets } from '../format.ts'
 import { asPgm, type Grey, turned } from './grey.ts'
 import { charactersIn, confidenceOf, type SeenLine, type Word } from './legibility.ts'
+import { recognisedLines } from './recognised-lines.ts'
 
 const LSTM_ONLY = 1
 /** Finds words wherever they are. The automatic layout takes a ruled table's cells for pictures, and drops them. */
@@ -58,8 +59,7 @@ export async function startTesseract({ ocr }: Assets): Promise<Tesseract> {
     core.FS.writeFile('/input', asPgm(picture))
     api.SetImageFile(EXIF_UPRIGHT, 0)
     api.Recognize(null)
-    const { blocks } = JSON.parse(api.GetJSONText()) as { blocks: { paragraphs: { lines: SeenLine[] }[] }[] }
-    return blocks.flatMap(({ paragraphs }) => paragraphs.flatMap((paragraph) => paragraph.lines))
+    return recognisedLines(core, api)
   }
 
   const unpacked = (path: string): Buffer => gunzipSync(readFileSync(path))
