@@ -19,15 +19,15 @@ const SIGN = /[\p{So}\p{Co}•]/u
 type Layer = Pick<Figure, 'box' | 'colour' | 'after' | 'isBlock' | 'turn'>
 
 const stripOf = (y: number): number => Math.min(MAX_STRIPS, Math.max(0, Math.floor(y / STRIP)))
-const holds = ([left, bottom, right, top]: Box, x: number, y: number): boolean =>
-  x >= left && x <= right && y >= bottom && y <= top
+const holds = (box: Box, x: number, y: number): boolean => x >= box[0] && x <= box[2] && y >= box[1] && y <= box[3]
 
 /** What lies behind each spot of a page. In any doubt, what is drawn there counts as seen. */
 export class Backdrop {
   private readonly strips: Layer[][] = []
 
   constructor({ painter, letters }: Drawing) {
-    for (const figure of painter.figures) for (const box of figure.areas) this.add({ ...figure, box })
+    for (const { areas, colour, after, turn, isBlock } of painter.figures)
+      for (const box of areas) this.add({ box, colour, after, turn, isBlock })
     // A picture counts even if it is drawn later: a scan may lie over the text that makes it searchable.
     for (const { box } of painter.images) this.add({ box, colour: undefined, after: 0, turn: -1, isBlock: false })
     for (const { text, left, right, baseline, size, degrees, paint, index } of letters) {
@@ -42,8 +42,8 @@ export class Backdrop {
     if (paint.isInvisible || paint.isOutlined || paint.isBlended) return false
     const [inset, height] = [Math.min(size, right - left) / 4, baseline + LETTER_MIDDLE * size]
     const isHiddenAt = (along: number): boolean => {
-      const [x, y] = turned([along, height, along, height], -degrees)
-      return this.hides(paint.fill, x, y, size * MIN_BLOCK, ({ after }) => after <= index)
+      const spot = turned([along, height, along, height], -degrees)
+      return this.hides(paint.fill, spot[0], spot[1], size * MIN_BLOCK, ({ after }) => after <= index)
     }
     const spots = [left + inset, (left + right) / 2, right - inset]
     return part === 'all' ? spots.every(isHiddenAt) : spots.some(isHiddenAt)

@@ -111,16 +111,20 @@ export const overlapOf = (a: Box, b: Box): Box => [
   Math.min(a[3], b[3]),
 ]
 
-export function boxOf(points: Point[]): Box {
-  let [left, bottom, right, top] = [Infinity, Infinity, -Infinity, -Infinity]
-  for (const [x, y] of points) {
-    left = Math.min(left, x)
-    bottom = Math.min(bottom, y)
-    right = Math.max(right, x)
-    top = Math.max(top, y)
+export function boxOfLines(lines: Point[][]): Box {
+  const box: Box = [Infinity, Infinity, -Infinity, -Infinity]
+  for (const points of lines) {
+    for (const point of points) {
+      box[0] = Math.min(box[0], point[0])
+      box[1] = Math.min(box[1], point[1])
+      box[2] = Math.max(box[2], point[0])
+      box[3] = Math.max(box[3], point[1])
+    }
   }
-  return [left, bottom, right, top]
+  return box
 }
+
+export const boxOf = (points: Point[]): Box => boxOfLines([points])
 
 const isRectangle = (points: Point[]): boolean =>
   (points.length === 4 || points.length === 5) &&
@@ -294,7 +298,7 @@ export class Painter {
         return overlapOf([left - half, bottom - half, right + half, top + half], clip)
       }),
     )
-    const box = boxOf(this.path.flat())
+    const box = boxOfLines(this.path)
     this.keep({ outline: this.path, box, areas, colour: stroke, isFilled: false, isBlock: false, after })
   }
 
@@ -306,7 +310,7 @@ export class Painter {
     const isOpaque = isWhole && isSolid(paint) && !paint.hasOddClip && paint.lightness !== undefined
     this.keep({
       outline: this.path,
-      box: boxOf(this.path.flat()),
+      box: boxOfLines(this.path),
       areas: this.path.map((points) => overlapOf(boxOf(points), paint.clip)),
       colour: paint.isBlended ? undefined : paint.fill,
       isFilled: true,
@@ -336,7 +340,7 @@ export class Painter {
     if (this.clips) {
       const { clip, hasOddClip } = paintOf(state)
       const isPlain = !this.isCurved && this.path.length === 1 && this.path.every(isRectangle)
-      change(state, { clip: overlapOf(clip, boxOf(this.path.flat())), hasOddClip: hasOddClip || !isPlain })
+      change(state, { clip: overlapOf(clip, boxOfLines(this.path)), hasOddClip: hasOddClip || !isPlain })
     }
     this.path = []
     this.isCurved = this.clips = false

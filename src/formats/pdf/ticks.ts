@@ -1,7 +1,8 @@
 // Ticks and crosses that a page draws as lines or outlines, where it could have used a character.
+import { sum } from '../../common/text.ts'
 import type { Backdrop } from './backdrop.ts'
 import type { Box } from './engine.ts'
-import { boxOf, type Figure, type Point } from './painter.ts'
+import { boxOf, boxOfLines, type Figure, type Point } from './painter.ts'
 import type { Drawn } from './pieces.ts'
 
 interface Mark {
@@ -46,11 +47,13 @@ function distanceTo([[x, y], [toX, toY]]: Stroke, [pointX, pointY]: Point): numb
 }
 
 const follows = (strokes: Stroke[], others: Stroke[]): boolean =>
-  strokes.flatMap(pointsAlong).every((point) => others.some((other) => distanceTo(other, point) <= MAX_STRAY))
+  strokes.every((stroke) =>
+    pointsAlong(stroke).every((point) => others.some((other) => distanceTo(other, point) <= MAX_STRAY)),
+  )
 
 /** The mark that these figures make together, told by laying their outline over an ideal one. */
 function markOf(figures: Pick<Figure, 'outline' | 'isFilled'>[]): Mark | undefined {
-  const box = boxOf(figures.flatMap(({ outline }) => outline.flat()))
+  const box = boxOfLines(figures.flatMap(({ outline }) => outline))
   const [width, height] = [box[2] - box[0], box[3] - box[1]]
   if (Math.min(width, height) < Math.max(SIZE.least, sizeOf(box) / 2)) return undefined
   const strokes = figures.flatMap(({ outline, isFilled }) =>
@@ -84,9 +87,9 @@ function markOf(figures: Pick<Figure, 'outline' | 'isFilled'>[]): Mark | undefin
 /** A square or a ring. */
 function isBox({ outline, box }: Figure): boolean {
   const [[x, y], size] = [middleOf(box), sizeOf(box)]
+  if (!(Math.min(box[2] - box[0], box[3] - box[1]) > Math.max(SIZE.least, size * 0.8))) return false
   const points = outline.flat()
   return (
-    Math.min(box[2] - box[0], box[3] - box[1]) > Math.max(SIZE.least, size * 0.8) &&
     points.length >= 4 &&
     points.every((point) => Math.hypot(point[0] - x, point[1] - y) > size * 0.35) &&
     !markOf([{ outline, isFilled: false }])
@@ -95,6 +98,7 @@ function isBox({ outline, box }: Figure): boolean {
 
 /** An icon is often one path: a disc or a square, and the mark within it. */
 function partsOf(figure: Figure): Figure[] {
+  if (figure.outline.length < 2) return [figure]
   const frames = figure.outline.filter((line) => isBox({ ...figure, outline: [line], box: boxOf(line) }))
   const inner = figure.outline.filter((line) => !frames.includes(line))
   if (frames.length === 0 || inner.length === 0) return [figure]
@@ -110,7 +114,7 @@ function isLetterBeside(mark: Box, other: Figure | undefined): boolean {
 
 function marksIn(figures: Figure[], backdrop: Backdrop): Mark[] {
   const small = figures
-    .filter(({ box, outline }) => sizeOf(box) <= SIZE.most && outline.flat().length <= MAX_POINTS)
+    .filter(({ box, outline }) => sizeOf(box) <= SIZE.most && sum(outline.map(({ length }) => length)) <= MAX_POINTS)
     .flatMap(partsOf)
   const marks: Mark[] = []
   const rest: Figure[] = []
