@@ -12,6 +12,8 @@ const HEAVY_CPU_MS = 1000
 const MIN_HANDED_OVER_BYTES = 64 * 1024
 /** Beside a job on this much, the milliseconds of a garbage collection do not count. */
 const LARGE_INPUT_BYTES = 16 * 2 ** 20
+/** As in Node 22. Node 24 lets the space for new objects grow to four times this in any job that runs for long. */
+const YOUNG_HEAP_MIB = 48
 
 /**
  * Turns the file at `entry` into a worker process. Jobs run in a thread, which leaves the main thread free to
@@ -25,7 +27,9 @@ export function serveJobs(entry: string, jobs: JobTable): void {
 function supervise(entry: string, memoryBytes: number): void {
   // It gives `gc` to the thread that starts after it.
   setFlagsFromString('--expose-gc')
-  const worker = new Worker(new URL(entry), { resourceLimits: { maxOldGenerationSizeMb: memoryBytes / 2 ** 20 } })
+  const worker = new Worker(new URL(entry), {
+    resourceLimits: { maxOldGenerationSizeMb: memoryBytes / 2 ** 20, maxYoungGenerationSizeMb: YOUNG_HEAP_MIB },
+  })
   const outOfMemory: WorkerProblem = { code: 'worker-memory', bytes: memoryBytes }
   let watch: NodeJS.Timeout | undefined
 
