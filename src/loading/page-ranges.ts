@@ -31,6 +31,9 @@ export function convertInRanges(
   const cores = new PQueue({ concurrency: CORES_FOR_ONE_DOCUMENT })
 
   function readRanges({ bytes, unread }: Paged, signal: AbortSignal): Promise<Uint8Array[]> {
+    if (unread.length === 0) return Promise.resolve([])
+    if (unread.length <= PAGES_AT_ONCE)
+      return Promise.all([workers.run('readRange', { bytes, links: request.links, numbers: unread }, signal)])
     progress.total += unread.length
     const onStep = (): void => onProgress({ ...progress, done: ++progress.done })
     const read = (range: Pick<PageRange, 'numbers' | 'leadIn'>): Promise<Uint8Array> =>

@@ -13,16 +13,16 @@ const bytes = await drawPdf((pdf) => {
   pdf.fileAnnotation(10, 10, 20, 20, { src: Buffer.from('Pinned'), name: 'pinned.txt' })
 })
 
-async function open(only, onProgress = () => {}, links = false) {
+async function open(only, onProgress = () => {}, links = false, file = bytes) {
   const [jobs, names] = [loadingJobs(assets), []]
   let last = Promise.resolve()
   // As in a worker process, one job runs at a time.
   function run(name, input, _signal, known) {
     names.push(name)
-    last = last.then(() => jobs[name](input, known?.onStep))
+    last = last.then(() => jobs[name](input, known?.onStep ?? (() => {})))
     return last
   }
-  const request = { inputs: [{ bytes, name: 'a.pdf', isNamed: true, only }], links }
+  const request = { inputs: [{ bytes: file, name: 'a.pdf', isNamed: true, only }], links }
   const [entries] = await convertInRanges({ run }, request, new AbortController().signal, onProgress)
   return { names, texts: Object.fromEntries(entries.map(({ path, document }) => [path, unpackText(document.utf8)])) }
 }
@@ -31,6 +31,18 @@ test('a long PDF with a file pinned to a page is converted once, in ranges', asy
   const { names, texts } = await open()
   expect(texts).toEqual({ '': expect.stringContaining('Leaf 45'), 'note.txt': 'Listed', 'pinned.txt': 'Pinned' })
   expect(names.join()).toMatch(/^convert(,readRange)+,assemble$/)
+})
+
+test('the pages of a short PDF are read after its large attachment has found room, in one job', async () => {
+  const note = 'The ferry leaves at nine.\n'.repeat(200_000)
+  const file = await drawPdf((pdf) => {
+    for (let page = 1; page <= 3; page++) pdf.addPage().text(`Leaf ${page}`)
+    pdf.file(Buffer.from(note), { name: 'note.txt' })
+  })
+  const { names, texts } = await open(undefined, undefined, false, file)
+  expect(names).toEqual(['convert', 'readRange', 'assemble'])
+  expect(texts[''].match(/Leaf \d/g)).toEqual(['Leaf 1', 'Leaf 2', 'Leaf 3'])
+  expect(texts['note.txt'].trim() === note.trim()).toBe(true)
 })
 
 test('a long PDF shows the addresses of its links only when asked', async () => {

@@ -5,7 +5,7 @@ import type { Member } from '../format.ts'
 import type { Annotation } from './pieces.ts'
 
 /** A portfolio's files, and those pinned to pages. They are unpacked now, while the PDF is open. */
-export async function attachmentsOf(pdf: PDFDocumentProxy): Promise<Member[]> {
+export async function attachmentsOf(pdf: PDFDocumentProxy): Promise<{ members: Member[]; size: number }> {
   const files = await attachedFilesIn(pdf)
   if (files.size > MAX_FILES) throw new DocumentFailure({ code: 'archive-over-limit', limit: 'files' })
   const members = new Map<string, Member>()
@@ -28,7 +28,7 @@ export async function attachmentsOf(pdf: PDFDocumentProxy): Promise<Member[]> {
       },
     })
   }
-  return [...members.values()]
+  return { members: [...members.values()], size: MAX_TEXT_BYTES - roomBytes }
 }
 
 /** By the id under which pdf.js gives the content. */

@@ -2,10 +2,10 @@ import { DocumentFailure } from '../../documents/problems.ts'
 import type { Assets, Converted, Input, Options } from '../format.ts'
 import { pageNumbers } from '../page-numbers.ts'
 import { assemble, emptinessOf } from '../paged/assemble.ts'
-import { type Paged, packPages } from '../paged/paged.ts'
+import { type Paged, type PageText, packPages } from '../paged/paged.ts'
 import { waitingPictures } from '../paged/pictures.ts'
 import { attachmentsOf } from './attachments.ts'
-import { withPdf } from './open-pdf.ts'
+import { type OpenPdf, withPdf } from './open-pdf.ts'
 import { readPages } from './read-pages.ts'
 
 export interface PageRange {
@@ -16,6 +16,9 @@ export interface PageRange {
   links: boolean
 }
 
+/** A job that runs out of room for attachments starts again, so beside this much of them it reads no pages. */
+const LARGE_ATTACHMENTS_BYTES = 2 ** 20
+
 export const convertPdf = (
   { bytes }: Input,
   { pages: ranges, links, assets, pagesAtOnce = Infinity, ocrMayFollow }: Options,
@@ -23,12 +26,15 @@ export const convertPdf = (
   withPdf(bytes, assets, async (open) => {
     const { numPages: count, isPureXfa } = open.pdf
     const numbers = [...pageNumbers(ranges, count)]
-    const isLong = numbers.length > pagesAtOnce && !isPureXfa
-    const pages = isLong ? [] : await readPages(open, numbers, links)
-    const members = ranges ? [] : await attachmentsOf(open.pdf)
+    const { members, size } = ranges ? { members: [], size: 0 } : await attachmentsOf(open.pdf)
+    const mayStartAgain = size > LARGE_ATTACHMENTS_BYTES && pagesAtOnce < Infinity
+    const isPutOff = (numbers.length > pagesAtOnce || mayStartAgain) && !isPureXfa
+    const read = (from: OpenPdf): Promise<PageText[]> => readPages(from, numbers, links)
+    // pdf.js may tell of damage only once, and it must do so while the damaged page is read.
+    const pages = isPutOff ? [] : await (open.lostContent() ? withPdf(bytes, assets, read) : read(open))
     const needsOcr = pages.some(({ gap }) => gap === 'picture') || waitingPictures(pages).length > 0
-    if (isLong || (ocrMayFollow && needsOcr)) {
-      const paged: Paged = { kind: 'PDF', bytes, count, packs: [packPages(pages)], unread: isLong ? numbers : [] }
+    if (isPutOff || (ocrMayFollow && needsOcr)) {
+      const paged: Paged = { kind: 'PDF', bytes, count, packs: [packPages(pages)], unread: isPutOff ? numbers : [] }
       return { paged, members }
     }
     const emptiness = emptinessOf('PDF', pages)
