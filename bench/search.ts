@@ -39,6 +39,7 @@ async function ask(host, question, way) {
   const texts = host.requests.map(({ text }) => text.replaceAll(prompt, ''))
   return {
     id: question.id,
+    isUntouched: question.index % 3 === 2,
     refusal,
     isShown: !refusal && way.isShown(question, texts),
     requests: texts.length,
@@ -51,6 +52,8 @@ function reportTrial({ helper, name, way, results }, verbose) {
   const misses = results.filter(({ isShown }) => !isShown)
   const mean = (field) => results.reduce((total, result) => total + result[field], 0) / results.length
   reportShare(title, results.length - misses.length, results.length, helper.targets[name])
+  const untouched = results.filter(({ isUntouched }) => isUntouched)
+  note('  of the third not tuned on', `${untouched.filter(({ isShown }) => isShown).length} of ${untouched.length}`)
   const chars = Math.round(mean('chars')).toLocaleString('en')
   note('  sent for a question, on average', `${chars} characters in ${mean('requests').toFixed(1)} requests`)
   for (const { id, refusal } of misses) if (refusal || verbose) note(`  ${id}`, refusal ?? 'not shown')

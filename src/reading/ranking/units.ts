@@ -22,8 +22,8 @@ const MAX_SECTION_CHARS = 2500
 /** About a function. */
 const MAX_CODE_CHARS = 1500
 const MAX_PAGE_CHARS = 6000
-/** One unit must leave room for another. */
-const MAX_SHARE_OF_ROOM = 0.45
+/** The best unit is not always ranked first, so a small window must still hold three. */
+const MAX_SHARE_OF_ROOM = 0.3
 /** A page's title is among its first lines, whether or not its type shows that. */
 const TITLE_LINES = 5
 const MAX_TITLE_CHARS = 80
