@@ -37,6 +37,26 @@ export function shortPageOf(
   return document?.mayBeErrorPage && document.chars < minPageChars ? document : undefined
 }
 
+/** A page may be short only because of what was cut from it, so a call that looks there gets that back first. */
+export async function reachIntoShortPages(
+  workers: Workers,
+  loaded: (Loaded | LeftOut)[],
+  { filter, search }: { filter: Filter; search?: string[] },
+  settings: Pick<Settings, 'minPageChars'>,
+  signal: AbortSignal,
+): Promise<(Loaded | LeftOut)[]> {
+  const reach = async (each: Loaded | LeftOut): Promise<Loaded | LeftOut> => {
+    if ('problem' in each || !shortPageOf(each, settings)?.hasCutText) return each
+    const sources = each.documents.map(({ document }) => ({ document, filter }))
+    const widened = await workers.run('reachCutText', { sources, search }, signal)
+    return {
+      ...each,
+      documents: each.documents.map((page, at) => ({ ...page, document: widened[at] ?? page.document })),
+    }
+  }
+  return filter.find === undefined && !search ? loaded : Promise.all(loaded.map(reach))
+}
+
 /** Applies the call's filter to what was loaded, and sizes what is left. */
 export async function gatherMaterial(
   workers: Workers,

@@ -1,6 +1,6 @@
 // What only a running call needs. The tools import it on demand and in one piece, so that the plugin loads quickly.
 export { loadSources, orLeftOut } from '../loading/load.ts'
-export { gatherMaterial, shortPageOf } from '../loading/material.ts'
+export { gatherMaterial, reachIntoShortPages, shortPageOf } from '../loading/material.ts'
 export { LoadingFailure } from '../loading/problems.ts'
 export { trimOutput } from '../trimming/trimmer.ts'
 export { answerFrom } from './answering/answer.ts'

@@ -59,7 +59,7 @@ async function squeeze(
   const steps = await import('./call-steps.ts')
   signal.throwIfAborted()
   const { parseSqueezeRequest, loadSources, loadWithLinked, gatherMaterial, LoadingFailure, answerFrom } = steps
-  const { shortPageOf, shortPageReport, answeredReport, wordReport } = steps
+  const { reachIntoShortPages, shortPageOf, shortPageReport, answeredReport, wordReport } = steps
   const resultOf = (report: Report): SqueezeResult => ({ ...wordReport(report), report: forSaving(report) })
   const request = parseSqueezeRequest(args, settings, kit.modelList.list(settings))
   const call = { kit, request, settings, signal, onProgress }
@@ -72,14 +72,15 @@ async function squeeze(
 
   // A short source is as good to query or compare as a long one, and a page whose links were tried is no error page.
   const pageRules = request.sql || request.diff || (links?.total && loaded.length > 1) ? { minPageChars: 0 } : settings
-  const [only, other] = loaded
+  const reached = await reachIntoShortPages(kit.workers, loaded, request, pageRules, signal)
+  const [only, other] = reached
   const shortPage = only && !other && 'documents' in only && shortPageOf(only, pageRules)
   if (shortPage && settings.shortPages === 'return') {
     kit.ledger.add({ calls: 1, charsRead: shortPage.chars, charsReturned: shortPage.chars })
     return resultOf({ ...shortPageReport(shortPage, request, settings, seconds()), ...onLinks })
   }
 
-  const material = await gatherMaterial(kit.workers, loaded, request, pageRules, signal).catch((error) => {
+  const material = await gatherMaterial(kit.workers, reached, request, pageRules, signal).catch((error) => {
     // That nothing matched says little, unless it also says which pages went unread.
     throw links && error instanceof LoadingFailure ? new Failure({ ...error.problem, links }) : error
   })

@@ -82,6 +82,25 @@ test('returns a short page as it is, or refuses it, with no model call', async (
   expect((await host.squeeze({ url: `${site.origin}/300` })).status).toMatch(/^squeeze: ok/)
 })
 
+test('a find or a search reaches what was cut from a short page', async () => {
+  const page = (menu) =>
+    `<h1>Inn</h1><p>Six rooms by the harbour, open all the year round.</p><nav><a href=/c>Телефон 555 0142</a>${menu}</nav>`
+  const site = await startSite({
+    '/small': page(''),
+    '/large': page('<p><a href=/r>Rooms and their rates</a>'.repeat(20)),
+  })
+  const host = await startPlugin()
+  const url = `${site.origin}/small`
+  expect((await host.squeeze({ url })).answer).not.toContain('0142')
+  for (const sought of [{ find: '0142' }, { search: ['телефон'] }]) {
+    const { answer, status } = await host.squeeze({ url, ...sought })
+    expect(answer).toContain('Телефон 555 0142')
+    expect(status).toMatch(/^squeeze: SHORT PAGE RETURNED AS-IS/)
+  }
+  await host.squeeze({ url: `${site.origin}/large`, find: '0142' })
+  expect(host.requests.map(({ text }) => text)).toEqual([expect.stringContaining('Телефон 555 0142')])
+})
+
 test('lists dead and short pages above the answer, and tells the helper', async () => {
   const site = await startSite({
     '/good': pageSaying('The ferry leaves at nine.'),
