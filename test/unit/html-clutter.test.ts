@@ -65,6 +65,19 @@ const LONG_PAGES = {
   'record of a poster': inMain('<p>Hello</p><div class=extras>Joined 2019, Probe. Posts: 41</div>'.repeat(3)),
   'contact form': inMain('<form>Probe <input type=email></form>'),
   'after the main text': `<main>${TEXT}</main><div>Probe ${prose(3)}<input></div>`,
+  'notice about the browser': before('<div>Probe uses cookies. <button>Fine</button></div>'),
+  'words in place of a player': inMain('<video>Probe</video>'),
+  // Only the two together spell the probe.
+  'twin label': inMain('<p><i aria-hidden=true>bePro</i>bePro</p>'),
+  'language list': inMain(
+    `<ul>${['de', 'fr', 'ja', 'ru'].map((code) => `<li><a hreflang=${code} href=/x>Probe</a></li>`).join('')}</ul>`,
+  ),
+  'row of networks to share on': inMain(`<div class=share>Probe ${prose(3)}${links(5, 'Page')}</div>`),
+  'hidden message after the main text': `<main>${TEXT}</main><div hidden>Probe ${prose(6)}</div>`,
+  'small print': `<main>${TEXT}</main><div>© Probe</div>`,
+  biography: inMain(`<div class=author-bio>Probe ${prose(15)}</div>`),
+  'reply form': inMain('<form>Probe<textarea></textarea></form>'),
+  invitation: inMain('<div class=cta>Probe grows with you. <a href=/j>Join</a></div>'),
 }
 
 function render(html, rules = CLUTTER_RULES, keepsLinks = false, isLong = false) {

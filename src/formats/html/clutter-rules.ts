@@ -1,6 +1,8 @@
 import type { Element } from 'domhandler'
 import { wordSet } from '../../common/text.ts'
 import { type Candidate, hasWord } from './candidate.ts'
+import { isLanguageList, isTwinLabel } from './leftovers.ts'
+import { isBiography, isBrowserNotice, isInvitation, isReplyForm, isSmallPrint } from './notices.ts'
 import { labelCarriesContent } from './picture-labels.ts'
 import {
   followsContent,
@@ -142,6 +144,32 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   dropApart('site header or footer of a long page', (it) => it.isBlock && (isSiteHeader(it) || isSiteFooter(it))),
   dropApart('filters', isFilters),
   dropApart('action', isAction),
+  dropApart('notice about the browser', isBrowserNotice),
+  dropApart(
+    'words in place of a player',
+    (it) => (it.name === 'video' || it.name === 'audio') && it.chars < CHARS.sentences,
+  ),
+  dropApart('twin label', isTwinLabel),
+  dropApart('language list', isLanguageList),
+  dropApart(
+    'row of networks to share on',
+    (it) =>
+      it.isBlock &&
+      it.links >= MIN_TRAILING_LINKS &&
+      it.chars < CHARS.line &&
+      it.words.includes('share') &&
+      !/\d/.test(wordsOf(it)),
+  ),
+  dropApart(
+    'hidden message after the main text',
+    (it) =>
+      it.page.isPastMain &&
+      isBlockOutsideContent(it) &&
+      isHidden(it) &&
+      !isPanel(it.element) &&
+      it.prices === 0 &&
+      it.chars < CHARS.sentences,
+  ),
   keep('list that is the page', (it) => it.isOfIndex && it.isBlock),
   dropApart('closed dialog', isClosedDialog),
   { ...dropApart('margin of links', isMarginOfLinks), isOtherList: true },
@@ -149,6 +177,10 @@ export const CLUTTER_RULES: readonly ClutterRule[] = [
   dropApart('record of a poster', isPosterRecord),
   dropApart('contact form', isContactForm),
   dropApart('after the main text', isAfterMain),
+  dropApart('small print', (it) => followsContent(it) && isSmallPrint(it)),
+  dropApart('biography', (it) => followsContent(it) && isBiography(it)),
+  dropApart('reply form', (it) => followsContent(it) && isReplyForm(it)),
+  dropApart('invitation', (it) => followsContent(it) && isInvitation(it)),
   keep('price list', (it) => it.prices >= MIN_PRICES && !isHeaderOrFooter(it)),
   keep(
     'bill of fare',

@@ -18,7 +18,7 @@ import { cutLines } from './cut-lines.ts'
 import { frameAddresses, hiddenContentOf } from './hidden-page.ts'
 import { indexListsOf } from './index-lists.ts'
 import { pageBlocks } from './page-blocks.ts'
-import { pageDataOf } from './page-data.ts'
+import { pageDataOf, unshownTextsOf } from './page-data.ts'
 import { parseHtml } from './parse.ts'
 import { surveyPage } from './survey.ts'
 
@@ -49,9 +49,13 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Cont
   const blocks = [...titled, ...body, ...cut]
   const page = { format: 'HTML', blocks, ...(baseHref && { baseHref }), ...(index && { isIndex: true as const }) }
 
+  if (hasChars(body, MIN_FULL_PAGE_CHARS)) return page
   const $ = load(root)
-  const seems = hasChars(body, MIN_FULL_PAGE_CHARS) ? undefined : hiddenContentOf($, survey.hasScripts)
-  if (!seems) return page
+  const seems = hiddenContentOf($, survey.hasScripts)
+  if (!seems) {
+    const texts = survey.hasScripts ? unshownTextsOf($, plainText(flatten(body))) : []
+    return texts.length > 0 ? { ...page, blocks: [...blocks, dataNote(), ...texts], hiddenContent: 'data' } : page
+  }
   const { blocks: data, isOwn } = seems === 'bot-check' ? { blocks: [], isOwn: false } : pageDataOf($)
   const hasData = hasChars(data, isOwn ? 1 : MIN_DATA_CHARS)
   if (seems === 'shell' && !hasData && !hasChars(body, 1)) throw new DocumentFailure({ code: 'needs-scripts' })
@@ -65,12 +69,14 @@ export function convertHtml(html: string, { links, baseUrl }: LinkOptions): Cont
       { kind: 'link', href, text: '' },
       line([ours('[frame]('), absoluteAddress(href, base) ?? href, ours(')')]),
     ])
-  const carried = hasData ? [line(note('the data that the page carries for its scripts')), ...data] : []
+  const carried = hasData ? [dataNote(), ...data] : []
   const hiddenContent = hasData ? 'data' : seems
   return { ...page, blocks: [...blocks, ...frames, ...carried], ...(hiddenContent !== 'thin' && { hiddenContent }) }
 }
 
 const line = (content: Inline[]): Block => ({ kind: 'text', content, isTight: true })
+
+const dataNote = (): Block => line(note('the data that the page carries for its scripts'))
 
 function hasChars(blocks: Block[], wanted: number): boolean {
   let chars = 0

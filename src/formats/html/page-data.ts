@@ -27,6 +27,15 @@ const SITE_TYPES = wordSet('WebSite WebPage Organization Corporation BreadcrumbL
 /** One number or phrase may be a setting. */
 const MIN_STATE_FACTS = 2
 
+/** Where schema.org and content systems keep the text of an article or a post. */
+const BODY_KEYS = wordSet(
+  'articlebody reviewbody text body bodyhtml body_html content contenthtml html markdown cooked selftext',
+)
+/** These hold the words of a site's controls and notices. */
+const WORDING_KEYS = wordSet('i18n translations dictionary consent cookies')
+/** Less is a label. */
+const MIN_BODY_CHARS = 60
+
 export interface PageData {
   /** Lines of `key: value`. */
   blocks: Block[]
@@ -36,6 +45,39 @@ export interface PageData {
 
 /** The content that a page carries for its scripts to draw. */
 export function pageDataOf($: CheerioAPI): PageData {
+  const objects = objectsIn($)
+  return { blocks: objects.flatMap((value) => [...linesOf(value, '', 0)]), isOwn: objects.some(isOwnData) }
+}
+
+/** The articles and posts in a page's data, where they outweigh the text that it shows and are no part of it. */
+export function unshownTextsOf($: CheerioAPI, shown: string): Block[] {
+  const letters = lettersOf(shown)
+  const seen = new Set<string>()
+  let unshownChars = 0
+  const isNew = ([key, value]: [string, unknown]): boolean => {
+    if (typeof value !== 'string' || value.length < MIN_BODY_CHARS || !BODY_KEYS.has(key.toLowerCase())) return false
+    const body = lettersOf(value.replace(/<[^<>]*>|&#?\w+;/g, ''))
+    if (seen.has(body) || letters.includes(body.slice(-MIN_BODY_CHARS))) return false
+    seen.add(body)
+    unshownChars += body.length
+    return true
+  }
+  // A post's holder is taken whole, for its author, its date and its short replies.
+  const holdersIn = (value: unknown, depth: number): object[] => {
+    if (!isObject(value) || depth > MAX_DEPTH) return []
+    const entries = Object.entries(value).filter(([key]) => !isBuildKey(key) && !WORDING_KEYS.has(key.toLowerCase()))
+    const isHolder = entries.filter(isNew).length > 0
+    const inner = entries.map(([, each]) => holdersIn(each, depth + 1))
+    const isThread = Array.isArray(value) && inner.some(([first], index) => first && first === value[index])
+    return isHolder || isThread ? [value] : inner.flat()
+  }
+  const holders = objectsIn($).flatMap((value) => holdersIn(value, 0))
+  return unshownChars > letters.length ? holders.flatMap((value) => [...linesOf(value, '', 0)]) : []
+}
+
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, '')
+
+function objectsIn($: CheerioAPI): object[] {
   const values: unknown[] = []
   let flight = ''
   for (const script of $('script')) {
@@ -51,8 +93,7 @@ export function pageDataOf($: CheerioAPI): PageData {
   }
   for (const element of $('[data-page]')) values.push(parsed(element.attribs['data-page'] ?? ''))
   values.push(...flightRows(flight))
-  const objects = values.filter(isObject)
-  return { blocks: objects.flatMap((value) => [...linesOf(value, '', 0)]), isOwn: objects.some(isOwnData) }
+  return values.filter(isObject)
 }
 
 function isOwnData(value: object): boolean {

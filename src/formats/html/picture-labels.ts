@@ -8,6 +8,7 @@ const MAX_BADGE_CHARS = 24
 /** A card or a figure. Words further off are not the picture's caption. */
 const MAX_NEARBY_CHARS = 600
 const MAX_RATING_CHARS = 40
+const MIN_PHOTOGRAPH_PIXELS = 200
 const MAX_LEVELS_UP = 8
 /** With this share of its words beside it, a label only repeats them. */
 const REPEATED_SHARE = 0.5
@@ -38,6 +39,7 @@ export function labelCarriesContent(picture: Element): boolean {
   if (words.filter((word) => nearby.includes(word)).length > words.length * REPEATED_SHARE) return false
   if (DIAGRAM.test(label) || MEASURE.test(label)) return label.length <= MAX_RATING_CHARS || isFirstWith(label, picture)
   if (DECORATION.test(label) || CONTROL.test(label)) return false
+  if (isPhotograph(picture) && !isFirstWith(label, picture)) return false
   if (nearby !== '') return label.length <= MAX_BADGE_CHARS
   // A link that is only a picture may be a list's item, which has no other name.
   const isName = label.length <= MAX_BADGE_CHARS || bare.some(({ name }) => name === 'a')
@@ -48,6 +50,9 @@ export function labelCarriesContent(picture: Element): boolean {
     words.filter((word) => known.has(word)).length <= words.length * KNOWN_SHARE
   )
 }
+
+/** A tick or a badge says something each time that it is shown, and is small. */
+const isPhotograph = ({ attribs }: Element): boolean => Number(attribs.width) >= MIN_PHOTOGRAPH_PIXELS
 
 const firstPictures = new WeakMap<ParentNode, Map<string, Element>>()
 

@@ -29,15 +29,19 @@ const FILTER_WORDS = wordSet('filter filters facet facets refinement refinements
 const COPY_WORDS = wordSet('mobile desktop tablet hidden hide slide clone cloned duplicate')
 const JOINED = /^(?:joined|join date|member since|registered)/i
 const POST_COUNT = /(?:posts|messages):?\s{0,40}\d/i
+const BUTTON_LOOK = /btn|button/
 const SPOKEN_ONLY = /sr-only|visually-?hidden|screen-reader/
 const TEASER_HEADING =
-  /^(?:(?:related|similar|recommended|popular|recent|latest|trending) (?:articles|posts|stories|products|items|threads|topics|content|resources|for you)|you m(?:ay|ight) also|(?:customers|people) (?:also|who) (?:bought|viewed)|frequently bought|recently viewed|more (?:from|like this|to explore)|(?:read|up) next|keep reading|ähnliche (?:artikel|produkte|beiträge|themen)|(?:articles|produits) similaires|(?:artículos|productos) relacionados|похожие (?:товары|статьи|темы)|相关(?:商品|产品|推荐|文章)|猜你喜欢|関連(?:記事|商品))/i
+  /^(?:(?:related|similar|recommended|popular|recent|latest|trending) (?:articles|posts|stories|products|items|threads|topics|content|resources|for you)|similar [a-z]{3,20}s$|you m(?:ay|ight) (?:also|like|be interested)|(?:customers|people) (?:also|who) (?:bought|viewed)|frequently bought|recently viewed|more (?:from|like this|to explore)|(?:read|up) next|keep reading|ähnliche (?:artikel|produkte|beiträge|themen)|(?:articles|produits) similaires|(?:artículos|productos) relacionados|похожие (?:товары|статьи|темы)|相关(?:商品|产品|推荐|文章)|猜你喜欢|関連(?:記事|商品))/i
 /** What a control does. One that names a choice or a state, such as "XL" or "Sold out", is content. */
 const ACTION =
   /^(?:add to \w{1,12}(?: list)?|quick (?:view|add|shop|buy)|(?:shop|buy) now|choose options?|compare|(?:read|learn|show|see|view) (?:more|less|details)|close|cancel|clear(?: all)?|apply|submit|search|reply|quote|report|share|save|bookmark|like|follow|copy(?: link| code)?|print|play|pause|(?:log|sign) ?(?:in|up)|subscribe|permalink|in den warenkorb|ajouter au panier|añadir al carrito|в корзину|加入购物车|カートに入れる|antworten|répondre|responder|ответить|回复|返信)$/i
 /** On a button, whatever follows one of these is what it acts on. */
 const COMMAND =
   /^(?:add|open (?:media|image|menu|the)|close|select|choose|show|hide|view|see|load|back to|go to|skip|scroll|click|toggle|expand|collapse|zoom|play|pause|write|copy|share|slide|previous slide|next slide|more info(?:rmation)?|embed)(?: [^\p{Sc}]{1,40})?$/iu
+/** On a button, or a link that is drawn as one. */
+const URGING =
+  /^(?:(?:start|try|book|request|schedule) (?:an?|your|free|for|it)\b[\p{L} ]{0,30}|(?:get|shop|buy|order|book|try|start|join) [\p{L} ]{0,30}now|get started|contact (?:us|sales)|send feedback|(?:find out|explore|discover) more)$/iu
 /** Without these, a list would seem to be complete. */
 const MORE_ITEMS = /^(?:next|previous)$|^(?:load|show|view|see) (?:\d{1,4} )?(?:more|all)|\bpage\b/i
 
@@ -144,6 +148,7 @@ export function isAction({ name, element, chars }: Candidate): boolean {
   if ([element.prev, element.next].some((node) => node && isText(node) && /\p{L}/u.test(node.data))) return false
   const label = textOf(element).replace(/\s+/g, ' ').trim()
   if (MORE_ITEMS.test(label)) return false
+  if ((isButton || BUTTON_LOOK.test(classes)) && URGING.test(label)) return true
   // A link of one word may be an entry of a reference, as "print" or "close" is.
   if (!isButton) return (label.includes(' ') || /^(?:reply|quote|permalink)$/i.test(label)) && ACTION.test(label)
   return ACTION.test(label) || COMMAND.test(label)

@@ -18,6 +18,8 @@ export const Holds = {
   identity: 1024,
   /** A visitor's comment, review or reply. */
   post: 2048,
+  button: 4096,
+  textArea: 8192,
 } as const
 
 /** What an element contains, itself included. */
@@ -130,6 +132,8 @@ function flagOf(element: Element, contents: Contents): number {
   if (name === 'table') return Holds.table
   if (name === 'th') return Holds.headerCell
   if (name === 'img') return Holds.picture
+  if (name === 'button') return Holds.button
+  if (name === 'textarea') return Holds.textArea
   if (name === 'input' && /^(?:email|password)$/i.test(element.attribs.type ?? '')) return Holds.field | Holds.identity
   if (name === 'input' || name === 'select') return Holds.field
   if (name === 'option') return element.attribs.selected === undefined ? 0 : Holds.choice
