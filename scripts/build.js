@@ -16,6 +16,8 @@ const PATCHES = [
   { file: /undici[\\/]lib[\\/]global\.js$/, from: 'Symbol.for(', to: 'Symbol(' },
   // pdf.js loads a native canvas wherever it finds one. Reading text needs none.
   { file: /legacy[\\/]build[\\/]pdf\.mjs$/, from: 'require("@napi-rs/canvas")', to: 'undefined' },
+  // Node has this method, and asking for it loads the whole of `fetch`.
+  { file: /legacy[\\/]build[\\/]pdf\.mjs$/, from: 'typeof Response.prototype.bytes !== "function"', to: 'false' },
   // Tesseract looks for its own folder, which a module does not have. It is handed its files.
   { file: /tesseract-core-relaxedsimd-lstm\.js$/, from: '__dirname', to: '""' },
   ...enginePatches.map(({ from, to }) => ({ file: /legacy[\\/]build[\\/]pdf\.worker\.mjs$/, from, to })),
