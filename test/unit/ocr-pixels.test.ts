@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { atLeast, darker, lighter } from '../../src/formats/ocr/four-pixels.ts'
+import { turned } from '../../src/formats/ocr/grey.ts'
 import { withoutShading } from '../../src/formats/ocr/shading.ts'
 import { edgesOf, shapesOf } from '../../src/formats/ocr/shapes.ts'
+import { withoutRules } from '../../src/formats/ocr/table-rules.ts'
 
 const drawn = (...rows) => ({
   width: rows[0].length,
@@ -49,4 +51,13 @@ test('grey paper is whitened up to its last pixel, and the ink on it stays dark'
   const wanted = new Uint8Array(data.length).fill(255)
   wanted[220] = 50
   expect(withoutShading({ width: 21, height: 21, data }).data).toEqual(wanted)
+})
+
+test.each([0, 1])('the shortest rule is erased wherever it starts, and a shorter stroke stays (%i turns)', (turns) => {
+  const width = 190
+  const inkLeft = (start, length) => {
+    const data = new Uint8Array(5 * width).fill(255).fill(0, 2 * width + start, 2 * width + start + length)
+    return withoutRules(turned({ width, height: 5, data }, turns)).data.filter((light) => light === 0).length
+  }
+  for (let start = 0; start + 60 <= width; start++) expect([inkLeft(start, 60), inkLeft(start, 59)]).toEqual([0, 59])
 })

@@ -11,6 +11,7 @@ const SMALL_GROUND = { area: LETTER_HEIGHT ** 2, wide: 1.5, tall: 2 }
 const MIN_GROUND_THICKNESS = 6
 /** Of 255. Whitening anything darker would turn its grain into ink. */
 const DARKEST_GROUND = 48
+const LIGHTEST_INVERTED = 255 - DARKEST_GROUND
 const NONE = -1
 
 /**
@@ -21,18 +22,17 @@ export function darkOnLight(picture: Grey): Grey {
   const { width, height, data } = picture
   const { shapes, labels } = shapesOf(edgesOf(picture))
   const isGround = groundsAmong(shapes, labels, width)
-  const owners = new Int32Array(labels.length)
   const tones = new Float64Array(shapes.length)
   for (let at = 0; at < data.length; ) {
     const label = labels[at] as number
-    const owner = isGround[label] ? label : NONE
     let total = 0
-    for (; at < data.length && labels[at] === label; at++) {
-      owners[at] = owner
-      total += data[at] as number
-    }
+    for (; at < data.length && labels[at] === label; at++) total += data[at] as number
     tones[label] = (tones[label] as number) + total / (shapes[label] as Shape).area
   }
+  if (tones.every((tone, label) => !isGround[label] || tone > LIGHTEST_INVERTED)) return picture
+
+  const owners = labels.slice()
+  for (let at = 0; at < owners.length; at++) if (!isGround[labels[at] as number]) owners[at] = NONE
   spreadOwners(owners, width)
 
   // Squared, so that the cores of strokes count for more than the blur along a region's border.
@@ -45,9 +45,7 @@ export function darkOnLight(picture: Grey): Grey {
   }
 
   const isInverted = (tone: number, ground: number): boolean =>
-    tone < DARKEST_GROUND || ((inks[ground] as number) > 0 && tone <= 255 - DARKEST_GROUND)
-  if (!tones.some((tone, label) => isGround[label] && (tone < DARKEST_SHADING || isInverted(tone, label))))
-    return picture
+    tone < DARKEST_GROUND || ((inks[ground] as number) > 0 && tone <= LIGHTEST_INVERTED)
   const turned = new Uint8Array(data)
   for (let at = 0; at < data.length; at++) {
     const owner = owners[at] as number

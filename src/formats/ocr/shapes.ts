@@ -76,10 +76,14 @@ export function shapesOf(mask: Grey): { shapes: Shape[]; labels: Int32Array } {
 /** Where each run of like pixels in a row starts, and then where the last one ends. */
 function runStarts({ width, data }: Grey): Int32Array {
   const starts = new Int32Array(data.length + 1)
+  const view = viewOf(data)
   let count = 0
   for (let first = 0; first < data.length; first += width) {
     starts[count++] = first
-    for (let at = first + 1, end = first + width; at < end; at++) if (data[at] !== data[at - 1]) starts[count++] = at
+    for (let at = first + 1, end = first + width; at < end; at++) {
+      while (at + 4 < end && view.getInt32(at, true) === view.getInt32(at - 1, true)) at += 4
+      if (data[at] !== data[at - 1]) starts[count++] = at
+    }
   }
   starts[count] = data.length
   return starts.subarray(0, count + 1)

@@ -16,7 +16,7 @@ function isLetter(shape: Shape): boolean {
 /** Tesseract reads a table's rules as brackets and ones, and loses the points and commas of figures beside them. */
 export function withoutRules({ width, height, data }: Grey): Grey {
   const cleaned = data.slice()
-  const { shapes, labels } = shapesOf(inkOf({ width, height, data }, DARK))
+  let ink: ReturnType<typeof shapesOf> | undefined
   // Rows go first, so that what they leave where two rules cross is thin by the time the columns come.
   let inked = data
   const isInked = (at: number): boolean => (inked[at] ?? 255) < DARK
@@ -30,14 +30,20 @@ export function withoutRules({ width, height, data }: Grey): Grey {
     for (let each = first - across; each <= last + across; each += across) cleaned[each] = 255
   }
 
+  function isOfLetter(at: number): boolean {
+    ink ??= shapesOf(inkOf({ width, height, data }, DARK))
+    return isLetter(ink.shapes[ink.labels[at] as number] as Shape)
+  }
+
   function eraseAlong(start: number, count: number, along: number, across: number): void {
-    for (let step = 0, length = 0; step <= count; step++) {
-      if (step < count && isDark(start + step * along)) length++
-      else {
-        if (length >= MIN_LENGTH && !isLetter(shapes[labels[start + (step - 1) * along] as number] as Shape))
-          for (let back = 1; back <= length; back++) eraseIfThin(start + (step - back) * along, across)
-        length = 0
-      }
+    // A rule is too long to lie between two of these steps.
+    for (let step = MIN_LENGTH - 1; step < count; step += MIN_LENGTH) {
+      if (!isDark(start + step * along)) continue
+      let first = step
+      while (first > 0 && isDark(start + (first - 1) * along)) first--
+      while (step + 1 < count && isDark(start + (step + 1) * along)) step++
+      if (step - first + 1 < MIN_LENGTH || isOfLetter(start + step * along)) continue
+      for (let each = first; each <= step; each++) eraseIfThin(start + each * along, across)
     }
   }
 
