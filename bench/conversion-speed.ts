@@ -1,23 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { getDocument } from 'pdfjs-dist/legacy/build/pdf.mjs'
 import { sum } from '../src/common/text.ts'
-import { assets } from '../test/support/assets.ts'
 import { loadPlugin } from '../test/support/plugin-host.ts'
+import { startBarePdfJs } from './bare-pdfjs.ts'
 import { convertCase, ofKind } from './corpus.ts'
 import { spreadRanges } from './page-ranges.ts'
 import { note, reportRatio, timeSideBySide } from './report.ts'
 import { turndownCase } from './turndown.ts'
 
 const PDFTOTEXT_ROUNDS = 5
-
-async function barePdfJs({ bytes }) {
-  const task = getDocument({ data: new Uint8Array(bytes), cMapUrl: assets.cMapDirectory, verbosity: 0 })
-  const pdf = await task.promise
-  for (let page = 1; page <= pdf.numPages; page++) await (await pdf.getPage(page)).getTextContent()
-  await task.destroy()
-}
 
 const forEach = (cases, convert) => async () => {
   for (const each of cases) await convert(each)
@@ -31,7 +23,10 @@ async function measureHtml(pages) {
 async function measurePdfs(pdfs) {
   // File by file, because a turn through all of them lasts long enough for the machine's speed to drift.
   const medians = []
-  for (const each of pdfs) medians.push(await timeSideBySide([() => convertCase(each), () => barePdfJs(each)], 15))
+  const bare = startBarePdfJs()
+  for (const each of pdfs)
+    medians.push(await timeSideBySide([() => convertCase(each), () => bare.extractText(each.bytes)], 15))
+  await bare.stop()
   const totals = [0, 1].map((side) => sum(medians.map((times) => times[side])))
   reportRatio('PDF against bare pdf.js', totals, 1.4)
 }

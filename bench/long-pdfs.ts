@@ -6,6 +6,7 @@ import { withPdf } from '../src/formats/pdf/open-pdf.ts'
 import { convertInRanges } from '../src/loading/page-ranges.ts'
 import { WorkerPool } from '../src/workers/pool.ts'
 import { assets } from '../test/support/assets.ts'
+import { startBarePdfJs } from './bare-pdfjs.ts'
 import { readCases } from './filings.ts'
 import { note, report, reportRatio } from './report.ts'
 
@@ -36,15 +37,13 @@ export async function run({ packed, options: { filings } }) {
     pdfs.push({ name, bytes, count: await withPdf(bytes, assets, async ({ pdf }) => pdf.numPages) })
   }
   const times = []
+  const pdfJs = startBarePdfJs()
+  await pdfJs.extractText(pdfs[0].bytes)
   for (const { name, bytes, count } of pdfs.sort((a, b) => b.count - a.count).slice(0, FILINGS)) {
     const request = { inputs: [{ bytes, name, isNamed: true }], links: false }
     const shared = await inNewPool(packed, (pool) => convertInRanges(pool, request, signal, () => {}))
     const alone = await inNewPool(packed, (pool) => pool.run('convert', request, signal))
-    const bare = await timed(() =>
-      withPdf(bytes, assets, async ({ pdf }) => {
-        for (let page = 1; page <= count; page++) await (await pdf.getPage(page)).getTextContent()
-      }),
-    )
+    const bare = await timed(() => pdfJs.extractText(bytes))
     const isSame = Buffer.compare(...[shared, alone].map(({ value }) => value[0][0].document.utf8)) === 0
     const [inRanges, inOne, inPdfJs] = [shared, alone, bare].map(({ ms }) => Math.round(ms))
     report(
@@ -53,8 +52,10 @@ export async function run({ packed, options: { filings } }) {
       'the same text',
       isSame,
     )
+    reportRatio(`${count} pages, against bare pdf.js`, [inRanges, inPdfJs], 1)
     times.push([inRanges, inOne])
   }
+  await pdfJs.stop()
   reportRatio(
     'ranges against one process',
     [0, 1].map((side) => sum(times.map((each) => each[side]))),
