@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { messageOf } from '../common/text.ts'
-import { ModelFailure, type ModelReply, type Models } from '../models/models.ts'
+import { ModelFailure, type ModelReply, type Models, type Usage } from '../models/models.ts'
 import { loopStart } from '../models/repetition.ts'
 import type { ModelSetting } from '../settings/fields.ts'
 import type { HostContext } from './context.ts'
@@ -42,7 +42,7 @@ export function hostModels(ctx: HostContext): Models {
         const { name, context, defaultMaxTokens } = await llm.resolveModelInfo(setting.provider, setting.model, signal)
         return { name: name || setting.model, contextWindow: context?.contextWindow, defaultMaxTokens }
       }),
-    complete: (setting, { system, text, size }, maxTokens, signal) =>
+    complete: (setting, { system, text, size }, maxTokens, signal, onWasted) =>
       translatingErrors(
         { thinks: Boolean(setting.reasoningEffort), maxTokens, estimatedTokens: size.tokens },
         signal,
@@ -63,7 +63,13 @@ export function hostModels(ctx: HostContext): Models {
             sessionId,
             signal,
           }
-          return collect(llm.stream(reasoningEffort ? { ...request, reasoningEffort } : request))
+          const tokens = { inputTokens: 0, outputTokens: 0 }
+          return collect(llm.stream(reasoningEffort ? { ...request, reasoningEffort } : request), tokens).catch(
+            (error) => {
+              if (tokens.inputTokens + tokens.outputTokens > 0) onWasted(tokens)
+              throw error
+            },
+          )
         },
       ),
   }
@@ -87,9 +93,9 @@ export function onModelsChanged(ctx: HostContext, listener: () => void): void {
   ctx.inject(['agentDefaultModel'], listener)
 }
 
-async function collect(chunks: AsyncIterable<Chunk>): Promise<ModelReply> {
+/** Keeps `tokens` up to date, so that they are known however the reply ends. */
+async function collect(chunks: AsyncIterable<Chunk>, tokens: Usage): Promise<ModelReply> {
   const written = { 'text-delta': '', 'reasoning-delta': '' }
-  const tokens = { inputTokens: 0, outputTokens: 0 }
   const stopped = (): ModelReply => {
     const text = written['text-delta']
     const start = loopStart(text)

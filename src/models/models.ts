@@ -34,10 +34,13 @@ export interface Prompt {
 /** Why a reply ended before the model had finished. */
 export type CutShort = 'budget' | 'loop'
 
-export interface ModelReply {
+export interface Usage {
   /** Cached ones included. Zero when the provider does not say. */
   inputTokens: number
   outputTokens: number
+}
+
+export interface ModelReply extends Usage {
   text: string
   cutShort?: CutShort
 }
@@ -45,7 +48,14 @@ export interface ModelReply {
 /** Both methods reject with a `ModelFailure`. */
 export interface Models {
   factsOf(setting: ModelSetting, signal: AbortSignal): Promise<ModelFacts>
-  complete(setting: ModelSetting, prompt: Prompt, maxTokens: number, signal: AbortSignal): Promise<ModelReply>
+  /** `onWasted` is told the tokens of a request that fails, where the provider counted any. */
+  complete(
+    setting: ModelSetting,
+    prompt: Prompt,
+    maxTokens: number,
+    signal: AbortSignal,
+    onWasted: (usage: Usage) => void,
+  ): Promise<ModelReply>
 }
 
 export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 'not-served' | 'thinking-level'

@@ -12,6 +12,7 @@ import {
   type Models,
   modelProblemOf,
   type Prompt,
+  type Usage,
 } from './models.ts'
 import { withoutReasoning } from './reasoning.ts'
 import { type PauseAfter, Turns } from './turns.ts'
@@ -98,16 +99,13 @@ export class ProviderQueues {
     signal: AbortSignal,
   ): Promise<ModelReply & Pick<Answer, 'dropped'>> {
     const { setting } = helper
+    const spend = ({ inputTokens, outputTokens }: Usage): void =>
+      this.#onUsage({ provider: setting.provider, model: setting.model, inputTokens, outputTokens })
     const send = async (sent: Prompt, budget: number): Promise<ModelReply> => {
       const reply = await withinTimeLimit(settings, signal, (scoped) =>
-        this.#models.complete(setting, sent, budget, scoped),
+        this.#models.complete(setting, sent, budget, scoped, spend),
       )
-      this.#onUsage({
-        provider: setting.provider,
-        model: setting.model,
-        inputTokens: reply.inputTokens,
-        outputTokens: reply.outputTokens,
-      })
+      spend(reply)
       return reply
     }
     const sendWithin = async (budget: number, isGuessed: boolean): Promise<ModelReply> => {
