@@ -19,6 +19,7 @@ import { areOpposed, directionOf } from './qualifiers.ts'
 import { QuoteFinder } from './quotes.ts'
 import { type Calculation, recalculate } from './recalculate.ts'
 import { findWorkings } from './working.ts'
+import { isWrittenAsYear, standsAsQuantity } from './years.ts'
 
 export interface CheckRequest {
   sources: Source[]
@@ -84,9 +85,9 @@ export function checkAnswer({
   const figures = claims.filter((claim) => claim.kind === 'figure')
   const workings = findWorkings(prose, figures)
   const operands = new Set<Claim>(workings.flatMap((working) => working.operands))
-  const { places, sightings } = findClaims(claims, operands, search)
-  const calculations = recalculate(claims, workings, places, search)
   const given = [question, ...labels].join(SPAN_BREAK)
+  const { places, sightings, statedYears } = findClaims(claims, operands, search, given)
+  const calculations = recalculate(claims, workings, places, search)
   const binder = new Binder(search, figures)
 
   const against = (why: Contradiction['why'], span: Span): Contradiction => ({
@@ -130,7 +131,7 @@ export function checkAnswer({
     let outcome: CheckedClaim
     if (contradiction) outcome = { text, kind, ...contradiction }
     else if (calculation && (isWorked || !isFound)) outcome = { text, kind, ...calculation }
-    else if (!isClaimed || (isFound && isMinor(claim, given))) continue
+    else if (!isClaimed || (isFound && isMinor(claim, given) && !statedYears.has(claim))) continue
     else if (isFound) outcome = { text, kind, ...locate(claim, claims, places, citations, corpus) }
     else outcome = { text, kind, verdict: 'missing' }
     // What is said twice is reported once, by its worse verdict.
@@ -144,7 +145,8 @@ function findClaims(
   claims: Claim[],
   operands: Set<Claim>,
   search: Search,
-): { places: Map<Claim, Span[]>; sightings: Map<FigureClaim, Sightings> } {
+  given: string,
+): { places: Map<Claim, Span[]>; sightings: Map<FigureClaim, Sightings>; statedYears: Set<Claim> } {
   const { corpus, prose, question } = search
   const places = new Map<Claim, Span[]>(
     findDates(
@@ -165,11 +167,25 @@ function findClaims(
 
   const figures = claims.filter((claim) => claim.kind === 'figure')
   const scales = [...new Set(scaleNotesIn(`${question}\n${prose}`).map(({ scale }) => scale))]
+  // A year mostly dates another claim. Where there is none, and the question did not give the year, it is the answer.
+  const isStated = ({ figure }: FigureClaim): boolean =>
+    claims.every((claim) => claim.kind === 'figure' && isYear(claim.figure)) && !given.includes(String(figure.value))
+  const mayBeQuantity = ({ figure }: FigureClaim): boolean => !figure.unit && !isWrittenAsYear(prose, figure)
   const found = findFigures(
-    figures.filter(({ figure }) => !isYear(figure)).map((claim) => ask(claim, prose, scales, operands.has(claim))),
+    figures
+      .filter((claim) => !isYear(claim.figure) || isStated(claim) || mayBeQuantity(claim))
+      .map((claim) => ask(claim, prose, scales, operands.has(claim))),
     search,
     anchors,
   )
+  for (const [claim, sightings] of found)
+    if (isYear(claim.figure) && mayBeQuantity(claim)) claim.figure.isQuantity = standsAsQuantity(corpus, sightings)
+  const statedYears = new Set<Claim>()
+  for (const [claim, sightings] of found) {
+    if (!isYear(claim.figure)) continue
+    if (isStated(claim) && sightings.sure[0]?.fits) statedYears.add(claim)
+    else found.delete(claim)
+  }
   for (const claim of figures) {
     // A figure that the answer repeats need have its words beside it only once, unless it has turned from a fall to a rise.
     const direction = directionOf(prose, claim.figure)
@@ -179,13 +195,14 @@ function findClaims(
         found.get(other)?.sure.length &&
         !areOpposed(direction, directionOf(prose, other.figure)),
     )
-    const year = isYear(claim.figure)
-      ? findExact(corpus.text, { kind: 'year', text: String(claim.figure.value) })
-      : undefined
+    const year =
+      isYear(claim.figure) && !statedYears.has(claim)
+        ? findExact(corpus.text, { kind: 'year', text: String(claim.figure.value) })
+        : undefined
     const sure = [claim, same].map((each) => each && found.get(each)?.sure).find((spans) => spans?.length)
     places.set(claim, year ?? sure ?? daysNamed(claim, search))
   }
-  return { places, sightings: found }
+  return { places, sightings: found, statedYears }
 }
 
 /** "The 17th" is the day of a date, in a line that shares a word with its sentence. */

@@ -7,6 +7,8 @@ export interface Figure extends WrittenNumber {
   sign?: 'minus' | 'bracketed'
   scale?: number
   unit?: Unit
+  /** Set once a number that looks like a year is known to be an amount or a count. */
+  isQuantity?: boolean
 }
 
 /** Words such as "in thousands", which hold for the bare numbers after them. */
@@ -101,7 +103,8 @@ export function significantDigits({ value, step }: WrittenNumber): number {
   return end + (digits.length - end) * (step < 1 ? ZERO_WORTH.decimal : ZERO_WORTH.whole)
 }
 
-export const isYear = ({ value, step, scale, unit, start, end }: Figure): boolean =>
+export const isYear = ({ value, step, scale, unit, start, end, isQuantity }: Figure): boolean =>
+  !isQuantity &&
   value >= YEARS.first &&
   value <= YEARS.last &&
   step === 1 &&

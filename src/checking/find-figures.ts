@@ -3,7 +3,7 @@ import type { Span } from '../documents/document.ts'
 import type { FigureClaim } from './claims.ts'
 import { namesIn, stemsOf, type WordWeights } from './context.ts'
 import type { Corpus } from './corpus.ts'
-import { significantDigits } from './figures.ts'
+import { isYear, significantDigits } from './figures.ts'
 import { type Asked, agreement, type Clash, leadingDigits, leadingDigitsFor } from './match-figure.ts'
 import { numbersIn } from './numbers.ts'
 import { keyBefore } from './slots.ts'
@@ -64,7 +64,7 @@ export function findFigures(asked: Asked[], search: Search, anchors: number[]): 
     odds >= needed && (fits || significantDigits(claim.figure) >= MIN_DIGITS_ALONE)
   const sure = asked.flatMap((each) =>
     (sightings.get(each) ?? [])
-      .filter((sighting) => !sighting.clash && passes(each, sighting))
+      .filter((sighting) => !sighting.clash && !isYear(each.claim.figure) && passes(each, sighting))
       .slice(0, MAX_ANCHORS)
       .map(({ start }) => ({ start, of: each.claim.figure.value })),
   )

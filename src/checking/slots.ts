@@ -25,6 +25,8 @@ export interface Slot {
 
 /** The source is parsed only around the places that an answer points to, in blocks of this size. */
 export const BLOCK_CHARS = 4000
+/** A number that is no year of the last five centuries or of this one. */
+const PLAIN_QUANTITY = /^(?!(?:1[5-9]|20)\d\d$)-?\d[\d,.]{0,20}$/
 /** A longer cell is running text, and names nothing. */
 const MAX_NAME_CHARS = 200
 const CLAUSE = /(?:[^\n{},;.，；。]|[,.](?=\d)(?<=\d.)|\.(?=\w)){1,400}|[\n{},;.，；。]/g
@@ -102,21 +104,26 @@ export class Slots {
     const scope = this.#scopeAt(part.start)
     const columns = corpus.columnsOf(view, table).map(nameOf)
     const rows = [...rowsOf(view.document, table, { start: offset, end: part.end - shift })]
+    const ofQuantities = new Set(
+      rows.flatMap(({ cells }) => cells.flatMap(({ text }, column) => (PLAIN_QUANTITY.test(text) ? column : []))),
+    )
     return rows.flatMap(({ cells }) => {
       const placed = cells.map((cell) => ({ ...cell, start: cell.start + shift, end: cell.end + shift }))
-      return this.#row(placed, columns, scope).filter(
+      return this.#row(placed, columns, scope, ofQuantities).filter(
         ({ figure }) => figure.start >= part.start && figure.end <= part.end,
       )
     })
   }
 
-  #row(cells: PlacedCell[], columns: Name[], scope: Name[]): Slot[] {
+  /** In a column of quantities, 2050 is one too. In any other it is a year, by which the row may go. */
+  #row(cells: PlacedCell[], columns: Name[], scope: Name[], ofQuantities?: Set<number>): Slot[] {
     const owners: Name[] = []
     return cells.flatMap((cell, column): Slot[] => {
       const { text, name } = cell
       const [figure] = cell.isRepeat ? [] : this.#figuresIn(cell)
       // The first column is what the row goes by, even where it holds a number.
-      if (figure && !isYear(figure) && (figure.end - figure.start) * 2 >= text.length && (column > 0 || name))
+      const isQuantity = figure && (!isYear(figure) || (!figure.unit && ofQuantities?.has(column)))
+      if (isQuantity && (figure.end - figure.start) * 2 >= text.length && (column > 0 || name))
         return [{ figure, kind: 'cell', field: name ? nameOf(name) : (columns[column] ?? nameOf('')), owners, scope }]
       if (text.length <= MAX_NAME_CHARS) owners.push(nameOf(text))
       return []

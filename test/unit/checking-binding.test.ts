@@ -106,3 +106,28 @@ test('takes a count that the helper was told for no claim', async () => {
   expect(await check(SALES, 'There are 137 matches.', { counts: [137] })).toEqual([])
   expect(await check(SALES, 'There are 138 matches.', { counts: [137] })).toMatchObject([{ verdict: 'missing' }])
 })
+
+const FARES = { 'a.csv': 'Route,Opened,Fare\nNorth,1987,2050\nSouth,1999,1275\nWest,2004,1980\n' }
+
+test.each([
+  [FARES, 'The North fare is 2050.', ['2050 in North,1987,2050']],
+  [FARES, 'In 1999 South cost 1275 and West 1980.', ['1275 in South,1999,1275', '1980 in West,2004,1980']],
+  [text('The ferry carried 2,048 people in 2019.'), 'It carried 2048 people in 2019.', [/^2048 in The ferry/]],
+  [text('2019年渡轮运送了2048人。'), '2019年运送了2048人。', [/^2048 in 2019年/]],
+  [text('Паром перевёз 1950 человек.'), 'Перевезено 1950 человек.', [/^1950 in Паром/]],
+  [text('The pier was built in 1987.'), 'The pier was built in 1987.', [/^1987 in The pier/]],
+  [SALES, '2025: North took 1204.', ['1204 in North,1204,980']],
+  [text('In 2024 sales were 3,410.'), '2024 sales were 3,410.', [/^3,410 in/]],
+])('gives evidence for a figure that looks like a year, unless it dates another: %#', async (files, answer, shown) => {
+  const claims = await check(files, answer)
+  expect(claims.map(({ verdict, text, evidence }) => verdict === 'found' && `${text} in ${evidence.words}`)).toEqual(
+    shown.map((each) => (typeof each === 'string' ? each : expect.stringMatching(each))),
+  )
+})
+
+test('binds a figure that looks like a year to its row, and reckons with it', async () => {
+  expect(await check(FARES, 'The South fare is 2050.')).toMatchObject([{ verdict: 'contradicted', holds: '1275' }])
+  expect((await check(FARES, 'The North fare is 2050 and the South fare 1275, together 3,325.')).at(-1)).toMatchObject({
+    verdict: 'calculated',
+  })
+})
