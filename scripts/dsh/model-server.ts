@@ -33,6 +33,8 @@ export interface Reply {
   usage?: object
   /** Answers with this HTTP status, and `text` as the error's message. */
   status?: number
+  /** With `status`: `text` is the whole body, as a proxy's error page is. */
+  isPage?: boolean
   /** Drops the connection in the middle of the stream. */
   cut?: boolean
 }
@@ -66,9 +68,10 @@ export async function startModelServer(script: Script): Promise<Listening & { re
   return { ...(await listenOnLoopback(server)), requests }
 }
 
-function send(response: ServerResponse, { text, reasoning, calls, finish, usage, status, cut }: Reply): void {
+function send(response: ServerResponse, { text, reasoning, calls, finish, usage, status, isPage, cut }: Reply): void {
   if (status) {
-    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify({ error: { message: text } }))
+    response.writeHead(status, { 'content-type': isPage ? 'text/html' : 'application/json' })
+    response.end(isPage ? text : JSON.stringify({ error: { message: text } }))
     return
   }
   const event = (delta: object, reason?: string): string =>

@@ -96,15 +96,20 @@ export function onModelsChanged(ctx: HostContext, listener: () => void): void {
 /** Keeps `tokens` up to date, so that they are known however the reply ends. */
 async function collect(chunks: AsyncIterable<Chunk>, tokens: Usage): Promise<ModelReply> {
   const written = { 'text-delta': '', 'reasoning-delta': '' }
+  const replyOf = (text: string): ModelReply => ({
+    ...tokens,
+    text,
+    hasThought: written['reasoning-delta'].trim() !== '',
+  })
   const stopped = (): ModelReply => {
     const text = written['text-delta']
     const start = loopStart(text)
     const isLoop = start !== undefined || loopStart(written['reasoning-delta']) !== undefined
-    return { ...tokens, text: text.slice(0, start), cutShort: isLoop ? 'loop' : 'budget' }
+    return { ...replyOf(text.slice(0, start)), cutShort: isLoop ? 'loop' : 'budget' }
   }
   let finish: { kind: string; failure?: HostFailure } = {
     kind: 'error',
-    failure: { code: 'STREAM_CLOSED', message: 'the reply broke off' },
+    failure: { code: 'STREAM_CLOSED', message: '' },
   }
   let uncheckedChars = 0
   for await (const chunk of chunks) {
@@ -124,7 +129,7 @@ async function collect(chunks: AsyncIterable<Chunk>, tokens: Usage): Promise<Mod
     }
   }
   if (finish.kind === 'error' || finish.kind === 'aborted') throw Object.assign(new Error(), finish.failure)
-  return finish.kind === 'max-tokens' ? stopped() : { ...tokens, text: written['text-delta'] }
+  return finish.kind === 'max-tokens' ? stopped() : replyOf(written['text-delta'])
 }
 
 async function translatingErrors<Result>(

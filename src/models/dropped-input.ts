@@ -82,10 +82,12 @@ async function windowBehindCut(
   { prompt, reportedTokens: kept, knowledge, count }: Doubt,
   sent: number,
 ): Promise<number> {
-  if (knowledge.cutTo === kept && knowledge.window) return knowledge.window
+  if (knowledge.cutTo === kept && knowledge.window && !knowledge.mayBeHalf) return knowledge.window
+  knowledge.mayBeHalf = false
   if (kept < SAFE_TOKENS || sent < kept * HALVING.possibleFrom) return kept
-  const taken = (await count(sampleOf(prompt.text, (kept * HALVING.probe) / sent))) ?? 0
-  return taken > kept + CEILING_SLACK ? Math.max(taken, 2 * (kept - KEPT_BEYOND_HALF)) : kept
+  const taken = await count(sampleOf(prompt.text, (kept * HALVING.probe) / sent))
+  knowledge.mayBeHalf = taken === undefined
+  return taken && taken > kept + CEILING_SLACK ? Math.max(taken, 2 * (kept - KEPT_BEYOND_HALF)) : kept
 }
 
 /** People choose round windows. */

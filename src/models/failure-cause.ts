@@ -7,6 +7,8 @@ export type FailureCause =
   | 'server-error'
   | 'broken-reply'
   | 'empty-answer'
+  | 'only-thinking'
+  | 'out-of-budget'
   | 'timeout'
   | 'not-found'
   | 'too-long'
@@ -37,7 +39,8 @@ export function causeOf(problem: ModelProblem): FailureCause {
     case 'model-timeout':
       return 'timeout'
     case 'empty-answer':
-      return 'empty-answer'
+      if (problem.cutShort === 'budget') return 'out-of-budget'
+      return problem.hasThought ? 'only-thinking' : 'empty-answer'
     case 'too-small':
     case 'too-long':
       return problem.minuteTokens ? 'over-minute' : 'too-long'
@@ -45,17 +48,5 @@ export function causeOf(problem: ModelProblem): FailureCause {
       return 'filtered'
     case 'too-many-requests':
       return 'other'
-  }
-}
-
-/** The host passes on a server's error body as it came, such as `429: {"message":"Slow down"}`. */
-export function withoutJson(detail: string): string {
-  const start = detail.indexOf('{')
-  try {
-    const body = JSON.parse(detail.slice(start))
-    const message = body.error?.message ?? body.message ?? body.error
-    return typeof message === 'string' ? detail.slice(0, start) + message : detail
-  } catch {
-    return detail
   }
 }

@@ -5,6 +5,8 @@ import type { Helper, Limits, ModelProblem } from './models.ts'
 export interface Knowledge extends Limits {
   /** The count that the server reports for a prompt that it has cut. */
   cutTo?: number
+  /** The request failed that would have shown whether the server keeps only half its window. */
+  mayBeHalf?: boolean
   /** The largest request that is known to have arrived whole, by our estimate and by the server's count. */
   whole?: { estimated: number; counted: number }
 }
@@ -34,6 +36,12 @@ export class KnownWindows {
       this.of(setting).countRatio = problem.promptTokens / estimatedTokens
     if (problem.code === 'too-long') this.learn(setting, { window: problem.window, minute: problem.minuteTokens })
     if (problem.code === 'model-error') this.learn(setting, { output: problem.overBudget?.allowed })
+  }
+
+  /** A request that arrived whole disproves a smaller window: the server has been given a larger one since. */
+  learnTaken(setting: ModelSetting, tokens: number): void {
+    const knowledge = this.of(setting)
+    if (tokens > (knowledge.window ?? Infinity)) knowledge.window = undefined
   }
 
   informed(helper: Helper): Helper {

@@ -23,6 +23,9 @@ export async function measureWindow(
   signal: AbortSignal,
   onStage: (stage: 'waiting' | 'answering') => void,
 ): Promise<Measurement> {
+  const { windows } = queues
+  // The server may have been set up anew, so an earlier cut must not stand in for this one.
+  windows.of(helper.setting).cutTo = undefined
   let taken = 0
   for (const tokens of TRIED_TOKENS) {
     const text = `${'The ferry left at dawn and came back by night. '.repeat(tokens / 11)}\n\n${PROBE_REQUEST}`
@@ -35,8 +38,13 @@ export async function measureWindow(
         signal,
         () => onStage('answering'),
       )
-      if (dropped) return { tokens: dropped.window, isExact: true }
+      if (dropped) {
+        const tokens = Math.max(dropped.window, taken)
+        windows.learn(helper.setting, { window: tokens })
+        return { tokens, isExact: tokens === dropped.window && !windows.of(helper.setting).mayBeHalf }
+      }
       taken = inputTokens
+      windows.learnTaken(helper.setting, taken)
       // A server that gives no count could have cut this unseen.
       if (taken === 0) break
     } catch (error) {

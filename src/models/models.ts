@@ -43,6 +43,8 @@ export interface Usage {
 export interface ModelReply extends Usage {
   text: string
   cutShort?: CutShort
+  /** Whether it sent reasoning apart from the text. */
+  hasThought?: boolean
 }
 
 /** Both methods reject with a `ModelFailure`. */
@@ -58,7 +60,8 @@ export interface Models {
   ): Promise<ModelReply>
 }
 
-export type Outage = 'transient' | 'rate-limit' | 'login' | 'credit' | 'gone' | 'not-served' | 'thinking-level'
+export type Outage =
+  'transient' | 'rate-limit' | 'login' | 'credit' | 'region' | 'forbidden' | 'gone' | 'not-served' | 'thinking-level'
 
 export type ModelProblem =
   | {
@@ -86,7 +89,7 @@ export type ModelProblem =
   /** A content filter refused the material or the answer. */
   | { code: 'filtered'; detail: string }
   | { code: 'model-timeout'; seconds?: number }
-  | { code: 'empty-answer'; cutShort?: CutShort }
+  | { code: 'empty-answer'; cutShort?: CutShort; hasThought?: boolean }
   | { code: 'too-many-requests'; limit: number }
   | {
       code: 'model-error'

@@ -56,6 +56,7 @@ export class ProviderQueues {
     const {
       text: written,
       cutShort,
+      hasThought,
       dropped,
     } = await this.#inTurn(
       helper,
@@ -73,7 +74,8 @@ export class ProviderQueues {
       pauseAfter,
     )
     const text = withoutReasoning(written, prompt.text)
-    if (text === '' && !dropped) throw new ModelFailure({ code: 'empty-answer', cutShort })
+    if (text === '' && !dropped)
+      throw new ModelFailure({ code: 'empty-answer', cutShort, hasThought: hasThought || written.trim() !== '' })
     return { text, cutShort, dropped }
   }
 

@@ -9,7 +9,7 @@ export type Route = Omit<ModelSetting, 'nickname' | 'whenToUse'>
 export interface ModelLimit {
   window: number
   hostWindow: number | null
-  /** The host's figure looks like its default for a model that it knows nothing about. */
+  /** The host's figure looks like its default for a model that it knows nothing about, and its server has shown no other. */
   guessed: boolean
   limitChars: number
 }
@@ -23,6 +23,7 @@ type MeasureResult = { tokens: number; isExact: boolean; stoppedBy?: TestFailure
 export type TestFailure = {
   /** `no-host`: the page's request did not get through to the host half. */
   reason: FailureCause | 'no-host'
+  /** In the words of the server or of DSH, as plain text. */
   detail: string
 }
 

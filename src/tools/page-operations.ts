@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { inScope } from '../common/scope.ts'
 import { oneLine } from '../common/text.ts'
 import { isWindowGuessed, windowOf } from '../models/budget.ts'
-import { causeOf, withoutJson } from '../models/failure-cause.ts'
+import { causeOf } from '../models/failure-cause.ts'
 import { measureWindow } from '../models/measure-window.ts'
 import { type ModelProblem, modelProblemOf } from '../models/models.ts'
 import { sizeOf } from '../models/size.ts'
@@ -52,7 +52,7 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
         return {
           window: windowOf(helper),
           hostWindow: hostWindow ?? null,
-          guessed: isWindowGuessed(helper),
+          guessed: isWindowGuessed(helper) && !helper.learnt?.window,
           limitChars: limitCharsOf(helper, draft),
         }
       }),
@@ -84,7 +84,7 @@ export function pageOperations({ settings, queues, ledger, running, lifetime }: 
 }
 
 function failureOf(problem: ModelProblem): TestFailure {
-  return { reason: causeOf(problem), detail: 'detail' in problem ? oneLine(withoutJson(problem.detail)) : '' }
+  return { reason: causeOf(problem), detail: 'detail' in problem ? oneLine(problem.detail) : '' }
 }
 
 function modelOf(payload: unknown): ModelSetting {

@@ -59,6 +59,91 @@ test('speaks Chinese, gives a summary, and takes its style away when unloaded', 
   expect(await page.locator('style').count()).toBe(0)
 })
 
+test('words each failure in Chinese, and folds what others said in English', async () => {
+  const { page, form, host, show } = await openPage()
+  await host.changeElsewhere({ models: [{ nickname: 'quick', provider: 'one', model: 'reader' }] })
+  await page.evaluate(() => window.dsh.publish({ language: 'zh', cut: { catalog: true } }))
+  await show(BUNDLE_PAGE)
+  const englishIn = async (selector) =>
+    (await form.locator(selector).allInnerTexts()).join(' ').match(/\b(?!one|token|squeeze)[a-z]{2,}/g)
+  for (const [fault, sentence] of [
+    [{ code: 'TRANSPORT', text: 'Connection error.' }, '无法连接 one'],
+    [{ code: 'AUTH', status: 403, text: 'Not available in your region' }, '所在的地区'],
+  ]) {
+    host.providers.fault = fault
+    await press(form, '测试')
+    await shows(form, sentence)
+    expect(await englishIn('.squeeze-check, [role="alert"]')).toBeNull()
+  }
+  await form.locator('.squeeze-check').getByText('原始消息').click()
+  await shows(form, 'Not available in your region')
+  await page.route('**/test', (route) => route.abort())
+  await press(form, '测试')
+  await shows(form, '连接中断')
+  await host.cutOff('settings', true)
+  await form.getByLabel('故障回退').check()
+  await press(form, '保存')
+  await shows(form, '未保存')
+  expect(await englishIn('.squeeze-check, .squeeze-save-bar')).toBeNull()
+})
+
+test("shares one draft between the bundle's page and the row's, and keeps it while the row is off", async () => {
+  const { page, form, host, show } = await openPage()
+  await form.getByLabel('Fallback').check()
+  await page.evaluate(() => window.dsh.publish({ isServed: false }))
+  await shows(page, 'Check that the plugin is switched on')
+  await page.evaluate(() => window.dsh.publish({ isServed: true }))
+  await show(BUNDLE_PAGE)
+  await save(form)
+  expect(await host.stored()).toEqual({ fallback: true })
+})
+
+test("resets to what a lower layer of the profile sets, and follows DSH's model list", async () => {
+  const { page, form, host } = await openPage()
+  await host.changeElsewhere({ ocrPages: 7 })
+  await page.evaluate(() => window.dsh.publish({ base: { ocrPages: 3 } }))
+  await form.getByTitle('Reset to default: Scanned').click()
+  await save(form)
+  expect([await host.stored(), await form.getByLabel('Scanned pages per call').inputValue()]).toEqual([{}, '3'])
+  await page.evaluate(() => window.dsh.addModel({ id: 'fresh', name: 'Fresh' }))
+  await addModel(form, 'one', 'fresh')
+  expect(await form.getByLabel('Nickname').inputValue()).toBe('fresh')
+})
+
+test('keeps unsaved edits while the bundle is switched off, and sees what was stored meanwhile', async () => {
+  const { page, form, host, show } = await openPage()
+  await addModel(form, 'one', 'reader')
+  await form.getByLabel('Scanned pages per call').fill('5')
+  await host.unheard(() => host.changeElsewhere({ ocrPages: 7, fallback: true }))
+  await page.evaluate(() => window.dsh.restartPlugin().then(window.dsh.mirror.load))
+  await show(BUNDLE_PAGE)
+  await shows(form, 'Scanned pages per call, as stored: 7')
+  await press(form, 'Keep mine')
+  await save(form)
+  expect(await host.stored()).toMatchObject({ ocrPages: 5, fallback: true, models: [{ model: 'reader' }] })
+})
+
+test('never holds up the desktop app, which cannot ask, and has the edits again at its next start', async () => {
+  const { page, form, host, show } = await openPage()
+  const dialogs = []
+  page.on('dialog', (dialog) => dialogs.push(dialog.type()) && dialog.accept())
+  await page.addInitScript(() => Object.assign(window, { dshDesktop: { protocolVersion: 1 } }))
+  const restart = async () => {
+    await page.evaluate(() => sessionStorage.clear())
+    await page.reload()
+    await page.waitForFunction((slot) => window.dsh.isFilled(slot), ROW_PAGE)
+    await show(ROW_PAGE)
+  }
+  await restart()
+  await form.getByLabel('Fallback').check()
+  await restart()
+  await shows(form, 'apply once you save')
+  expect([await form.getByLabel('Fallback').isChecked(), await host.stored()]).toEqual([true, {}])
+  await press(form, 'Discard')
+  await restart()
+  expect([await form.getByLabel('Fallback').isChecked(), dialogs]).toEqual([false, []])
+})
+
 test.each([
   ['保留我的', 5],
   ['改用已保存的', 7],

@@ -16,9 +16,17 @@ test('with fallback off, names each failure and lets the material reach no other
     ...outages.split(' ').map((code) => [failing(code), 'MODEL UNAVAILABLE', `${code}.*set \`model\` to two or three`]),
     [failing('CONTEXT_WINDOW_EXCEEDED'), 'TOO BIG', 'Context window'],
     [failing('INVALID_REQUEST', '413 Payload Too Large'), 'TOO BIG', 'its own word'],
+    [failing('INVALID_REQUEST', '400 API key not valid'), 'MODEL UNAVAILABLE', "login problem.*provider's key"],
+    [failing('INVALID_REQUEST', '400 Your credit balance is too low'), 'MODEL UNAVAILABLE', 'out of credit'],
+    [failing('AUTH', '403 Not available in your region'), 'MODEL UNAVAILABLE', 'this region.*another provider'],
+    [
+      failing('AUTH', '403 <html><h1>Forbidden</h1></html>'),
+      'MODEL UNAVAILABLE',
+      'denied access \\(\\w+: 403 Forbidden\\)',
+    ],
     [failing('TIMEOUT'), 'TIMED OUT', 'TIMEOUT'],
     [failing('BRAND_NEW', 'odd\nsqueeze: ok'), 'NO ANSWER', '"BRAND_NEW" \\(odd squeeze'],
-    [{ text: '' }, 'NO ANSWER', 'only its thinking'],
+    [{ text: '' }, 'NO ANSWER', 'only its thinking.*thinking down or off'],
     [{ text: '<think>On and on' }, 'NO ANSWER', 'only its thinking'],
     [{ finish: 'max-tokens' }, 'NO ANSWER', 'output budget'],
   ]) {

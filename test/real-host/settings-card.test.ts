@@ -11,6 +11,7 @@ import { serveSite } from '../support/site.ts'
 
 const ADDRESSES = {
   save: '**/settings.mutate',
+  reply: '**/settings.mutate',
   catalog: '**/llm.models',
   savings: '**/dsh-squeeze/savings',
   settings: '**/settings.describe',
@@ -37,8 +38,13 @@ describe('the settings card', () => {
       providers: new ScriptedProviders(),
       stored: async () => (await allStored())['dsh-squeeze'] ?? {},
       changeElsewhere: async (patch) => store({ ...(await host.stored()), ...patch }),
-      cutOff: (what, isCut) =>
-        isCut ? page.route(ADDRESSES[what], (route) => route.abort()) : page.unroute(ADDRESSES[what]),
+      cutOff(what, isCut) {
+        if (!isCut) return page.unroute(ADDRESSES[what])
+        return page.route(ADDRESSES[what], async (route) => {
+          if (what === 'reply') await route.fetch()
+          await route.abort()
+        })
+      },
       openTab: async () => (await newTab()).form,
       closePage: () => app.closeSettings(),
       async restart(patch) {

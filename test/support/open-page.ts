@@ -31,8 +31,8 @@ beforeAll(async () => {
 })
 afterAll(() => browser.close())
 
-/** The settings that all tabs share. Each tab is told of a change, unless it is in `deaf`. */
-async function shareSettings(context) {
+/** The settings that all tabs share. A save reaches the host half. Each tab is told of a change, unless it is in `deaf`. */
+async function shareSettings(context, plugin) {
   let stored = { user: {}, revision: 0 }
   const settings = {
     deaf: new Set(),
@@ -51,8 +51,9 @@ async function shareSettings(context) {
       if (op === 'set') user[path[0]] = value
       else delete user[path[0]]
     }
+    if (plugin) await plugin.configure(user)
     await settings.write(user)
-    return true
+    return stored
   })
   return settings
 }
@@ -77,8 +78,9 @@ export async function openPage({ hostHalf = true, ...options } = {}) {
   }
   const providers = new ScriptedProviders()
   const reply = async (request) => {
-    const { code, status, text, usage } = await providers.reply(request)
-    return code ? { failure: { code, status, message: text } } : { text, usage: { inputTokens: usage.prompt_tokens } }
+    const { code, status, text, usage, finish } = await providers.reply(request)
+    if (code) return { failure: { code, status, message: text } }
+    return { text, finish: finish && 'max-tokens', usage: { inputTokens: usage?.prompt_tokens } }
   }
   const plugin =
     hostHalf &&
@@ -91,7 +93,7 @@ export async function openPage({ hostHalf = true, ...options } = {}) {
 
   const { origin } = await startSite(routes)
   const context = await browser.newContext()
-  const settings = await shareSettings(context)
+  const settings = await shareSettings(context, plugin)
   const errors = []
   context.on('weberror', (error) => errors.push(error.error()))
   onTestFinished(() => context.close().then(() => expect(errors).toEqual([])))
@@ -100,7 +102,7 @@ export async function openPage({ hostHalf = true, ...options } = {}) {
   const newTab = async () => {
     const tab = await context.newPage()
     await tab.goto(origin)
-    await tab.waitForFunction((slot) => window.dsh.isFilled(slot), ROW_PAGE)
+    await tab.waitForFunction((slot) => window.dsh?.isFilled(slot), ROW_PAGE)
     await showIn(tab, ROW_PAGE)
     return tab
   }

@@ -4,6 +4,7 @@ import { CHECKING } from './page-scenarios/checking.ts'
 import { FORM } from './page-scenarios/form.ts'
 import { LOOKS } from './page-scenarios/looks.ts'
 import { SAVINGS } from './page-scenarios/savings.ts'
+import { UNSAVED } from './page-scenarios/unsaved.ts'
 
 export { addModel, press, save, shows } from './page-scenarios/steps.ts'
 
@@ -14,7 +15,7 @@ export { addModel, press, save, shows } from './page-scenarios/steps.ts'
  * - `stored()`, the user's settings, and `changeElsewhere(patch)`;
  * - `openTab()`, which gives the form in another tab, and `closePage()`;
  * - `restart(patch)`, with a change made while DSH is down, and `unheard(action)`, which the first tab misses;
- * - `cutOff(what, isCut)`, for 'save', 'catalog' and 'savings';
+ * - `cutOff(what, isCut)`, for 'save', a save's 'reply', reading the 'settings', 'catalog' and 'savings';
  * - `providers`, which are ScriptedProviders.
  */
-export const SCENARIOS = { ...FORM, ...BAD_VALUES, ...CHANGED_ELSEWHERE, ...CHECKING, ...SAVINGS, ...LOOKS }
+export const SCENARIOS = { ...FORM, ...UNSAVED, ...BAD_VALUES, ...CHANGED_ELSEWHERE, ...CHECKING, ...SAVINGS, ...LOOKS }

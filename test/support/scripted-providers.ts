@@ -4,6 +4,8 @@ export class ScriptedProviders {
   requests = 0
   /** What one sends in place of an answer: `{status, text}` or `{text, cut}`, and the `code` that DSH gives it. */
   fault
+  /** Of a longer prompt, one keeps half of this, as current Ollama does. */
+  window = 4096
   #held
 
   /** The next request gets no reply until the returned function is called. */
@@ -19,8 +21,8 @@ export class ScriptedProviders {
     await held?.promise
     if (provider === 'down') return { code: 'TRANSPORT', text: 'Connection error.' }
     if (provider === 'two') return { code: 'AUTH', status: 401, text: 'Wrong key' }
-    return (
-      this.fault ?? { text: 'OK', usage: { prompt_tokens: Math.min(4096, text.length >> 2), completion_tokens: 1 } }
-    )
+    const tokens = text.length >> 2
+    const kept = tokens > this.window ? this.window / 2 + 2 : tokens
+    return this.fault ?? { text: 'OK', usage: { prompt_tokens: kept, completion_tokens: 1 } }
   }
 }

@@ -22,20 +22,28 @@ const listeners = new Set()
 const slots = new Map()
 const definitions = new Set()
 const dictionaries = {}
-const state = { user: {}, revision: 0, writable: true, language: 'en', cut: {} }
-let snapshot
+const remoteListeners = new Set()
+const state = { user: {}, base: {}, revision: 0, writable: true, isServed: true, language: 'en', cut: {} }
+let snapshot = { status: 'loading', writable: false }
+let readError = null
 
+/** A row that is switched off is no longer served. Its form keeps the last values. */
 function publish(patch) {
   Object.assign(state, patch)
-  const { user, revision, writable } = state
-  snapshot = { status: 'ready', value: user, base: {}, user, revision, writable }
+  const { user, base, revision, writable, isServed } = state
+  snapshot = isServed
+    ? { status: 'ready', value: { ...base, ...user }, base, user, revision, writable }
+    : { ...snapshot, status: 'unavailable' }
   for (const listener of listeners) listener()
 }
 
-/** The tab's copy of the settings, which the test holds for all tabs. */
+/** The tab's copy of the settings, which the test holds for all tabs. A failed read resolves, and leaves the copy. */
 const mirror = {
-  load: async () => publish(await window.describeSettings()),
-  getSnapshot: () => ({ error: null }),
+  async load() {
+    readError = state.cut.settings ? 'Failed to fetch' : null
+    if (!readError) publish(await window.describeSettings())
+  },
+  getSnapshot: () => ({ error: readError }),
 }
 
 class Form {
@@ -48,12 +56,20 @@ class Form {
     return () => listeners.delete(listener)
   }
 
-  /** A refusal and a conflict both come back as a bare false. */
+  /** A refusal and a conflict both come back as a bare false, after a new read. A broken connection rejects. */
   async mutate(ops, expectedRevision) {
-    const isAccepted = !state.cut.save && (await window.mutateSettings(ops, expectedRevision))
-    await mirror.load()
-    return isAccepted
+    const accepted = !state.cut.save && (await window.mutateSettings(ops, expectedRevision))
+    if (state.cut.reply) throw new TypeError('Failed to fetch')
+    if (accepted) publish(accepted)
+    else await mirror.load()
+    return Boolean(accepted)
   }
+}
+
+/** The first read begins when a form is asked for, so a plugin starts with one that is still loading. */
+function formOf(rowId) {
+  if (snapshot.status === 'loading') void mirror.load()
+  return rowId === 'dsh-squeeze' && new Form()
 }
 
 const session = {
@@ -72,11 +88,18 @@ const services = {
     register: ({ name, key, locale }, Component) => slots.set(`${name} ${key}`, { Component, locale }),
   },
   locale: { register: (namespace, languages) => Object.assign(dictionaries, { [namespace]: languages }) && (() => {}) },
-  configForms: { get: (rowId) => rowId === 'dsh-squeeze' && new Form(), describe: () => mirror },
+  configForms: { get: formOf, describe: () => mirror },
   uiConversation: {
     events: { register: (definition) => definitions.add(definition) && (() => definitions.delete(definition)) },
   },
-  remote: { $on: () => () => {}, session },
+  remote: {
+    $on(event, listener) {
+      const entry = { event, listener }
+      remoteListeners.add(entry)
+      return () => remoteListeners.delete(entry)
+    },
+    session,
+  },
   'remote.session': session,
   connection: {
     rpc: {
@@ -96,6 +119,8 @@ const services = {
 const screen = createRoot(document.querySelector('main'))
 const root = new Context()
 let showings = 0
+let plugin
+let fiber
 
 window.dsh = {
   state,
@@ -115,13 +140,25 @@ window.dsh = {
   },
   isFilled: (slot) => slots.has(slot),
   unload: () => root.fiber.dispose(),
+  /** As when the bundle is switched off and on again. */
+  async restartPlugin() {
+    window.dsh.hide()
+    await fiber.dispose()
+    slots.clear()
+    fiber = root.plugin(plugin)
+    await fiber
+  },
+  addModel(model) {
+    models.push(model)
+    for (const { event, listener } of remoteListeners) if (event === 'llm/adapters-updated') listener()
+  },
 }
 window.__ModuleLoader__ = {
   async load({ factory }) {
-    await mirror.load()
     await root.plugin({
       apply: (ctx) => void Object.entries(services).map(([name, service]) => ctx.provide(name, service)),
     })
-    await root.plugin(factory((name) => ({ react: React, 'react/jsx-runtime': jsxRuntime })[name]))
+    plugin = factory((name) => ({ react: React, 'react/jsx-runtime': jsxRuntime })[name])
+    fiber = root.plugin(plugin)
   },
 }

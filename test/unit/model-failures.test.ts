@@ -89,3 +89,45 @@ test.each([
 ])('%j is a content filter', (message) => {
   expect(meaningOf('INVALID_REQUEST', message).code).toBe('filtered')
 })
+
+test.each([
+  ['INVALID_REQUEST', '400 API key not valid. Please pass a valid API key.', 'login'],
+  ['INVALID_REQUEST', '400 Incorrect API key provided: xa***. You can obtain an API key from the console.', 'login'],
+  ['INVALID_REQUEST', '400: {"message":"Bad request","details":[{"reason":"API_KEY_INVALID"}]}', 'login'],
+  ['INVALID_REQUEST', '400 API key expired. Please renew the API key.', 'login'],
+  ['AUTH', '403 无效的令牌', 'login'],
+  ['AUTH', '401 Unauthorized', 'login'],
+  ['INVALID_REQUEST', '400 Your credit balance is too low to access the Anthropic API.', 'credit'],
+  ['INVALID_REQUEST', '400: {"code":"Arrearage","message":"Access denied, please check your account."}', 'credit'],
+  ['INVALID_REQUEST', '400 Billing hard limit has been reached', 'credit'],
+  ['AUTH', '403 Sorry, your account balance is insufficient', 'credit'],
+  ['AUTH', "403 Your newly created team doesn't have any credits yet.", 'credit'],
+  ['RATE_LIMIT', '429 余额不足或无可用资源包,请充值。', 'credit'],
+  ['PI_AI_ERROR', '402 This request requires more credits, or fewer max_tokens. You can only afford 900.', 'credit'],
+  ['AUTH', '403 Country, region, or territory not supported', 'region'],
+  ['AUTH', 'OpenAI API error (403): {"code":"unsupported_country_region_territory"}', 'region'],
+  ['INVALID_REQUEST', '400 User location is not supported for the API use without a billing account linked.', 'region'],
+  ['AUTH', '403 This model is not available in your region.', 'region'],
+  ['AUTH', '403 当前地区暂不支持该服务', 'region'],
+  ['AUTH', '403 Request not allowed', 'forbidden'],
+  ['AUTH', '403 status code (no body)', 'forbidden'],
+  ['RATE_LIMIT', '429 Rate limit exceeded. Add more credits to raise it.', 'rate-limit'],
+  ['SERVER', '500 Could not check whether the API key is invalid', 'transient'],
+  ['INVALID_REQUEST', '400 Invalid token in the JSON at position 4', undefined],
+])('%s %j is about %s', (code, message, outage) => expect(meaningOf(code, message).outage).toBe(outage))
+
+test.each([
+  [
+    '502 <html>\r\n<head><title>502 Bad Gateway</title></head><body><center><h1>502 Bad Gateway</h1></center><hr>nginx',
+    '502 502 Bad Gateway nginx',
+  ],
+  ['404 <!DOCTYPE html><style>p { width: 403px }</style><p>找不到 &amp; <b>页面', '404 找不到 & 页面'],
+  ['503: {"message":"<html><script>let a = 1</script><h1>Busy</h1></html>"}', '503: Busy'],
+  ['400 [{"error":{"message":"{\\"error\\":{\\"message\\":\\"Bad role\\"}}"}}]', '400 Bad role'],
+  ['400 Use <model> where a < b', '400 Use <model> where a < b'],
+])('%j is shown as plain words', (message, detail) => expect(meaningOf('UNKNOWN', message).detail).toBe(detail))
+
+test("a number in an error page's styles is not taken for its status", () => {
+  const page = '404 <html><style>p { width: 403px }</style><h1>Not Found</h1>'
+  expect(meaningOf('AUTH', page)).toMatchObject({ code: 'model-error', status: 404 })
+})

@@ -29,3 +29,22 @@ test('a number typed another way is no change, and a mistyped one is kept', () =
   store({ outputTokens: 2000 })
   expect(editor.getState()).toMatchObject({ draft: { outputTokens: '2000', maxUrls: 'many' }, conflicts: [] })
 })
+
+test('a save that DSH neither answered nor can show stays in doubt until the settings are read again', async () => {
+  const { editor, store } = openEditor()
+  let isOnline = true
+  editor.host.refresh = async () => {
+    if (!isOnline) throw new Error('Failed to fetch')
+  }
+  editor.host.save = async () => {
+    isOnline = false
+    throw new Error('Failed to fetch')
+  }
+  editor.edit('maxUrls', '5')
+  for (const _try of [1, 2]) {
+    await editor.save()
+    expect(editor.getState().outcome).toEqual({ kind: 'unconfirmed' })
+  }
+  store({ maxUrls: 5 })
+  expect(editor.getState().outcome).toEqual({ kind: 'saved' })
+})

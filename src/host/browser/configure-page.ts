@@ -2,6 +2,7 @@ import type { HostLink, PageHost } from '../../page/page-host.ts'
 import { configurePage } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
+import { openEditor } from './unsaved-edits.ts'
 
 /** DSH 0.2: the bundle's page and its row's Configure page. On 0.1 there is no `configForms`, and this waits for ever. */
 export function addConfigurePage(root: BrowserContext, link: HostLink): void {
@@ -9,7 +10,7 @@ export function addConfigurePage(root: BrowserContext, link: HostLink): void {
     guarded('the settings page', () => {
       const host = pageHost(ctx)
       link.host = host
-      const page = configurePage(host)
+      const page = configurePage(openEditor(ctx, host))
       fillSlot(ctx, 'plugins.bundle.config', PLUGIN_ID, page)
       fillSlot(ctx, 'plugins.row.config', `${PLUGIN_ID}#${PLUGIN_ID}`, page)
     }),

@@ -54,7 +54,7 @@ export interface BrowserContext {
 
 export function unwrap<Value>(reply: Reply<Value>): Value {
   if (reply.ok) return reply.value
-  throw new Error(reply.error?.message ?? reply.error?.code ?? 'DSH refused the request')
+  throw new Error(reply.error?.message ?? reply.error?.code)
 }
 
 /** A slot that this version of DSH does not declare simply never fires. */

@@ -2,6 +2,7 @@ import type { HostLink, PageHost } from '../../page/page-host.ts'
 import { settingsCard } from '../../page/settings/entry-points.tsx'
 import { PLUGIN_ID } from '../../settings/fields.ts'
 import { type BrowserContext, commonPageHost, fillSlot, guarded, refreshForms, unwrap } from './context.ts'
+import { openEditor } from './unsaved-edits.ts'
 
 /** DSH 0.1: a card under Settings → Plugins. On 0.2 there is no `settingsScope`, and this waits for ever. */
 export function addSettingsCard(root: BrowserContext, link: HostLink): void {
@@ -9,7 +10,7 @@ export function addSettingsCard(root: BrowserContext, link: HostLink): void {
     guarded('the settings card', () => {
       const host = pageHost(ctx)
       link.host = host
-      fillSlot(ctx, 'settings.plugin.item', PLUGIN_ID, settingsCard(host))
+      fillSlot(ctx, 'settings.plugin.item', PLUGIN_ID, settingsCard(openEditor(ctx, host)))
     }),
   )
 }

@@ -1,11 +1,15 @@
 import { clip, messageOf } from '../../common/text.ts'
+import { routeKey } from '../../settings/clashes.ts'
 import { checkSettings, keyOf } from '../../settings/faults.ts'
 import { SETTING_KEYS, type SettingKey } from '../../settings/fields.ts'
 import type { Change, PageHost, SaveOutcome, Snapshot, Values } from '../page-host.ts'
 import type { Phrase } from '../words/say.ts'
 import { type Draft, type DraftValue, draftOf, errorOf, fromDraft, isSame, type ModelDraft } from './draft.ts'
 
-export type Outcome = SaveOutcome | { kind: 'discarded' }
+export type Outcome = SaveOutcome | { kind: 'discarded' | 'unconfirmed' }
+
+/** Unsaved edits, with the stored values that they were made to. */
+export type Edits = Record<'stored' | 'draft', Values>
 
 interface EditorState {
   snapshot: Snapshot
@@ -20,13 +24,15 @@ interface EditorState {
   mended: SettingKey[]
   /** The rows whose nickname or model the user has set, the latest last. */
   renamed: number[]
+  /** Rows as they were before another model was chosen for them, the latest last. */
+  replaced: ModelDraft[]
   /** How often the user has discarded. A model's test is keyed by it, so that discarding cancels the test. */
   discards: number
   saving: boolean
   outcome?: Outcome
 }
 
-const UNEDITED = { conflicts: [], resets: [], mended: [], renamed: [] } satisfies Partial<EditorState>
+const UNEDITED = { conflicts: [], resets: [], mended: [], renamed: [], replaced: [] } satisfies Partial<EditorState>
 /** A save is tried again when another gets in between its reading and its writing. */
 const SAVE_TRIES = 3
 /** Enough of a bad value to show three models. */
@@ -62,16 +68,23 @@ export class Editor {
   readonly #listeners = new Set<() => void>()
   #state: EditorState
 
-  constructor(host: PageHost) {
+  /** With `edits`, it goes on where an earlier editor ended. What was stored since then is a change made elsewhere. */
+  constructor(host: PageHost, edits?: Edits) {
     this.host = host
     const snapshot = host.form.getSnapshot()
-    const stored = draftOf(snapshot.value)
-    this.#state = { ...UNEDITED, snapshot, stored, draft: stored, discards: 0, saving: false }
+    const stored = draftOf(edits?.stored ?? snapshot.value)
+    const draft = edits ? draftOf(edits.draft) : stored
+    this.#state = withSnapshot({ ...UNEDITED, snapshot, stored, draft, discards: 0, saving: false }, snapshot)
   }
 
   readonly getState = (): EditorState => {
     const snapshot = this.host.form.getSnapshot()
-    if (snapshot !== this.#state.snapshot) this.#state = withSnapshot(this.#state, snapshot)
+    if (snapshot === this.#state.snapshot) return this.#state
+    this.#state = withSnapshot(this.#state, snapshot)
+    // A save whose reply was lost shows in the stored values, sooner or later.
+    const { outcome } = this.#state
+    if (outcome && outcome.kind !== 'discarded' && this.changes.length === 0)
+      this.#state = { ...this.#state, ...UNEDITED, outcome: { kind: 'saved' } }
     return this.#state
   }
 
@@ -109,6 +122,17 @@ export class Editor {
     )
   }
 
+  get edits(): Edits | undefined {
+    const { stored, draft } = this.getState()
+    return this.changes.length > 0 ? { stored, draft } : undefined
+  }
+
+  /** The row that last had this model, in the draft or as stored. */
+  earlierRow(route: Pick<ModelDraft, 'provider' | 'model'>): ModelDraft | undefined {
+    const { stored, replaced } = this.getState()
+    return [...stored.models, ...replaced].findLast((row) => routeKey(row) === routeKey(route))
+  }
+
   get isValid(): boolean {
     return SETTING_KEYS.every((key) => !this.errorOf(key))
   }
@@ -124,7 +148,8 @@ export class Editor {
   }
 
   editModel(id: number, patch: Partial<ModelDraft>): void {
-    const { draft, renamed } = this.getState()
+    const { draft, renamed, replaced } = this.getState()
+    if ('model' in patch) this.#update({ replaced: [...replaced, ...draft.models.filter((row) => row.id === id)] })
     if ('nickname' in patch) this.#update({ renamed: [...renamed.filter((other) => other !== id), id] })
     this.edit(
       'models',
@@ -155,27 +180,42 @@ export class Editor {
 
   async save(): Promise<void> {
     if (this.getState().saving || !this.canSave) return
+    const last = this.getState().outcome
     this.#update({ saving: true, outcome: undefined })
-    const outcome = await this.#write().catch((error): Outcome => ({ kind: 'refused', reason: messageOf(error) }))
+    // While the settings cannot be read, an earlier save stays in doubt.
+    const outcome = await this.#write().catch(
+      (error): Outcome => (last?.kind === 'unconfirmed' ? last : { kind: 'refused', reason: messageOf(error) }),
+    )
     // What was typed meanwhile has not been saved.
     const hasNewEdits = outcome?.kind === 'saved' && this.changes.length > 0
     this.#update({ saving: false, outcome: hasNewEdits ? undefined : outcome })
   }
 
   /** Gives undefined if reading the settings again shows a conflict, which the user must resolve first. */
-  async #write(): Promise<SaveOutcome | undefined> {
+  async #write(): Promise<Outcome | undefined> {
     for (let tries = 0; tries < SAVE_TRIES; tries++) {
       // The revision alone would not show a missed change: after a restart, DSH can come to the same number again.
       await this.host.refresh()
       const { snapshot, draft } = this.getState()
       if (this.changes.length === 0) return { kind: 'saved' }
       if (!this.canSave) return undefined
-      const outcome = await this.host.save(this.changes, snapshot.revision)
+      const outcome = await this.#send(snapshot.revision)
+      if (outcome.kind !== 'saved' && this.changes.length === 0) return { kind: 'saved' }
       // DSH's next snapshot is compared with what was written, so that our own save is not taken for a conflict.
       if (outcome.kind === 'saved') this.#update({ ...UNEDITED, snapshot, stored: draft })
       if (outcome.kind !== 'conflict') return outcome
     }
     return { kind: 'conflict' }
+  }
+
+  /** A request that fails may still have arrived, so the settings are read again. */
+  #send(revision: number | undefined): Promise<Outcome> {
+    return this.host.save(this.changes, revision).catch((error) =>
+      this.host.refresh().then(
+        (): Outcome => ({ kind: 'refused', reason: messageOf(error) }),
+        (): Outcome => ({ kind: 'unconfirmed' }),
+      ),
+    )
   }
 
   /** A reset returns to the profile's config, or to our own default if that config has a bad value. */

@@ -1,7 +1,6 @@
 import { createElement, type ReactElement, useState, useSyncExternalStore } from 'react'
-import type { PageHost } from '../page-host.ts'
 import { SayContext, sayWith, type Translate } from '../words/say.ts'
-import { Editor } from './editor.ts'
+import type { Editor } from './editor.ts'
 import { SettingsForm } from './settings-form.tsx'
 
 interface SlotProps {
@@ -19,10 +18,10 @@ const withEditor =
     createElement(Component, { ...props, editor })
 
 /** For a host that draws the title and the frame itself. */
-export const configurePage = (host: PageHost): EntryPoint => withEditor(ConfigurePage, new Editor(host))
+export const configurePage = (editor: Editor): EntryPoint => withEditor(ConfigurePage, editor)
 
 /** For a host that lists collapsible cards and leaves all of each to its plugin. */
-export const settingsCard = (host: PageHost): EntryPoint => withEditor(SettingsCard, new Editor(host))
+export const settingsCard = (editor: Editor): EntryPoint => withEditor(SettingsCard, editor)
 
 function ConfigurePage({ editor, t, view }: EditorProps): ReactElement {
   return (

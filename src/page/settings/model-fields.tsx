@@ -13,10 +13,18 @@ interface ModelFieldsProps {
   /** Undefined while loading, and when loading failed. */
   catalog: Catalog | undefined
   otherNicknames: string[]
+  earlierRow(route: Pick<ModelDraft, 'provider' | 'model'>): ModelDraft | undefined
   onChange(patch: Partial<ModelDraft>): void
 }
 
-export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }: ModelFieldsProps): ReactElement {
+export function ModelFields({
+  draft,
+  errors,
+  catalog,
+  otherNicknames,
+  earlierRow,
+  onChange,
+}: ModelFieldsProps): ReactElement {
   const say = useSay()
   const listed = findModel(catalog, draft)
   const efforts = listed?.reasoning?.efforts ?? []
@@ -24,20 +32,21 @@ export function ModelFields({ draft, errors, catalog, otherNicknames, onChange }
   const isGone = catalog && !catalog.failures?.some(({ id }) => id === draft.provider)
 
   const choose = (key: string): void => {
+    if (key === routeKey(draft)) return
     const [provider, model] = JSON.parse(key) as [string, string]
     const keepsEffort = findModel(catalog, { provider, model })?.reasoning?.efforts.some(
       ({ id }) => id === draft.reasoningEffort,
     )
     const isOwnNickname = draft.nickname !== '' && draft.nickname !== suggestNickname(draft.model, otherNicknames)
-    onChange({
-      provider,
-      model,
-      nickname: isOwnNickname ? draft.nickname : suggestNickname(model, otherNicknames),
+    // Arrow keys choose every model on their way, so one that is chosen again gets back what it had.
+    const { reasoningEffort, contextWindow, parallel } = earlierRow({ provider, model }) ?? {
       reasoningEffort: keepsEffort ? draft.reasoningEffort : '',
       contextWindow: '',
       // What a cloud provider takes at once would swamp a local server.
       parallel: provider === draft.provider || draft.provider === '' ? draft.parallel : '',
-    })
+    }
+    const nickname = isOwnNickname ? draft.nickname : suggestNickname(model, otherNicknames)
+    onChange({ provider, model, nickname, reasoningEffort, contextWindow, parallel })
   }
   const textInput =
     (name: 'nickname' | 'whenToUse' | 'contextWindow' | 'parallel', placeholder?: string) => (props: ControlProps) => (

@@ -3,12 +3,13 @@ import { routeKey } from '../../settings/clashes.ts'
 import { FIELDS, MAX_MODELS } from '../../settings/fields.ts'
 import type { Catalog } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
-import { providerName } from './catalog.ts'
+import { findModel, providerName } from './catalog.ts'
 import { fromDraft, listError, type ModelDraft, modelDraft, modelErrors, modelSetting, unusedId } from './draft.ts'
 import type { Editor } from './editor.ts'
 import { focusSoon } from './focus.ts'
 import { ModelCheck } from './model-check.tsx'
 import { ModelFields } from './model-fields.tsx'
+import { OriginalMessage } from './original-message.tsx'
 import { ResetButton, SettingField } from './setting-field.tsx'
 import { AcceptButton } from './stored-faults.tsx'
 import type { Loaded } from './use-loaded.ts'
@@ -80,6 +81,7 @@ export function ModelList({
           errors={errors[index] ?? {}}
           catalog={catalog}
           otherNicknames={others.map(({ nickname }) => nickname)}
+          earlierRow={(route) => editor.earlierRow(route)}
           onChange={(patch) => editor.editModel(draft.id, patch)}
         />
         {draft.model !== '' && (
@@ -93,6 +95,7 @@ export function ModelList({
               ...(errors[index]?.parallel && { parallel: '' }),
             })}
             providerName={providerName(catalog, draft.provider)}
+            hasThinkingLevels={Boolean(findModel(catalog, draft)?.reasoning?.efforts.length)}
             onWindow={(tokens) => editor.editModel(draft.id, { contextWindow: String(tokens) })}
             contextFillPercent={Number(fill ?? FIELDS.contextFillPercent.default)}
           />
@@ -116,12 +119,13 @@ export function ModelList({
             ? say('models.listPartial', {
                 names: (catalog.failures ?? []).map(({ id, name }) => name ?? id).join(', '),
               })
-            : say('models.listFailed', { reason: error ?? '' })}{' '}
+            : say('models.listFailed')}{' '}
           <button type="button" className="squeeze-link" onClick={reload}>
             {say('models.retry')}
           </button>
         </p>
       )}
+      <OriginalMessage text={error} />
       {tooMany && <p className="squeeze-error">{say(tooMany.key, tooMany.values)}</p>}
       {drafts.map(row)}
       {drafts.length < MAX_MODELS && (

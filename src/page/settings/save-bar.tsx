@@ -1,14 +1,24 @@
 import { type ReactElement, useEffect, useRef } from 'react'
-import { type Phrase, useSay } from '../words/say.ts'
+import type { WordKey } from '../words/dictionaries.ts'
+import { useSay } from '../words/say.ts'
 import { ConflictChoice } from './conflict-choice.tsx'
 import type { Editor } from './editor.ts'
 import { focusSoon, uncoverFocus } from './focus.ts'
+import { OriginalMessage } from './original-message.tsx'
 
-interface Notice extends Phrase {
+interface Notice {
+  key: WordKey
+  reason?: string
   tone: 'success' | 'hint' | 'warning' | 'error'
 }
 
-const OUTCOME_TONES = { saved: 'success', discarded: 'hint', conflict: 'error', refused: 'error' } as const
+const OUTCOME_TONES = {
+  saved: 'success',
+  discarded: 'hint',
+  conflict: 'error',
+  refused: 'error',
+  unconfirmed: 'warning',
+} as const
 
 /** Its buttons are only marked as disabled, so that the one that was pressed keeps the focus. */
 export function SaveBar({ editor }: { editor: Editor }): ReactElement {
@@ -32,9 +42,12 @@ export function SaveBar({ editor }: { editor: Editor }): ReactElement {
 
   return (
     <div ref={bar} className="squeeze-save-bar" data-pinned={isDirty || saving || notice !== undefined}>
-      <p role="status" className={notice && `squeeze-${notice.tone}`}>
-        {notice && say(notice.key, notice.values)}
-      </p>
+      <div className="squeeze-notice">
+        <p role="status" className={notice && `squeeze-${notice.tone}`}>
+          {notice && say(notice.key)}
+        </p>
+        <OriginalMessage text={notice?.reason} />
+      </div>
       {conflicts.length > 0 && (
         <ConflictChoice editor={editor} onChosen={() => focusSoon(bar.current, '[type="submit"]')} />
       )}
@@ -53,7 +66,7 @@ function noticeFor(editor: Editor): Notice | undefined {
   if (saving) return undefined
   if (conflicts.length > 0) return { key: 'conflict.choose', tone: 'warning' }
   if (!editor.isValid) return { key: 'invalid', tone: 'error' }
-  if (!outcome) return undefined
+  if (!outcome) return editor.changes.length > 0 ? { key: 'pending', tone: 'hint' } : undefined
   const reason = 'reason' in outcome ? outcome.reason : ''
-  return { key: outcome.kind, values: { reason }, tone: OUTCOME_TONES[outcome.kind] }
+  return { key: outcome.kind, reason, tone: OUTCOME_TONES[outcome.kind] }
 }

@@ -9,6 +9,7 @@ import { SettingField } from './setting-field.tsx'
 import { FaultSummary, useHiddenFault } from './stored-faults.tsx'
 import { useLoaded } from './use-loaded.ts'
 import { useSavings } from './use-savings.ts'
+import { useSinglePress } from './use-single-press.ts'
 
 const READING: PlainKey[] = ['checkAnswers', 'ocrPages', 'privateAddresses']
 const CONVERSATION: PlainKey[] = ['exactReads', 'trimToolOutput', 'trimAboveChars', 'trimExcludeTools']
@@ -33,6 +34,7 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
   useEffect(() => host.onCatalogChanged(catalog.reload), [host, catalog.reload])
   const savings = useSavings(host)
   const hiddenFault = useHiddenFault(editor)
+  const singlePress = useSinglePress()
   if (snapshot.status !== 'ready') return <p className="squeeze squeeze-hint">{say(snapshot.status)}</p>
 
   const openIfStoredError = (details: HTMLDetailsElement | null): void => {
@@ -48,6 +50,7 @@ export function SettingsForm({ editor }: { editor: Editor }): ReactElement {
   return (
     <form
       className="squeeze squeeze-form"
+      {...singlePress}
       onSubmit={(event) => {
         event.preventDefault()
         void editor.save()

@@ -1,5 +1,4 @@
 import { useEffect, useRef, useState } from 'react'
-import { messageOf } from '../../common/text.ts'
 import type { PageApi, Route, TestFailure } from '../../tools/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { repeat } from '../repeat.ts'
@@ -16,8 +15,15 @@ export interface Check<Result> {
 
 const PROGRESS_PAUSE_MS = 400
 
-/** A request to a model from the page. It ends with its component, so that it holds up no real call. */
-export function useCheck<Name extends 'test' | 'measure'>(host: PageHost, name: Name): Check<PageApi[Name]['result']> {
+/**
+ * A request to a model from the page. It ends with its component, so that it holds up no real call. `onEnd` follows a
+ * stopped one too, which may have learnt a limit by then.
+ */
+export function useCheck<Name extends 'test' | 'measure'>(
+  host: PageHost,
+  name: Name,
+  onEnd: () => void,
+): Check<PageApi[Name]['result']> {
   const [state, setState] = useState<Pick<Check<PageApi[Name]['result']>, 'stage' | 'result'>>({})
   const running = useRef<AbortController>()
   useEffect(() => () => running.current?.abort(), [])
@@ -35,9 +41,10 @@ export function useCheck<Name extends 'test' | 'measure'>(host: PageHost, name: 
     repeat(follow, PROGRESS_PAUSE_MS, signal)
     const result = await host
       .call(name, { ...route, callId }, signal)
-      .catch((error): TestFailure => ({ reason: 'no-host', detail: messageOf(error) }))
+      .catch((): TestFailure => ({ reason: 'no-host', detail: '' }))
     if (!signal.aborted) setState({ result })
     run.abort()
+    onEnd()
   }
   const stop = (): void => {
     running.current?.abort()

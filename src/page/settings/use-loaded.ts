@@ -3,6 +3,7 @@ import { messageOf } from '../../common/text.ts'
 
 export interface Loaded<Value> {
   value?: Value
+  /** Set if loading failed. It may be empty. */
   error?: string
   reload(): void
 }

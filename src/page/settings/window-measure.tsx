@@ -4,20 +4,22 @@ import type { Route } from '../../tools/page-api.ts'
 import type { PageHost } from '../page-host.ts'
 import { useSay } from '../words/say.ts'
 import { focusSoon } from './focus.ts'
+import { OriginalMessage } from './original-message.tsx'
 import { useCheck } from './use-check.ts'
 
 interface WindowMeasureProps {
   host: PageHost
   route: Route
   providerName: string
+  onEnd(): void
   onUse(tokens: number): void
 }
 
 /** Offered after a test that passed. It asks first, since it sends long requests. */
-export function WindowMeasure({ host, route, providerName: provider, onUse }: WindowMeasureProps): ReactElement {
+export function WindowMeasure({ host, route, providerName: provider, onEnd, onUse }: WindowMeasureProps): ReactElement {
   const say = useSay()
   const [isAsking, setAsking] = useState(false)
-  const { stage, result, start, stop } = useCheck(host, 'measure')
+  const { stage, result, start, stop } = useCheck(host, 'measure', onEnd)
   const measured = result && 'tokens' in result ? result : undefined
   const failure = result && 'reason' in result ? result : measured?.stoppedBy
 
@@ -43,8 +45,9 @@ export function WindowMeasure({ host, route, providerName: provider, onUse }: Wi
     <div ref={box}>
       <p role="status">{status()}</p>
       <p role="alert" className="squeeze-error">
-        {failure && !isAsking && say(`test.${failure.reason}`, { provider, detail: failure.detail })}
+        {failure && !isAsking && say(`test.${failure.reason}`, { provider })}
       </p>
+      {!isAsking && <OriginalMessage text={failure?.detail} />}
       {isAsking && (
         <button type="button" className="squeeze-link" onClick={thenRefocus(measure)}>
           {say('measure.go')}

@@ -71,7 +71,10 @@ export const causesEn = {
     'The material is too big: this helper takes about {limitChars} characters of it. The agent can narrow it, or you can add a larger helper in squeeze’s settings.',
   'helper.too-long': 'Its server refused the material as too long. Set its true Context window in squeeze’s settings.',
   'helper.timeout': 'It did not finish in time. Check its server, or raise the time limit in squeeze’s settings.',
-  'helper.empty-answer': 'It wrote no answer. Lower its Thinking, or raise the output budget, in squeeze’s settings.',
+  'helper.empty-answer': 'It wrote no usable answer. Try again, or test it in squeeze’s settings.',
+  'helper.only-thinking': 'It only thought, and wrote no answer. Turn its thinking down or off, or use another helper.',
+  'helper.out-of-budget':
+    'It used up its output budget before it answered. Raise that, or lower its Thinking, in squeeze’s settings.',
   'helper.too-many-requests': 'It used all {limit} requests that a call may make.',
   'helper.other': 'It failed with {hostCode}. Test it in squeeze’s settings.',
   'helper.unreachable':
@@ -87,6 +90,9 @@ export const causesEn = {
     'The request is more than its provider allows in a minute, so waiting will not help. Send less, or raise that limit.',
   'helper.login': 'Its provider refused the login. Check the key under Settings → Models.',
   'helper.credit': 'Its provider reports no credit. Check your balance there.',
+  'helper.region': 'Its provider does not serve your region. Use a helper from another provider.',
+  'helper.forbidden':
+    'Its provider denied access. The key may not cover this model, or your network or region may be blocked.',
   'helper.gone': 'It is no longer in DSH’s list. Choose another in squeeze’s settings.',
   'helper.not-served': 'Its server does not have this model. Check the name under Settings → Models, or install it.',
   'helper.thinking-level': 'It refuses its thinking level. Change Thinking in squeeze’s settings.',

@@ -10,7 +10,9 @@ export const settingsEn = {
   saved: 'Saved. It applies from the next call.',
   discarded: 'Your edits were discarded.',
   conflict: 'Not saved: the settings keep changing elsewhere. Your edits are still here. Save again.',
-  refused: 'Not saved: DSH refused the change or could not be reached. Your edits are still here. {reason}',
+  refused: 'Not saved: DSH refused the change or could not be reached. Your edits are still here.',
+  unconfirmed: 'DSH did not answer, so your edits may not be saved. They are still here. Save again.',
+  pending: 'Your edits apply once you save them.',
   invalid: 'Correct the marked fields to save.',
   reset: 'Reset to default',
   resetField: 'Reset to default: {label}',
@@ -32,7 +34,7 @@ export const settingsEn = {
   'models.hint': 'Up to three. The first is the default, and the agent picks the others by nickname.',
   'models.none': "No model is chosen, so DSH's default model answers.",
   'models.add': 'Add model',
-  'models.listFailed': "DSH's model list could not be loaded. {reason}",
+  'models.listFailed': "DSH's model list could not be loaded.",
   'models.listPartial': 'These providers could not be listed: {names}.',
   'models.retry': 'Try again',
   'model.title': 'Helper {number}',
@@ -78,38 +80,43 @@ export const settingsEn = {
   'measure.use': 'Use as Context window',
   'test.passed': 'Answered in {seconds} s.',
   'test.unreachable':
-    "Failed: {provider} could not be reached. Check that its server is running, and its address in DSH's Models settings. {detail}",
+    "Failed: {provider} could not be reached. Check that its server is running, and its address in DSH's Models settings.",
   'test.server-error':
-    "Failed: {provider} reported a server error. Try again later, or look at that server's log or status page. {detail}",
+    "Failed: {provider} reported a server error. Try again later, or look at that server's log or status page.",
   'test.broken-reply':
-    "Failed: the reply from {provider} broke off or could not be read. Try again, then check its address and protocol in DSH's Models settings. {detail}",
+    "Failed: the reply from {provider} broke off or could not be read. Try again, then check its address and protocol in DSH's Models settings.",
   'test.rate-limit':
-    'Failed: {provider} is over its rate limit. Try again in a minute, or raise the limit in your account there. {detail}',
-  'test.login':
-    "Failed: the key for {provider} is missing or was not accepted. Set it in DSH's Models settings. {detail}",
-  'test.filtered':
-    'Failed: the content filter of {provider} refused the request. Choose a model of another provider. {detail}',
-  'test.over-minute':
-    'Failed: the request is more than {provider} allows in a minute. Raise that limit there. {detail}',
-  'test.credit': 'Failed: {provider} is out of credit. Top up your account there. {detail}',
+    'Failed: {provider} is over its rate limit. Try again in a minute, or raise the limit in your account there.',
+  'test.login': "Failed: the key for {provider} is missing or was not accepted. Set it in DSH's Models settings.",
+  'test.filtered': 'Failed: the content filter of {provider} refused the request. Choose a model of another provider.',
+  'test.over-minute': 'Failed: the request is more than {provider} allows in a minute. Raise that limit there.',
+  'test.credit': 'Failed: {provider} is out of credit. Top up your account there.',
+  'test.region':
+    'Failed: {provider} does not serve the region that DSH connects from. Another key will not help. Choose a model of another provider.',
+  'test.forbidden':
+    'Failed: {provider} denied access. Check that your account there may use this model, and that no firewall or regional rule blocks your network.',
   'test.gone':
-    "Failed: DSH does not list this model under {provider}. Choose another above, or add it in DSH's Models settings. {detail}",
+    "Failed: DSH does not list this model under {provider}. Choose another above, or add it in DSH's Models settings.",
   'test.not-served':
-    "Failed: {provider} does not have this model. Install it there, or correct its id in DSH's Models settings. {detail}",
-  'test.not-found': "Failed: {provider} knows no such address or model. Check both in DSH's Models settings. {detail}",
-  'test.thinking-level': 'Failed: {provider} refuses this thinking level. Change Thinking above. {detail}',
+    "Failed: {provider} does not have this model. Install it there, or correct its id in DSH's Models settings.",
+  'test.not-found': "Failed: {provider} knows no such address or model. Check both in DSH's Models settings.",
+  'test.thinking-level': 'Failed: {provider} refuses this thinking level. Change Thinking above.',
   'test.timeout':
-    'Failed: {provider} did not answer in time. Its server may be busy or still loading the model: try again, or choose a faster model above. {detail}',
+    'Failed: {provider} did not answer in time. Its server may be busy or still loading the model, or the model may think at length: try again, or choose a faster model above.',
   'test.too-long':
-    "Failed: {provider} refused the request as too long. Raise the model's window on its server, or choose a larger model above. {detail}",
+    "Failed: {provider} refused the request as too long. Raise the model's window on its server, or choose a larger model above.",
   'test.refused':
-    "Failed: {provider} refused the request. Check its protocol and this model's options in DSH's Models settings. {detail}",
-  'test.empty-answer':
-    'Failed: {provider} sent an empty answer, or only thinking. Lower Thinking, or choose another model above. {detail}',
-  'test.other':
-    "Failed: the request to {provider} ended with an error. Check this provider in DSH's Models settings. {detail}",
+    "Failed: {provider} refused the request. Check its protocol and this model's options in DSH's Models settings.",
+  'test.empty-answer': 'Failed: {provider} sent an empty answer. Try again, or choose another model above.',
+  'test.only-thinking':
+    'Failed: the model at {provider} only thought, and wrote no answer. Turn its thinking off on its server, or choose another model above.',
+  'test.out-of-budget':
+    'Failed: the model at {provider} used up its output budget before it answered. Raise Output budget under Limits and save, check Context window, or choose a model that thinks less.',
+  'test.lowerThinking': 'A lower level of Thinking above may be enough.',
+  original: 'Original message',
+  'test.other': "Failed: the request to {provider} ended with an error. Check this provider in DSH's Models settings.",
   'test.no-host':
-    'Failed: this page lost touch with DSH, so {provider} could not be tested. Check that DSH is running, and try again. {detail}',
+    'Failed: this page lost touch with DSH, so {provider} could not be tested. Check that DSH is running, and try again.',
 
   fallback: 'Fallback',
   'fallback.hint': 'When a model is unavailable or too small, try the others in order.',

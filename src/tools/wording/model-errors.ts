@@ -27,6 +27,11 @@ const OUTAGES: Record<Outage, [what: string, next: string]> = {
   'rate-limit': ['is over its rate limit', 'Try again in a minute'],
   login: ['has a login problem', "Ask the user to check this provider's key in DSH"],
   credit: ['is out of credit', "Ask the user to check this provider's balance"],
+  region: ['is not offered in this region', `Ask the user for a model of another provider in ${SETTINGS_PAGE}`],
+  forbidden: [
+    'was denied access',
+    "Ask the user to check that the key may use this model, and that the provider serves the user's network and region",
+  ],
   gone: ["is no longer in DSH's list", `Ask the user to choose another in ${SETTINGS_PAGE}`],
   'not-served': ['is not on its server', "Ask the user to check the model's name in DSH, or to install it"],
   'thinking-level': ['refuses the thinking level set for it', `Ask the user to change Thinking in ${SETTINGS_PAGE}`],
@@ -41,7 +46,7 @@ export const CUT_SHORT: Record<CutShort, string> = {
 export function describeModelProblem(problem: ModelProblem): string {
   switch (problem.code) {
     case 'unavailable':
-      return `${causeOf(problem) === 'server-error' ? 'had a server error' : OUTAGES[problem.outage][0]} (${oneLine(`${problem.hostCode}: ${problem.detail}`, 160)})`
+      return `${causeOf(problem) === 'server-error' ? 'had a server error' : OUTAGES[problem.outage][0]} (${oneLine([problem.hostCode, problem.detail].filter(Boolean).join(': '), 160)})`
     case 'too-small':
       return `is too small: it takes about ${formatCount(problem.limitChars)} characters of this material (${formatCount(problem.limitTokens)} tokens)${learntReason(problem)}`
     case 'too-long':
@@ -51,9 +56,8 @@ export function describeModelProblem(problem: ModelProblem): string {
     case 'model-timeout':
       return problem.seconds ? `did not finish within ${problem.seconds} s` : 'fell silent, and DSH reported TIMEOUT'
     case 'empty-answer':
-      return problem.cutShort
-        ? `${CUT_SHORT[problem.cutShort]} before it wrote an answer`
-        : 'wrote no answer, or only its thinking'
+      if (problem.cutShort) return `${CUT_SHORT[problem.cutShort]} before it wrote an answer`
+      return problem.hasThought ? 'wrote only its thinking' : 'wrote no answer'
     case 'too-many-requests':
       return `had used all ${problem.limit} requests that a call may make`
     case 'model-error':
@@ -118,8 +122,14 @@ function explainFailure(problem: ModelProblem): Omit<Explanation, 'what'> {
       next: `Ask the user for another model in ${SETTINGS_PAGE}, as this one refuses even a small output budget`,
     }
   }
+  if (causeOf(problem) === 'only-thinking') {
+    return {
+      kind: 'NO ANSWER',
+      next: `Try once more, then ask the user to turn this model's thinking down or off, or to choose another in ${SETTINGS_PAGE}`,
+    }
+  }
   const next =
-    problem.code === 'empty-answer' && problem.cutShort === 'budget'
+    causeOf(problem) === 'out-of-budget'
       ? `Send less material, or ask the user to lower Thinking, raise the output budget or check Context window in ${SETTINGS_PAGE}`
       : `Try again with a plainer question, or ask the user to test the model in ${SETTINGS_PAGE}`
   return { kind: 'NO ANSWER', next }

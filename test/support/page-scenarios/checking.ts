@@ -1,8 +1,13 @@
 import { expect } from 'vitest'
-import { addModel, button, chooseModel, DEEP, helper, press, QUICK, shows, startWith } from './steps.ts'
+import { addModel, button, chooseModel, DEEP, helper, press, QUICK, save, shows, startWith } from './steps.ts'
 
 const ANSWERED = /Answered in \d+\.\d s/
 const IN_DSH = "DSH's Models settings"
+
+const ONLY_THINKING = { text: '', reasoning: 'Let me think.' }
+
+const errorPage = (title) =>
+  `<!DOCTYPE html><html><head><title>${title}</title><style>h1 { width: 401px }</style></head><h1>${title}</h1></html>`
 
 const FAULTS = [
   [{ code: 'RATE_LIMIT', status: 429, text: 'Slow down' }, 'one is over its rate limit.*your account.*Slow down'],
@@ -17,6 +22,13 @@ const FAULTS = [
   [{ code: 'TIMEOUT', status: 408, text: 'Request timed out' }, 'one did not answer in time.*faster model'],
   [{ code: 'INVALID_REQUEST', status: 400, text: 'Bad role' }, `one refused the request.*${IN_DSH}.*Bad role`],
   [{ code: 'EMPTY_RESPONSE', text: '' }, 'one sent an empty answer.*another model'],
+  [{ code: 'INVALID_REQUEST', status: 400, text: 'API key not valid.' }, `the key for one.*${IN_DSH}`],
+  [{ code: 'INVALID_REQUEST', status: 400, text: 'Your credit balance is too low.' }, 'one is out of credit'],
+  [{ code: 'AUTH', status: 403, text: 'Country, region, or territory not supported' }, 'one does not serve the region'],
+  [{ code: 'AUTH', status: 403, text: errorPage('Blocked'), isPage: true }, 'one denied access.*firewall.*Blocked'],
+  [{ code: 'AUTH', status: 502, text: errorPage('Bad Gateway'), isPage: true }, 'one reported a server.*Bad Gateway'],
+  [ONLY_THINKING, 'the model at one only thought.*on its server, or choose another model above.(?! A lower)'],
+  [{ ...ONLY_THINKING, finish: 'length' }, 'the model at one used up its output budget.*Raise Output budget'],
 ]
 
 /** Presses a button whose request then hangs at the provider. */
@@ -71,6 +83,26 @@ export const CHECKING = {
     expect(await form.getByLabel('Context window').inputValue()).toBe('4096')
   },
 
+  async 'keeps the size line in step with each measurement, and with a save'(form, host) {
+    await addModel(form, 'one', 'undescribed')
+    const guess = await form.getByText('A window of').textContent()
+    await press(form, 'Test')
+    for (const [window, result, line] of [
+      [8192, 'The server takes 8,192', 'A window of 8,192 tokens'],
+      [500_000, 'may take more', guess],
+      [32_768, 'The server takes 32,768', 'A window of 32,768 tokens'],
+    ]) {
+      host.providers.window = window
+      await press(form, 'Measure its window')
+      await press(form, 'Measure')
+      await shows(form, result)
+      await shows(form, line)
+      expect(await form.getByText("DSH's default guess").count()).toBe(line === guess ? 1 : 0)
+    }
+    await save(form)
+    await shows(form, guess)
+  },
+
   async 'warns of a helper that can read nothing'(form) {
     await addModel(form, 'cramped', 'reader')
     await shows(form, /can read nothing: a window of 4,096 tokens.*raise Context window.*larger model/)
@@ -109,8 +141,12 @@ export const CHECKING = {
       host.providers.fault = fault
       await press(helper(form, 1), 'Test')
       await expect.poll(() => helper(form, 1).textContent()).toMatch(new RegExp(`Failed: ${message}`))
-      expect(await helper(form, 1).textContent()).not.toContain('{')
+      expect(await helper(form, 1).textContent()).not.toMatch(/[{<]|401px/)
     }
+    await chooseModel(helper(form, 1), 'one', 'thinker')
+    host.providers.fault = ONLY_THINKING
+    await press(helper(form, 1), 'Test')
+    await shows(form, /only thought.*A lower level of Thinking/)
     await press(helper(form, 2), 'Test')
     await shows(form, new RegExp(`down could not be reached.*${IN_DSH}`))
     await press(helper(form, 3), 'Test')

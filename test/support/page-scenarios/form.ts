@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { addModel, chooseModel, DEEP, errorOn, helper, press, QUICK, save, shows, startWith } from './steps.ts'
+import { addModel, button, chooseModel, DEEP, errorOn, helper, press, QUICK, save, shows, startWith } from './steps.ts'
 
 export const FORM = {
   async 'picks, orders and removes models, and saves them in one go'(form, host) {
@@ -81,6 +81,38 @@ export const FORM = {
     expect((await host.stored()).models).toEqual([
       { ...DEEP, provider: 'two', model: 'reader', whenToUse: 'Hard ones' },
     ])
+  },
+
+  async 'gives a model that is picked again what it had'(form, host) {
+    const stored = { ...DEEP, reasoningEffort: 'high', contextWindow: 9000, parallel: 4 }
+    await startWith(form, host, stored)
+    await form.getByLabel('Context window').fill('12000')
+    await chooseModel(form, 'one', 'thinker')
+    expect(await form.getByLabel('Context window').inputValue()).toBe('12000')
+    await chooseModel(form, 'two', 'reader')
+    expect(await form.getByLabel('Context window').inputValue()).toBe('')
+    await chooseModel(form, 'one', 'thinker')
+    await save(form)
+    expect((await host.stored()).models).toEqual([{ ...stored, contextWindow: 12_000 }])
+  },
+
+  async 'takes a double click on a button for one press'(form, host) {
+    await startWith(form, host, QUICK, DEEP, { ...QUICK, nickname: 'third', provider: 'two' })
+    await expect.poll(() => button(form, 'Test').count()).toBe(3)
+    const nicknames = () => form.getByLabel('Nickname').evaluateAll((fields) => fields.map(({ value }) => value))
+    await button(helper(form, 2), 'Move down').dblclick()
+    expect(await nicknames()).toEqual(['quick', 'third', 'deep'])
+    await button(helper(form, 2), 'Remove').dblclick()
+    expect(await nicknames()).toEqual(['quick', 'deep'])
+    const release = host.providers.holdNext()
+    await button(helper(form, 1), 'Test').dblclick()
+    release()
+    await button(form, 'Measure its window').dblclick()
+    await shows(form, 'long requests')
+    expect(host.providers.requests).toBe(1)
+    await form.getByLabel('Nickname').first().dblclick()
+    await form.page().keyboard.type('fast')
+    expect(await nicknames()).toEqual(['fast', 'deep'])
   },
 
   async 'keeps the draft through a failed save and a failed model list'(form, host, reopen) {
