@@ -66,6 +66,30 @@ export const LOOKS = {
     await leavesFocusOn(button(form, 'Yes, erase the counts'), 'Reset counts')
   },
 
+  async 'gives its fields room on a phone, and lets nothing spill over'(form, host) {
+    await startWith(form, host, QUICK, DEEP)
+    await form.page().setViewportSize({ width: 390, height: 844 })
+    await press(helper(form, 1), 'Test')
+    await shows(form, 'Answered in')
+    await form.getByText('Limits', { exact: true }).click()
+    await form.getByRole('heading', { name: 'Savings' }).scrollIntoViewIfNeeded()
+    await shows(form, 'tokens in')
+    const widths = await form
+      .locator('select, input:not([type="checkbox"])')
+      .evaluateAll((fields) => fields.map(({ offsetWidth }) => offsetWidth))
+    expect(Math.min(...widths)).toBeGreaterThan(300)
+    await form.getByLabel('Nickname').first().fill('fast')
+    expect(await isInPlainView(button(form, 'Save'))).toBe(true)
+    const spillAt = (width) =>
+      form.locator('.squeeze-counts').evaluate((counts, px) => {
+        const panel = counts.closest('section')
+        panel.style.width = px
+        return panel.scrollWidth - panel.clientWidth
+      }, width)
+    expect([await spillAt('auto'), await spillAt('100px')]).toEqual([0, 0])
+    expect(await form.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0)
+  },
+
   async 'gives every hint, warning and error a contrast of 4.5:1, light and dark'(form) {
     await addModel(form, 'one', 'undescribed')
     await press(form, 'Test')
