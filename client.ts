@@ -1,4 +1,4 @@
-import { echoCommand } from './src/host/browser/command-echo.ts'
+import { drawCommandReply, echoCommand } from './src/host/browser/command-echo.ts'
 import { addConfigurePage } from './src/host/browser/configure-page.ts'
 import { type BrowserContext, guarded } from './src/host/browser/context.ts'
 import { addSettingsCard } from './src/host/browser/settings-card.ts'
@@ -20,5 +20,6 @@ export function apply(ctx: BrowserContext): void {
     addSettingsCard(ctx, link)
     addConfigurePage(ctx, link)
     echoCommand(ctx)
+    drawCommandReply(ctx)
   })
 }

@@ -76,3 +76,10 @@ test('answers /squeeze in a new chat', async () => {
   await shows(page, 'Trimming is on')
   await shows(page.locator('.squeeze-command'), '/squeeze trim on')
 })
+
+test('answers /squeeze in Chinese in the Chinese app', async () => {
+  const { app, page } = await openChat('zh')
+  await app.send('/squeeze')
+  await shows(page.locator('.squeeze-reply'), /个字符未进入对话.*- quick：最多约/s)
+  expect(await page.getByText('kept out of the conversation').count()).toBe(0)
+})

@@ -16,7 +16,13 @@ const models = [
   { id: 'thinker', name: 'Thinker', reasoning: { efforts } },
   { id: 'undescribed', name: 'Undescribed' },
 ]
-const DECLARED_SLOTS = ['plugins.bundle.config', 'plugins.row.config', 'tool.call.toolview', 'conversation.chat.node']
+const DECLARED_SLOTS = [
+  'plugins.bundle.config',
+  'plugins.row.config',
+  'tool.call.toolview',
+  'conversation.chat.node',
+  'conversation.chat.commandview',
+]
 
 const listeners = new Set()
 const slots = new Map()

@@ -1,4 +1,4 @@
-import { CommandLine } from '../../page/command-line.tsx'
+import { CommandLine, CommandReply } from '../../page/command-line.tsx'
 import { type BrowserContext, fillSlot, guarded } from './context.ts'
 
 interface SessionEvent {
@@ -57,3 +57,7 @@ export function echoCommand(root: BrowserContext): void {
   echoThrough<Definitions>('conversationEvents', (definitions) => definitions)
   echoThrough<{ events: Definitions }>('uiConversation', ({ events }) => events)
 }
+
+/** DSH would show the reply as the host half wrote it, which is in English. */
+export const drawCommandReply = (ctx: BrowserContext): void =>
+  fillSlot(ctx, 'conversation.chat.commandview', 'squeeze', CommandReply)
