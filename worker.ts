@@ -1,12 +1,13 @@
 import { fileURLToPath } from 'node:url'
+import { savingsJobs } from './src/documents/new-in-sources.ts'
 import { type LoadingJobs, loadingJobs } from './src/loading/jobs.ts'
 import { type ChangeJobs, changeJobs } from './src/reading/changes/jobs.ts'
 import { type ReadingJobs, readingJobs } from './src/reading/jobs.ts'
 import { type TableJobs, tableJobs } from './src/tables/jobs.ts'
-import { trimmingJobs } from './src/trimming/receipt.ts'
+import { trimmingJobs } from './src/trimming/jobs.ts'
 import { serveJobs } from './src/workers/serve.ts'
 
-export type Jobs = LoadingJobs & ReadingJobs & ChangeJobs & TableJobs & typeof trimmingJobs
+export type Jobs = LoadingJobs & ReadingJobs & ChangeJobs & TableJobs & typeof trimmingJobs & typeof savingsJobs
 
 const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
 const assets = {
@@ -30,4 +31,5 @@ serveJobs(import.meta.url, {
   ...changeJobs,
   ...tableJobs(assets),
   ...trimmingJobs,
+  ...savingsJobs,
 } satisfies Jobs)

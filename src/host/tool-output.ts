@@ -1,4 +1,4 @@
-import type { ContentBlock, Execution } from '../tools/tool.ts'
+import { type ContentBlock, conversationOf, type Execution } from '../tools/tool.ts'
 import type { CutStream, ToolOutput } from '../trimming/tool-output.ts'
 import type { Dispose, HostContext } from './context.ts'
 import { warn } from './context.ts'
@@ -50,7 +50,8 @@ export function rewriteToolOutput(ctx: HostContext, rewrite: Rewriter): Dispose 
           path: await saveWhole(ctx, execution, text),
           cutStreams: await findCutStreams(ctx, result, execution.signal),
         })
-        const rewritten = await rewrite({ toolName: execution.name, text, signal: execution.signal, save })
+        const { name: toolName, signal } = execution
+        const rewritten = await rewrite({ conversation: conversationOf(execution), toolName, text, signal, save })
         return rewritten === undefined ? decision : { ...decision, content: [{ type: 'text', text: rewritten }] }
       } catch (error) {
         if (!warned) warn(ctx, `long tool output is left untrimmed: ${String(error)}`)

@@ -1,6 +1,7 @@
-import { LRUCache } from 'lru-cache'
+import { hash } from 'node:crypto'
 import * as z from 'zod/mini'
-import { admittedChars } from './admitted.ts'
+import type { Conversation, NewText } from './new-text.ts'
+import { addRemembered, type Remembered } from './remembered.ts'
 import {
   addSavings,
   type Counts,
@@ -10,33 +11,34 @@ import {
   savingsOf,
 } from './savings.ts'
 
+/** Releases before 3.2.0 stored nothing of what was counted. */
+type Stored = Savings & { counted?: Remembered[] }
+
 export interface SavingsStore {
   /** Gives `change` the record as it is now, or an empty object, and stores what it returns, if anything. */
-  update(change: (record: unknown) => Savings | undefined): Promise<void>
+  update(change: (record: unknown) => Stored | undefined): Promise<void>
   /** Stores these whatever is there, readable or not. */
   replace(savings: Savings): Promise<void>
   report(error: unknown): void
 }
 
-interface ReadSource {
-  label: string
-  document: { chars: number; utf8: Uint8Array }
-}
-
-const SOURCES_REMEMBERED = 2000
-
 /** Counts for the run, and adds them to a store while it has one. No call ever waits for the store, or fails by it. */
 export class Ledger {
-  #stored: Savings | undefined
-  #beingWritten: Savings | undefined
-  #unwritten: Savings | undefined
+  #stored: Stored | undefined
+  #beingWritten: Stored | undefined
+  #unwritten: Stored | undefined
   #store: SavingsStore | undefined
   #failing = false
   #queue: Promise<void> = Promise.resolve()
-  /** Texts whose saving has been counted: trimmed output by its path, a source by its label and length. */
-  readonly #counted = new LRUCache<string, true>({ max: SOURCES_REMEMBERED })
+  /** The last comparison that each conversation has under way. */
+  readonly #comparing = new Map<string, Promise<number>>()
 
   get savings(): Savings {
+    const { counted: _counted, ...savings } = this.#all
+    return savings
+  }
+
+  get #all(): Stored {
     return joined(this.#stored, this.#beingWritten, this.#unwritten)
   }
 
@@ -46,25 +48,28 @@ export class Ledger {
   }
 
   add(counts: Partial<Counts>, models: ModelTokens[] = []): void {
-    this.#unwritten = joined(this.#unwritten, savingsOf(counts, models))
-    // Counts that arrive during one write all go into the next.
-    this.#queue = this.#queue.then(() => this.#unwritten && this.#synchronise())
+    this.#note(savingsOf(counts, models))
   }
 
-  addTrim(output: string, receipt: string, savedAt: string): void {
-    this.#counted.set(savedAt, true)
-    this.add({ charsTrimmed: admittedChars(output.length, Buffer.byteLength(output)) - receipt.length })
-  }
-
-  addAnswer(sources: ReadSource[], charsRead: number, charsReturned: number): void {
-    let newChars = 0
-    for (const { label, document } of sources) {
-      const key = JSON.stringify([label, document.chars])
-      if (!this.#counted.get(label) && !this.#counted.get(key))
-        newChars += admittedChars(document.chars, document.utf8.length)
-      this.#counted.set(key, true)
+  /**
+   * Gives how many characters `compare` finds new to the conversation, and remembers them. Calls that run side by side
+   * compare in turn, as they may hold the same text. Text that cannot be compared is no saving, and fails no call.
+   */
+  async countOnce(id: string, compare: (conversation: Conversation) => NewText | Promise<NewText>): Promise<number> {
+    const tag = tagOf(id)
+    const count = async (): Promise<number> => {
+      const known = this.#all.counted?.find(({ conversation }) => conversation === tag)
+      const { chars, entries } = await compare({ id, entries: known?.entries ?? '' })
+      if (entries) this.#note({ ...savingsOf(), counted: [{ conversation: tag, entries }] })
+      return chars
     }
-    this.add({ calls: 1, charsRead, charsReturned, charsDiscounted: Math.max(0, charsRead - newChars) })
+    const counting = Promise.resolve(this.#comparing.get(id))
+      .then(count)
+      .catch(() => 0)
+    this.#comparing.set(id, counting)
+    const chars = await counting
+    if (this.#comparing.get(id) === counting) this.#comparing.delete(id)
+    return chars
   }
 
   reset(): Promise<void> {
@@ -74,7 +79,6 @@ export class Ledger {
       this.#stored = empty
       this.#unwritten = undefined
       this.#failing = false
-      this.#counted.clear()
     })
     this.#queue = done.catch(() => {})
     return done
@@ -90,6 +94,12 @@ export class Ledger {
     this.#store = undefined
   }
 
+  #note(added: Stored): void {
+    this.#unwritten = joined(this.#unwritten, added)
+    // Counts that arrive during one write all go into the next.
+    this.#queue = this.#queue.then(() => this.#unwritten && this.#synchronise())
+  }
+
   /** Adds to the record as it is now, since another host on the same home may have changed it. */
   async #synchronise(): Promise<void> {
     const store = this.#store
@@ -98,7 +108,7 @@ export class Ledger {
     this.#beingWritten = added
     this.#unwritten = undefined
     try {
-      let latest: Savings | undefined
+      let latest: Stored | undefined
       await store.update((record) => {
         latest = joined(parseRecord(record), added)
         return added && latest
@@ -114,20 +124,22 @@ export class Ledger {
   }
 }
 
-function joined(...parts: (Savings | undefined)[]): Savings {
+const tagOf = (conversation: string): string => hash('sha256', conversation).slice(0, 16)
+
+function joined(...parts: (Stored | undefined)[]): Stored {
   const [first = savingsOf(), ...rest] = parts.filter((part) => part !== undefined)
-  return rest.reduce(addSavings, first)
+  return rest.reduce<Stored>((a, b) => ({ ...addSavings(a, b), counted: addRemembered(a.counted, b.counted) }), first)
 }
 
 /** A record that we cannot read may be a later release's, so only a reset overwrites it. */
-function parseRecord(record: unknown): Savings | undefined {
+function parseRecord(record: unknown): Stored | undefined {
   if (JSON.stringify(record) === '{}') return undefined
   const { data } = savingsSchema().safeParse(record)
   if (!data) throw new Error('the stored record is damaged, and a reset on the settings page replaces it')
   return data
 }
 
-function savingsSchema(): z.ZodMiniType<Savings> {
+function savingsSchema(): z.ZodMiniType<Stored> {
   const count = z.number().check(z.minimum(0))
   const day = z.string().check(z.regex(/^\d{4}-\d\d-\d\d$/))
   const counts = z.object({
@@ -143,5 +155,7 @@ function savingsSchema(): z.ZodMiniType<Savings> {
     total: counts,
     days: z.record(day, counts),
     models: z.array(z.object({ provider: z.string(), model: z.string(), inputTokens: count, outputTokens: count })),
+    // Damage here must not cost the counts.
+    counted: z.catch(z.optional(z.array(z.object({ conversation: z.string(), entries: z.string() }))), []),
   })
 }

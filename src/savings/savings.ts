@@ -3,7 +3,7 @@ export interface Counts {
   charsRead: number
   charsReturned: number
   charsTrimmed: number
-  /** Of those read, the ones that are no saving: counted before, or more than DSH lets in. Release 3.0.0 stored none. */
+  /** Of those read, the ones that are no saving: counted before, too short to know again, or more than DSH lets in. Release 3.0.0 stored none. */
   charsDiscounted?: number
 }
 

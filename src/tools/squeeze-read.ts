@@ -46,7 +46,7 @@ async function read(
   signal.throwIfAborted()
   const { parseArguments, SOURCE_ARGUMENTS, flag, position, sourcesOf, ToolFailure } = steps
   const { loadSources, orLeftOut, gatherMaterial, LoadingFailure } = steps
-  const { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts, notesOn } = steps
+  const { FILES_BYTES, frameBytes, renderExcerpt, renderExcerpts, notesOn, countSources, shownOf } = steps
   const types = { ...SOURCE_ARGUMENTS, outline: flag, from: position }
   const args = parseArguments(types, Object.keys(READ_PARAMETERS.properties), written)
   const { pages, lines, find, links = false, outline = false, from } = args
@@ -77,11 +77,16 @@ async function read(
   const shown = { outline, from, maxRows: MAX_LINES - FRAME_LINES, maxBytes }
   const { selection } = loaded
   const filter = { lines: selection?.lines ?? lines, find }
+  // What the conversation now holds can no longer be kept out of it.
+  const noteShown = async (documents: Loaded['documents'], rows: string[]): Promise<void> => {
+    if (!outline) await countSources(kit, execution, shownOf(documents, rows), signal)
+  }
   if (loaded.skipped && !pages && !lines && !selection) {
     const material = await gatherMaterial(kit.workers, [loaded], { filter }, settings, signal)
     const request = { ...shown, sources: material.sources, maxBytes: maxBytes - FILES_BYTES }
     const excerpts = await kit.workers.run('excerpts', request, signal)
     const text = renderExcerpts(asked, material, excerpts)
+    await noteShown(material.sources.slice((from?.file ?? 1) - 1), excerpts.rows)
     const { files, foundLines } = material
     return { text, report: { ...notesOn(material.sources), files, foundLines, shown: locateRows(text, excerpts) } }
   }
@@ -91,6 +96,7 @@ async function read(
   if ('problem' in excerpt) throw new LoadingFailure({ code: 'nothing-to-read', leftOut: [excerpt] })
   const { lineCount, foundLines } = excerpt
   const text = renderExcerpt(asked, document, excerpt, selection?.pages ?? pages)
+  await noteShown([{ label, document }], excerpt.rows)
   const { paging } = document
   return {
     text,

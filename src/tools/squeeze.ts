@@ -59,7 +59,7 @@ async function squeeze(
   const steps = await import('./call-steps.ts')
   signal.throwIfAborted()
   const { parseSqueezeRequest, loadSources, loadWithLinked, gatherMaterial, LoadingFailure, answerFrom } = steps
-  const { reachIntoShortPages, shortPageOf, shortPageReport, answeredReport, wordReport } = steps
+  const { reachIntoShortPages, shortPageOf, shortPageReport, answeredReport, wordReport, countSources } = steps
   const resultOf = (report: Report): SqueezeResult => ({ ...wordReport(report), report: forSaving(report) })
   const request = parseSqueezeRequest(args, settings, kit.modelList.list(settings))
   const call = { kit, request, settings, signal, onProgress }
@@ -87,7 +87,9 @@ async function squeeze(
   material.hasLoss ||= Boolean(hasLoss)
   const answered = await answerFrom(call, material)
   const result = resultOf({ ...answeredReport(call, material, answered, seconds()), ...onLinks })
-  kit.ledger.addAnswer(material.sources, result.report.readChars, renderResult(result).length)
+  const charsRead = result.report.readChars
+  const charsDiscounted = Math.max(0, charsRead - (await countSources(kit, execution, material.sources, signal)))
+  kit.ledger.add({ calls: 1, charsRead, charsReturned: renderResult(result).length, charsDiscounted })
   return result
 }
 

@@ -9,6 +9,9 @@ export interface Execution {
   parent?: unknown
 }
 
+/** Calls from outside any conversation count as one. */
+export const conversationOf = ({ agent }: Execution): string => agent?.session.header.id ?? ''
+
 export type ContentBlock = { type: 'text'; text: string } | { type: 'other' }
 
 export interface ToolDefinition<Value> {

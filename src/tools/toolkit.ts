@@ -1,3 +1,4 @@
+import type { savingsJobs } from '../documents/new-in-sources.ts'
 import type { DocumentCache } from '../loading/document-cache.ts'
 import type { LoadingJobs } from '../loading/jobs.ts'
 import type { MemoryBudget } from '../loading/memory-budget.ts'
@@ -21,7 +22,7 @@ export interface Toolkit {
   settings: { current(): CheckedSettings; update(patch: Partial<Settings>): Promise<void> }
   filesFor(execution: Execution): FileResolver
   downloads: DownloadQueue
-  workers: JobRunner<LoadingJobs & ReadingJobs & TableJobs & ChangeJobs>
+  workers: JobRunner<LoadingJobs & ReadingJobs & TableJobs & ChangeJobs & typeof savingsJobs>
   documents: DocumentCache
   scans: ScanReader
   memory: MemoryBudget

@@ -1,12 +1,11 @@
 import { countOf, formatCount, oneLine } from '../common/text.ts'
-import { unpackText } from '../documents/document.ts'
 import { previewLog } from './log-preview.ts'
 import { previewPage } from './page-preview.ts'
 import { previewSearch } from './search-preview.ts'
 import { findToolNotes, type ToolNotes } from './tool-notes.ts'
 import type { CutStream } from './tool-output.ts'
 
-interface ReceiptRequest {
+export interface ReceiptRequest {
   toolName: string
   path: string
   cutStreams?: CutStream[]
@@ -54,9 +53,4 @@ export function makeReceipt(text: string, request: ReceiptRequest): string | und
     previewSearch(toolName, bodyLines, room) ??
     previewLog(body, bodyLines, room)
   return preview.length <= room ? header + preview + ending : undefined
-}
-
-export const trimmingJobs = {
-  receipt: (request: ReceiptRequest & { utf8: Uint8Array }): string | undefined =>
-    makeReceipt(unpackText(request.utf8), request),
 }

@@ -6,6 +6,7 @@ export interface CutStream {
 }
 
 export interface ToolOutput {
+  conversation: string
   toolName: string
   text: string
   signal: AbortSignal

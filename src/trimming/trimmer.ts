@@ -2,7 +2,8 @@ import { packText } from '../documents/document.ts'
 import type { Ledger } from '../savings/ledger.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { JobRunner } from '../workers/protocol.ts'
-import { makeReceipt, RECEIPT_OPENING, type trimmingJobs } from './receipt.ts'
+import { trimmingJobs } from './jobs.ts'
+import { RECEIPT_OPENING } from './receipt.ts'
 import type { ToolOutput } from './tool-output.ts'
 
 interface TrimmerParts {
@@ -27,11 +28,15 @@ export async function trimOutput(
   if ([...NEVER_TRIMMED, ...trimExcludeTools].some((name) => name.trim().toLowerCase() === toolName.toLowerCase()))
     return undefined
 
-  const request = { toolName, ...(await output.save()), belowChars: trimAboveChars }
-  const receipt =
-    text.length > MAX_INLINE_CHARS
-      ? await workers.run('receipt', { ...request, utf8: packText(text) }, signal)
-      : makeReceipt(text, request)
-  if (receipt) ledger.addTrim(text, receipt, request.path)
+  const request = { toolName, ...(await output.save()), belowChars: trimAboveChars, utf8: packText(text) }
+  const isInline = text.length <= MAX_INLINE_CHARS
+  const receipt = isInline ? trimmingJobs.receipt(request) : await workers.run('receipt', request, signal)
+  if (!receipt) return undefined
+  const newChars = await ledger.countOnce(output.conversation, (conversation) =>
+    isInline
+      ? trimmingJobs.newInOutput({ ...request, conversation })
+      : workers.run('newInOutput', { ...request, conversation }, signal),
+  )
+  ledger.add({ charsTrimmed: Math.max(0, newChars - receipt.length) })
   return receipt
 }

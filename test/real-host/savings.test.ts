@@ -6,7 +6,11 @@ import { expect, onTestFinished, test } from 'vitest'
 import { storeSavings } from '../../src/host/storage.ts'
 import { Ledger } from '../../src/savings/ledger.ts'
 import { startInstalled } from '../support/fixtures.ts'
-import { helperOn, squeeze } from '../support/real-host.ts'
+import { makePdf } from '../support/make-pdf.ts'
+import { logLines, proseLines } from '../support/material.ts'
+import { openApp } from '../support/open-app.ts'
+import { press, shows } from '../support/page-scenarios.ts'
+import { bash, helperOn, squeeze } from '../support/real-host.ts'
 
 const PACKAGES = fileURLToPath(new URL('../host/node_modules/.pnpm', import.meta.url))
 
@@ -83,4 +87,89 @@ test('in DSH itself, the lock lies beside the file, and each run adds to the las
   await dsh.turn(squeeze({ file: 'a.txt' }))
   expect(await readdir(root)).toEqual(['dsh_squeeze.json'])
   expect(JSON.parse(await readFile(join(root, 'dsh_squeeze.json'), 'utf8')).global.total.calls).toBe(2)
+})
+
+test('a text counts once in a conversation, however it is named and across a restart', async () => {
+  const prose = (chars, seed) => proseLines(chars, seed).join('\n')
+  const pdf = await makePdf(Array.from({ length: 14 }, (_, page) => prose(2000, page + 1)))
+  const files = {
+    'a.pdf': pdf,
+    'copies/b.pdf': pdf,
+    'a.log': logLines(90_000).join('\n'),
+    'shown.txt': prose(3000, 20),
+    'notes/shown.txt': prose(3000, 21),
+  }
+  const settings = { models: [helperOn('one')], exactReads: true, trimToolOutput: true }
+  const dsh = await startInstalled(settings, { profile: 'web', files })
+  const stored = () =>
+    readFile(join(dsh.host.dshHome, 'storages/dsh_squeeze.json'), 'utf8').then((text) => JSON.parse(text).global)
+  let app = await openApp(dsh, true)
+  let [turns, calls, claimed] = [0, 0, 0]
+  /** How many characters the steps add to the savings, before what they return is taken off. */
+  async function claimedBy(squeezeCalls, ...steps) {
+    dsh.steps = steps
+    await app.send('Read it.')
+    await app.page.getByText('All done.').nth(turns++).waitFor()
+    calls += squeezeCalls
+    await expect.poll(async () => (await stored()).total.calls).toBe(calls)
+    const { charsRead, charsDiscounted, charsTrimmed } = (await stored()).total
+    const before = claimed
+    claimed = charsRead - charsDiscounted + charsTrimmed
+    return claimed - before
+  }
+  const pages = ['1-8', '6-12'].map((pages) => squeeze({ file: 'a.pdf', pages }))
+
+  const whole = await claimedBy(1, squeeze({ file: 'a.pdf' }))
+  expect(dsh.results[0]).toContain(`source ${whole.toLocaleString('en-US')} chars`)
+  const again = [
+    { file: './copies/../a.pdf' },
+    { file: 'copies' },
+    { file: 'a.pdf', lines: '30-90' },
+    { file: 'a.pdf', find: 'village a' },
+  ]
+  expect(await claimedBy(6, [...pages, ...again.map(squeeze)])).toBe(0)
+
+  const shown = ['shown.txt', 'notes']
+  expect(
+    await claimedBy(
+      1,
+      shown.map((file) => ['squeeze_read', { file }]),
+      squeeze({ files: shown }),
+    ),
+  ).toBe(0)
+
+  let receipt
+  const fullOutput = (results) => {
+    receipt = results.at(-1)
+    return squeeze({ file: /All of its stdout is in\n(.+)/.exec(receipt)[1] })
+  }
+  expect(await claimedBy(2, bash('cat a.log'), fullOutput, squeeze({ file: 'a.log' }))).toBe(50_000 - receipt.length)
+
+  await dsh.host.stop()
+  app = await openApp(dsh, false)
+  await app.page.getByRole('treeitem', { name: /Read it/ }).click()
+  expect(await claimedBy(3, [pages[1], squeeze({ file: 'copies/b.pdf' }), squeeze({ file: 'a.log' })])).toBe(0)
+
+  await app.newChat()
+  await expect.poll(() => app.page.getByText('All done.').count()).toBe(0)
+  turns = 0
+  expect(Math.abs((await claimedBy(3, pages, squeeze({ file: 'a.pdf' }))) - whole)).toBeLessThan(200)
+  expect((await stored()).counted).toHaveLength(2)
+
+  const card = await app.openCard()
+  await press(card, 'Reset counts')
+  await press(card, 'Yes, erase the counts')
+  await shows(card, /^0 characters kept out/)
+  expect(await stored()).not.toHaveProperty('counted')
+  await app.closeSettings()
+  calls = 0
+  claimed = 0
+  expect(await claimedBy(1, squeeze({ file: 'a.pdf' }))).toBe(whole)
+
+  dsh.helper = () => ({ text: '', usage: { prompt_tokens: 7001, completion_tokens: 3 } })
+  const spent = async () => (await stored()).models[0].inputTokens
+  const [before, requests] = [await spent(), dsh.helperRequests().length]
+  await claimedBy(0, squeeze({ file: 'a.pdf' }))
+  expect(dsh.results.at(-1)).toMatch(/^Error: squeeze/)
+  await expect.poll(spent).toBe(before + 7001 * (dsh.helperRequests().length - requests))
 })
