@@ -9,7 +9,7 @@ import { type Claim, type FigureClaim, readAnswer } from './claims.ts'
 import { stemsOf, WordWeights } from './context.ts'
 import { Corpus, SPAN_BREAK } from './corpus.ts'
 import { datesIn, readDate } from './dates.ts'
-import { type Evidence, placeOf, wordsOf } from './evidence.ts'
+import { asInOriginal, type Evidence, placeOf, wordsOf } from './evidence.ts'
 import { isYear, scaleNotesIn } from './figures.ts'
 import { findFigures, MAX_ANCHORS, type Search, type Sightings } from './find-figures.ts'
 import { findDates, findExact } from './find-text.ts'
@@ -242,7 +242,7 @@ function locate(
       ranges.some((range) => numbers.some((own) => own.first <= range.last && own.last >= range.first)),
     )
   }
-  const span = (cited.length > 0 && spans.find(isCited)) || (spans[0] as Span)
+  const span = (cited.length > 0 && spans.find(isCited)) || asInOriginal(corpus, spans)
   const evidence = { ...placeOf(corpus, span), ...(claim.kind === 'figure' && wordsOf(corpus, span)) }
   const others = claims.filter((other) => isInSentence(other) && !isMinor(other, ''))
   const [wrong] = cited.length > 0 && !others.some((other) => places.get(other)?.some(isCited)) ? cited : []

@@ -47,11 +47,13 @@ export class Corpus {
   readonly #pieces: Origin[] = []
   readonly #starts: number[] = []
   readonly #files: string[]
+  readonly #sources: Source[]
   readonly #columns = new Map<Table, string[]>()
   readonly #wordOffsets = new Map<string, number[]>()
   #notes: { all: ScaleNote[]; starts: number[] } | undefined
 
   constructor(sources: Source[], seen?: Span[][]) {
+    this.#sources = sources
     this.#files = sources.map(({ label }) => (sources.length > 1 ? (label.split(/[\\/]/).at(-1) ?? '') : ''))
     const texts: string[] = []
     let length = 0
@@ -78,6 +80,11 @@ export class Corpus {
     const index = countUpTo(this.#starts, offset) - 1
     const piece = this.#pieces[index] as Origin
     return { ...piece, offset: piece.offset + offset - (this.#starts[index] as number) }
+  }
+
+  /** In material of our making, such as a query's result. */
+  isDerivedAt(offset: number): boolean {
+    return Boolean(this.#sources[this.originOf(offset).source]?.isDerived)
   }
 
   tableAt(offset: number): Table | undefined {

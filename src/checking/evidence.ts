@@ -34,6 +34,26 @@ export function placeOf(corpus: Corpus, { start, end }: Span): Evidence {
   return { ...place, heading: section?.title && clip(section.title, HEADING_CHARS) }
 }
 
+/** The best of the places. Where that is in a query's result which only repeats a row of a source, it is that row. */
+export function asInOriginal(corpus: Corpus, places: Span[]): Span {
+  const best = places[0] as Span
+  if (!corpus.isDerivedAt(best.start)) return best
+  const cellsAt = (place: Span): string[] => {
+    const { view, offset } = corpus.originOf(place.start)
+    const table = view.tableAt(offset)
+    const [row] = table ? rowsOf(view.document, table, { start: offset, end: offset + 1 }) : []
+    // A query gives 1275 for a cell that shows 1,275.
+    return row?.cells.flatMap(({ text, value }) => (text ? String(value ?? text) : [])) ?? []
+  }
+  const cells = cellsAt(best)
+  const repeats = (place: Span): boolean => {
+    const own = cellsAt(place)
+    return cells.every((cell) => own.includes(cell))
+  }
+  // A figure alone may be a count or a sum that some cell happens to equal.
+  return (cells.length > 1 && places.find((place) => !corpus.isDerivedAt(place.start) && repeats(place))) || best
+}
+
 /** Lets the agent see a wrong row or year for itself. */
 export function wordsOf(corpus: Corpus, span: Span): Pick<Evidence, 'words' | 'column'> {
   const { text } = corpus
