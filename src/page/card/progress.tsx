@@ -5,14 +5,16 @@ import { type Say, useSay } from '../words/say.ts'
 
 interface ProgressProps {
   /** Rejects where the host half cannot be reached. */
-  ask(): Promise<CallProgress | null>
+  ask(signal: AbortSignal): Promise<CallProgress | null>
   /** When the call began, by the server's clock. The browser's may differ, so this is used only if `ask` fails. */
   startedMs?: number
 }
 
 const POLL_MS = 500
-/** One failure may be a lost connection. This many in a row mean that the server cannot be reached from here. */
-const MAX_FAILURES = 3
+/** The server may be closed to this computer for good, or away for a moment. So each failure slows the asking, to this. */
+const MAX_POLLS_SKIPPED = 7
+/** A lost connection may leave a request waiting for minutes. */
+const PATIENCE_MS = 4000
 
 /** It exists only while its call runs, and so does the polling. `ask` must be memoised. */
 export function Progress({ ask, startedMs }: ProgressProps): ReactElement {
@@ -20,11 +22,19 @@ export function Progress({ ask, startedMs }: ProgressProps): ReactElement {
   const [{ progress, nowMs }, setSeen] = useState({ progress: null as CallProgress | null, nowMs: Date.now() })
   useEffect(() => {
     let failures = 0
+    let toSkip = 0
     const shown = new AbortController()
     const poll = async (): Promise<void> => {
-      const latest = failures < MAX_FAILURES && !document.hidden ? await ask().catch(() => 'failed' as const) : null
-      failures = latest === 'failed' ? failures + 1 : latest ? 0 : failures
-      setSeen({ progress: latest === 'failed' ? null : latest, nowMs: Date.now() })
+      let latest: CallProgress | null = null
+      if (toSkip-- <= 0 && !document.hidden) {
+        try {
+          latest = await ask(AbortSignal.timeout(PATIENCE_MS))
+          failures = 0
+        } catch {
+          toSkip = Math.min(2 ** ++failures - 1, MAX_POLLS_SKIPPED)
+        }
+      }
+      setSeen({ progress: latest, nowMs: Date.now() })
     }
     repeat(poll, POLL_MS, shown.signal)
     return () => shown.abort()
