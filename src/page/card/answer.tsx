@@ -7,6 +7,7 @@ import { useSay } from '../words/say.ts'
 import type { CallResult } from './call-result.ts'
 import { keepWritten } from './keep-written.ts'
 import { markCells } from './mark-cells.ts'
+import { cellOf } from './table-cell.tsx'
 import { WebLink } from './web-link.tsx'
 
 /** Answers write "~5 to ~10", and Chinese ones put no space beside their emphasis. */
@@ -18,6 +19,8 @@ const ELEMENTS: Components = {
   img: ({ src, alt }) => <WebLink url={src}>{alt || src}</WebLink>,
   ul: ({ children }) => <ul dir="auto">{children}</ul>,
   ol: ({ children }) => <ol dir="auto">{children}</ol>,
+  th: cellOf('th'),
+  td: cellOf('td'),
 }
 
 /** Beyond these the parser would hold up the page or overflow its stack, so the text is shown as it is. */

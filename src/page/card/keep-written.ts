@@ -18,6 +18,7 @@ interface Compiler {
 
 /** These hide, move or renumber their lines, so they stay text. */
 const UNPARSED = ['definition', 'gfmFootnoteDefinition', 'tasklistCheck']
+const HOLD_BLOCKS = ['root', 'blockquote', 'listItem']
 /** A backslash escapes only these signs. Before any other it is kept, as in the path `C:\me\_data`. */
 const ESCAPED = '*|$`'
 
@@ -35,18 +36,31 @@ function characterEscapeValue(this: Compiler, token: unknown): void {
   if (text) text.value += ESCAPED.includes(sign) ? sign : `\\${sign}`
 }
 
-function restoreText(node: Node, answer: string): Node {
+function restoreText(node: Node, answer: string, holdsBlocks = false): Node {
   const { start, end } = node.position ?? {}
   const written = start && end ? answer.slice(start.offset, end.offset) : ''
-  if (start && isAccidentalMarkup(node, written, answer.charAt(start.offset - 1)))
-    return { type: 'text', value: written }
-  if (node.type === 'html' && /^<br ?\/?>$/i.test(written)) return { type: 'break' }
+  if (start && isAccidentalMarkup(node, written, answer.charAt(start.offset - 1))) return asWritten(written)
+  if (node.type === 'break' || (node.type === 'html' && /^<br ?\/?>$/i.test(written))) return asWritten('\n')
+  if (node.type === 'html' && holdsBlocks) return { type: 'paragraph', children: [asWritten(node.value ?? '')] }
+  if (node.type === 'html' || node.type === 'text') return asWritten(node.value ?? '')
   if (node.type === 'listItem' && /^\d/.test(written))
     node.data = { hProperties: { value: Number.parseInt(written, 10) } }
   // Where there are alignments, each row is cut or padded to their number.
   if (node.align && node.children?.some((row) => row.children?.length !== node.align?.length)) node.align = undefined
-  return { ...node, children: node.children?.map((child) => restoreText(child, answer)) }
+  return {
+    ...node,
+    children: node.children?.map((child) => restoreText(child, answer, HOLD_BLOCKS.includes(node.type))),
+  }
 }
+
+/** Outside a paragraph, as in a short list's item, a browser would run the lines of bare text together. */
+const asWritten = (value: string): Node => ({
+  type: 'text',
+  value,
+  ...(value.includes('\n') && {
+    data: { hName: 'span', hProperties: { className: ['squeeze-written'] }, hChildren: [{ type: 'text', value }] },
+  }),
+})
 
 /** True for text that only looks like Markdown, such as `handlers[i](event)`, `__init__` and `2*3*4`. */
 function isAccidentalMarkup({ type, url }: Node, written: string, before: string): boolean {
