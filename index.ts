@@ -3,7 +3,7 @@ import { CancelFailure, inScope } from './src/common/scope.ts'
 import { addCommand } from './src/host/commands.ts'
 import type { HostContext } from './src/host/context.ts'
 import { addMetaToErrors } from './src/host/error-meta.ts'
-import { fileResolverFor } from './src/host/files.ts'
+import { fileResolverFor, workingDirectoryFor } from './src/host/files.ts'
 import { LiveSettings, type RowConfig } from './src/host/live-settings.ts'
 import { defaultChatModel, hostModels, onModelsChanged } from './src/host/llm.ts'
 import { servePage } from './src/host/page-route.ts'
@@ -47,6 +47,7 @@ export function apply(ctx: HostContext, config?: RowConfig): void {
   const kit = {
     settings,
     filesFor: fileResolverFor.bind(null, ctx),
+    directoryFor: workingDirectoryFor.bind(null, ctx),
     downloads: new DownloadQueue(),
     workers,
     documents: new DocumentCache(workers),

@@ -56,6 +56,21 @@ export function fileResolverFor(ctx: HostContext, { agent }: Execution): FileRes
     }).catch((error) => (error?.problem?.code === 'file-missing' ? undefined : Promise.reject(error)))
 }
 
+/** Undefined on DSH 0.1, where it never changes. */
+export async function workingDirectoryFor(
+  ctx: HostContext,
+  { agent }: Execution,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  return (
+    agent &&
+    ctx
+      .get<WorkingDirectory>('workingDirectory')
+      ?.ensure(agent, signal)
+      .catch(() => undefined)
+  )
+}
+
 function withHome(path: string): string {
   const home = homedir()
   return path.replace(isWindowsPath(home) ? /^~(?=$|[\\/])/ : /^~(?=$|\/)/, () => home)

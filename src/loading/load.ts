@@ -150,12 +150,12 @@ function collect({ label, fromWeb, opened, isCollection, sieve }: OpenedSource):
     return { label, fromWeb, documents, skipped: isCollection ? skipped : undefined, setAside: sieve?.setAside.size }
   const unmatched = skipped.map(({ problem }) => problem).find((problem) => problem.code === 'no-match')
   if (isCollection && unmatched) {
-    const files = tallyFiles(0, skipped, true)
+    const files = tallyFiles([], skipped, true)
     const isSearch = sieve && 'search' in sieve.sought
     throw new Failure({ code: 'no-matching-file', find: unmatched.find, files, ...(isSearch && { isSearch }) })
   }
   throw new Failure(
-    isCollection || !skipped[0] ? { code: 'no-readable-file', files: tallyFiles(0, skipped) } : skipped[0].problem,
+    isCollection || !skipped[0] ? { code: 'no-readable-file', files: tallyFiles([], skipped) } : skipped[0].problem,
   )
 }
 

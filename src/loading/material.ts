@@ -68,7 +68,7 @@ export async function gatherMaterial(
   const isSearch = filter.find !== undefined || search !== undefined
   const measured: Measured[] = []
   const leftOut: LeftOut[] = []
-  const collections: { read: number; skipped: LeftOut[] }[] = []
+  const collections: { read: string[]; skipped: LeftOut[] }[] = []
   for (const each of loaded) {
     const { label } = each
     const short = 'problem' in each ? undefined : shortPageOf(each, settings)
@@ -87,14 +87,19 @@ export async function gatherMaterial(
       const failed = outcomes.filter((outcome) => 'problem' in outcome)
       for (const outcome of kept) measured.push(outcome)
       if (kept.length === 0) leftOut.push({ label, problem: whyNothingIsLeft(failed, each.skipped) })
-      else if (each.skipped) collections.push({ read: kept.length, skipped: [...each.skipped, ...failed] })
+      else if (each.skipped)
+        collections.push({ read: kept.map(({ source }) => source.label), skipped: [...each.skipped, ...failed] })
     }
   }
   if (measured.length === 0) throw new LoadingFailure({ code: 'nothing-to-read', leftOut })
   const sources = measured.map(({ source }) => source)
   const skipped = collections.flatMap((collection) => collection.skipped)
   const files = {
-    ...tallyFiles(sum(collections.map(({ read }) => read)), skipped, isSearch),
+    ...tallyFiles(
+      collections.flatMap(({ read }) => read),
+      skipped,
+      isSearch,
+    ),
     masked: sum(sources.map(({ document }) => document.masked ?? 0)) || undefined,
     setAside: sum(loaded.map((each) => ('problem' in each ? 0 : (each.setAside ?? 0)))) || undefined,
   }
@@ -117,14 +122,14 @@ export async function gatherMaterial(
 function whyNothingIsLeft(failed: LeftOut[], skipped: LeftOut[] | undefined): LoadProblem {
   const { problem } = failed[0] as LeftOut
   if (!skipped || problem.code !== 'no-match') return problem
-  return { code: 'no-matching-file', find: problem.find, files: tallyFiles(0, [...skipped, ...failed], true) }
+  return { code: 'no-matching-file', find: problem.find, files: tallyFiles([], [...skipped, ...failed], true) }
 }
 
 /** Whether a source that was left out has content that no search has seen. One that is missing or dead has none. */
 function hidesContent(problem: LoadProblem): boolean {
   if ('files' in problem) return problem.files.leftOut.some(isLoss)
   if (problem.code === 'no-match' && problem.hiddenContent) return true
-  return tallyFiles(0, [{ label: '', problem }]).leftOut.some((each) => isLoss(each) && each.reason !== 'unreadable')
+  return tallyFiles([], [{ label: '', problem }]).leftOut.some((each) => isLoss(each) && each.reason !== 'unreadable')
 }
 
 /** A page gets back the text that was cut from it, if the call looks for something there. */

@@ -4,6 +4,7 @@ import { type PackedDocument, unpackText } from '../documents/document.ts'
 import type { Source } from '../documents/source.ts'
 import type { Material } from '../loading/material.ts'
 import type { Query } from '../reading/call.ts'
+import { SECTION_NAMES } from '../reading/query-prompt.ts'
 import type { Settings } from '../settings/fields.ts'
 import type { Answered, Call } from './answering/ask-helper.ts'
 import type { QueryReport, Report, SourceNotes, StatusReason, Warning, Where } from './report.ts'
@@ -42,7 +43,7 @@ export function answeredReport(call: Call, material: Material, answered: Answere
   const nameOf = ({ label, isDerived }: Source): string | undefined => (hasSeveral || isDerived ? label : undefined)
   const where = (place: Evidence, among = sources): Where => {
     const source = among[place.source] as Source
-    return { ...place, source: nameOf(source), origin: originOf(source, place) }
+    return { ...place, source: nameOf(source), origin: originOf(source, place), derived: derivedKindOf(source) }
   }
   const isSampleOnly = reading?.queryTrouble === 'some-rows' && !queries?.length
   const readChars = isSampleOnly ? sum(sources.map(({ document }) => document.chars)) : chars * (parts?.share ?? 1)
@@ -99,6 +100,12 @@ const queryReport = ({ sql, result: { rowCount, used } }: Query): QueryReport =>
     doubts: columns.flatMap(({ name, doubt }) => (doubt ? { name, doubt } : [])),
   })),
 })
+
+function derivedKindOf({ label, isDerived }: Source): Where['derived'] {
+  if (!isDerived) return undefined
+  if (label === SECTION_NAMES.result) return 'result'
+  return label === SECTION_NAMES.sample ? 'sample' : 'changes'
+}
 
 function originOf(
   { label, path, container, fromWeb, isDerived, document }: Source,

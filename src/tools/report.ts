@@ -72,6 +72,8 @@ export interface Report extends SourceNotes {
   links?: LinksReport
   /** A web page's content is its links, and the call did not follow them. */
   suggestsFollow?: true
+  /** The working directory at the call, where the host lets it change. */
+  directory?: string
   /** Arguments that were given and have no effect. */
   ignored: { thinking: string[]; split: boolean; find?: boolean }
 }
@@ -125,6 +127,8 @@ export interface Where extends Omit<Evidence, 'source'> {
   source?: string
   /** What a person can open: the source, or the archive or mail that holds it. Absent for material of our making. */
   origin?: { url: string } | { path: string; line?: number }
+  /** Which material of our making it lies in: a query's result, some rows of long tables, or a list of changes. */
+  derived?: 'result' | 'sample' | 'changes'
 }
 
 export type StatusReason =

@@ -9,6 +9,8 @@ const MAX_DETAIL_CHARS = 160
 const ITEMS_TO_KEEP = [256, 128, 64, 32, 16, 8, 4, 2, 1, 0]
 /** More than a call has sources, so the first cut shortens only such lists as the pages of a long scan. */
 const LONG_LIST = 64
+/** A list of files gives way to evidence until it is this short. */
+const MIN_LISTED_FILES = 8
 /** Enough to recognise a file by. */
 const MIN_NAME_CHARS = 40
 
@@ -30,6 +32,8 @@ export function forSaving<Value extends object>(value: Value): Saved<Value> {
   let data: Data = mapJson(value, (key, each) =>
     key === 'detail' && typeof each === 'string' ? oneLine(each, MAX_DETAIL_CHARS) : each,
   )
+  // The card counts the files that it does not name, so this cut needs no mark.
+  for (const keep of ITEMS_TO_KEEP) if (keep >= MIN_LISTED_FILES && !fits(data)) data = cutFileLists(data, keep)
   if (fits(data)) return data as Value
   for (const cut of CUTS) {
     for (const keep of ITEMS_TO_KEEP) if (!fits(data)) data = cut(data, keep)
@@ -77,9 +81,12 @@ const cutLists = (data: Data, length: number): Data =>
     Array.isArray(each) && key !== 'shortfalls' && !each[0]?.reason ? each.slice(0, length) : each,
   )
 
+const cutFileLists = (data: Data, length: number): Data =>
+  mapOutsideAnswer(data, (key, each) => (key === 'listed' && Array.isArray(each) ? each.slice(0, length) : each))
+
 const cutNames = (data: Data, chars: number): Data =>
-  mapOutsideAnswer(data, (_key, each) => (typeof each === 'string' ? clip(each, chars) : each))
+  mapOutsideAnswer(data, (key, each) => (typeof each === 'string' && key !== 'directory' ? clip(each, chars) : each))
 
 function mapOutsideAnswer({ answer, claims, ...rest }: Data, replace: (key: string, each: unknown) => unknown): Data {
-  return { ...mapJson(rest, replace), ...(claims && { answer, claims }) }
+  return { ...mapJson(rest, replace), ...(answer !== undefined && { answer }), ...(claims && { claims }) }
 }

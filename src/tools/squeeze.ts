@@ -85,8 +85,11 @@ async function squeeze(
     throw links && error instanceof LoadingFailure ? new Failure({ ...error.problem, links }) : error
   })
   material.hasLoss ||= Boolean(hasLoss)
+  const directory = material.sources.some(({ fromWeb }) => !fromWeb)
+    ? await kit.directoryFor(execution, signal)
+    : undefined
   const answered = await answerFrom(call, material)
-  const result = resultOf({ ...answeredReport(call, material, answered, seconds()), ...onLinks })
+  const result = resultOf({ ...answeredReport(call, material, answered, seconds()), ...onLinks, directory })
   const charsRead = result.report.readChars
   const charsDiscounted = Math.max(0, charsRead - (await countSources(kit, execution, material.sources, signal)))
   kit.ledger.add({ calls: 1, charsRead, charsReturned: renderResult(result).length, charsDiscounted })

@@ -21,6 +21,7 @@ import type { Execution } from './tool.ts'
 export interface Toolkit {
   settings: { current(): CheckedSettings; update(patch: Partial<Settings>): Promise<void> }
   filesFor(execution: Execution): FileResolver
+  directoryFor(execution: Execution, signal: AbortSignal): Promise<string | undefined>
   downloads: DownloadQueue
   workers: JobRunner<LoadingJobs & ReadingJobs & TableJobs & ChangeJobs & typeof savingsJobs>
   documents: DocumentCache

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest'
-import { CARD_SCENARIOS, CARD_SETTINGS, cardFiles } from '../support/card-scenarios.ts'
-import { openPage } from '../support/open-page.ts'
+import { CARD_SCENARIOS, cardFiles } from '../support/card-scenarios.ts'
+import { openStandInChat } from '../support/open-chat.ts'
 import { press, shows } from '../support/page-scenarios.ts'
 import SAVED from '../support/saved-by-3.1.0.json' with { type: 'json' }
 
@@ -9,54 +9,7 @@ beforeAll(async () => {
   files = await cardFiles()
 })
 
-/** A call's way through DSH 0.2's tool pipeline, as its source describes it. */
-function runTool(plugin, name, args, signal) {
-  const { execute, output } = plugin.tools.get(name)
-  const execution = plugin.execution(name, signal)
-  return plugin.root.waterfall('tools/execute', execution, () =>
-    execute(args, execution).then(
-      (value) => ({ isError: false, content: output.render(args, value), meta: output.presentationMeta(args, value) }),
-      ({ message }) => ({ isError: true, content: [{ type: 'text', text: `Error: ${message}` }] }),
-    ),
-  )
-}
-
-async function openChat(language = 'en', colorScheme = 'light') {
-  const { page, plugin } = await openPage({ files, config: CARD_SETTINGS, windows: { two: { window: 8192 } } })
-  await page.evaluate((chosen) => window.dsh.publish({ language: chosen, opened: [] }), language)
-  await page.emulateMedia({ colorScheme })
-  const card = page.locator('.squeeze-call')
-  const draw = (toolName, phase, block) =>
-    page.evaluate(
-      (props) => {
-        const openFile = (...args) => window.dsh.state.opened.push(args.filter(Boolean))
-        window.dsh.show(`tool.call.toolview ${props.toolName}`, { ...props, openFile })
-      },
-      { toolName, phase, block, callId: 'call', sessionId: 'conversation' },
-    )
-  const stopping = new AbortController()
-  return {
-    page,
-    card,
-    draw,
-    takesLines: true,
-    opened: () => page.evaluate(() => window.dsh.state.opened),
-    stop: () => stopping.abort(),
-    async call(name, given, helper = () => 'The answer.') {
-      plugin.reply = async (request) => {
-        const reply = await helper(request)
-        return reply === 401 ? { failure: { code: 'AUTH', message: '{"error":"Wrong key"}' } } : reply
-      }
-      const args = name === 'squeeze' ? { prompt: 'What does it say?', ...given } : given
-      const argsRaw = JSON.stringify(args)
-      await draw(name, 'start', { argsRaw, time: Date.now() })
-      void runTool(plugin, name, args, stopping.signal).then((result) =>
-        draw(name, 'result', { kind: 'tool-result', call: { argsRaw }, ...result }),
-      )
-      return card
-    },
-  }
-}
+const openChat = (language, colorScheme) => openStandInChat({ files }, language, colorScheme)
 
 test.each(Object.keys(CARD_SCENARIOS))('%s', (name) => CARD_SCENARIOS[name](openChat))
 

@@ -97,7 +97,7 @@ test('reads the pictures that a glob names by extension, within the limit and th
   expect(status).toContain('1 scanned and not read by OCR (png/c.png)')
   expect(status).toContain('1 ignored by git')
   for (const file of ['png', 'png/*', 'png/*.*', '**/*.???']) {
-    expect((await host.squeeze({ file })).status).toContain('3 binary or pictures')
+    expect((await host.squeeze({ file })).status).toContain('3 pictures that OCR reads only if named')
     expect(sent(host)).not.toContain('ferry')
   }
 })

@@ -38,7 +38,7 @@ async function openChat(language = 'en', colorScheme = 'light') {
     async call(name, args, helper = () => 'The answer.') {
       dsh.helper = async (request) => {
         const reply = await helper({ ...request, system: request.body.messages[0].content })
-        return reply === 401 ? { status: 401, text: 'Wrong key' } : { text: reply }
+        return typeof reply === 'number' ? { status: reply, text: 'Refused' } : { text: reply }
       }
       const count = await cards.count()
       if (count > 0)

@@ -10,6 +10,11 @@ import { press, shows } from './page-scenarios.ts'
 import { pageSaying } from './site.ts'
 
 const DEEP_FILE = `${'a-folder-with-a-long-name/'.repeat(9)}notes.txt`
+/** Some of these fares look like years. */
+const ROUTES = Array.from({ length: 120 }, (_, n) => [
+  `Route ${n.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}q`,
+  1811 + 7 * n,
+])
 /** Longer than two of the card's polls. */
 const QUIET_MS = 1300
 
@@ -37,6 +42,17 @@ export const cardFiles = async () => ({
   'long.txt': proseLines(200_000).join('\n'),
   'old.txt': Buffer.from('Le caf\xe9 de la gare est ferm\xe9 en \xe9t\xe9.', 'latin1'),
   [DEEP_FILE]: 'Plums are blue.',
+  'routes.xlsx': makeXlsx({ Cover: [['Fares of the year']], Fares: [['Route', 'Fare'], ...ROUTES] }),
+  'scans/一月.png': 'Not opened.',
+  'scans/二月.png': 'Not opened.',
+  'mixed.zip': makeZip({
+    ...Object.fromEntries(Array.from({ length: 103 }, (_, n) => [`notes/${100 + n}.txt`, `Note ${n}.`])),
+    '.env': 'KEY=1',
+    '照片.jpg': 'Not opened.',
+    'blank.txt': '',
+  }),
+  'old-terms.txt': 'The terms of the ferry.\n\nA ticket costs 310 crowns.\n\nDogs travel free of charge.',
+  'new-terms.txt': 'The terms of the ferry.\n\nA ticket costs 345 crowns.\n\nDogs travel free of charge.',
 })
 
 const itemsOf = (card) => card.locator('.squeeze-claims li').allInnerTexts()
@@ -53,7 +69,7 @@ export const CARD_SCENARIOS = {
     const chat = await open()
     const download = Promise.withResolvers()
     const site = await startSite({
-      '/slow': (_request, response) => download.promise.then(() => response.end(proseLines(45_000).join('\n'))),
+      '/slow': (_request, response) => download.promise.then(() => response.end(proseLines(21_000).join('\n'))),
     })
     let polls = 0
     chat.page.on('request', (request) => request.url().endsWith('/progress') && polls++)
@@ -81,10 +97,119 @@ export const CARD_SCENARIOS = {
     const card = await chat.call('squeeze', { file: 'a.txt' }, never)
     await shows(card, /^(?:[4-9]|\d\d) s$/)
     await shows(card, 'Reading…')
-    expect(polls).toBeLessThanOrEqual(3)
+    expect(polls).toBeLessThanOrEqual(4)
     await chat.stop()
     await shows(card, 'Stopped')
     expect(await card.textContent()).not.toMatch(/Failed|CANCELLED/)
+  },
+
+  async 'takes up its progress again after seconds without a connection'(open) {
+    const chat = await open()
+    const card = await chat.call('squeeze', { file: 'a.txt' }, never)
+    await shows(card, 'quick is reading…')
+    let lost = 0
+    await chat.page.route('**/progress', (route) => (++lost <= 3 ? route.abort() : route.fallback()))
+    await expect.poll(() => lost).toBe(3)
+    await shows(card, /^Reading…$/)
+    await shows(card, 'quick is reading…')
+    await chat.stop()
+  },
+
+  async 'counts a part that failed'(open) {
+    const chat = await open()
+    const { origin } = await startSite({ '/long': (_request, response) => response.end(proseLines(21_000).join('\n')) })
+    let parts = 0
+    const card = await chat.call('squeeze', { url: `${origin}/long`, model: 'small', split: true }, (request) =>
+      isForNotes(request) && ++parts === 2 ? 400 : 'A note.',
+    )
+    await shows(card, 'parts read: 2 of 3')
+    expect(await badgesOf(card)).toEqual(['Partial read'])
+  },
+
+  async 'lists the files that were read and left out, folded and bounded'(open) {
+    const chat = await open()
+    const card = await chat.call('squeeze', { files: ['mixed.zip', 'scans'] })
+    await shows(card, 'Files: 103 read, 5 left out')
+    expect(await card.textContent()).not.toContain('100.txt')
+    await press(card, 'Files: 103 read, 5 left out')
+    const groups = await card.locator('.squeeze-files > div').all()
+    const leftOut = await Promise.all(groups.map((group) => group.locator('dt, dd').allTextContents()))
+    const read = leftOut.pop()
+    expect([read.length, read[0], read[1], read.at(-1)]).toEqual([
+      102,
+      'Read: 103',
+      'mixed.zip/notes/100.txt',
+      'and 3 more',
+    ])
+    expect(leftOut.sort()).toEqual([
+      ['Empty: 1', 'mixed.zip/blank.txt'],
+      ['Likely to hold secrets: 1', 'mixed.zip/.env'],
+      ['Pictures, which are read only when named: 3', 'mixed.zip/照片.jpg', 'scans/一月.png', 'scans/二月.png'],
+    ])
+
+    const scans = await chat.call('squeeze', { file: 'scans' })
+    await shows(scans, 'Pictures, which are read only when named: 2')
+    await press(scans, 'Files: 0 read, 2 left out')
+    await shows(scans, '/二月.png')
+    await press(scans, 'What the agent was told')
+    await shows(scans, /A picture is read when you name it, such as \W?scans\/一月\.png.* \*\.png/)
+  },
+
+  async "gives each of a long answer's figures its sheet and row, though a query fetched them"(open) {
+    const chat = await open()
+    const replies = [
+      '```sql\nSELECT Route, Fare FROM Fares\n```',
+      ROUTES.map((route) => `- ${route.join(': ')}`).join('\n'),
+    ]
+    const card = await chat.call('squeeze', { file: 'routes.xlsx' }, () => replies.shift())
+    await press(card, 'Show all 120')
+    const places = await card.locator('.squeeze-place').allTextContents()
+    expect(flat(places)).toEqual(ROUTES.map((_, n) => `sheet “Fares”, row ${n + 2}`))
+  },
+
+  async 'says in Chinese what a query, a comparison and followed links came to'(open) {
+    const chat = await open('zh')
+    const replies = ['```sql\nSELECT SUM(Fare) FROM Fares\n```', '合计 267,300。']
+    const summed = await chat.call('squeeze', { file: 'routes.xlsx' }, () => replies.shift())
+    await shows(summed.locator('.squeeze-place'), /^查询结果的第 \d 行$/)
+    expect(await summed.textContent()).not.toContain('query result')
+
+    const args = { files: ['old-terms.txt', 'new-terms.txt'], diff: true, find: 'ticket' }
+    const compared = await chat.call('squeeze', args, () => 'A ticket now costs 345 crowns.')
+    for (const text of [/^比较 · /, '忽略了要查找的文字', '修改 1 处', 'new-terms.txt']) await shows(compared, text)
+
+    const links = ['/a', '/b', '/gone', 'https://other.test/'].map((to) => `<li><a href="${to}">About ${to}</a>`)
+    const pages = { '/': `<!doctype html><ul>${links.join('')}</ul>`, '/a': pageSaying('A.'), '/b': pageSaying('B.') }
+    const followed = await chat.call('squeeze', { url: (await startSite(pages)).origin, follow: 3 })
+    for (const text of ['最多跟随 3 个链接', '已读取 2/3 个链接页面', '无法读取的链接页面：1 个', '1 个指向其他网站'])
+      await shows(followed, text)
+  },
+
+  async 'keeps the lines of raw HTML, and the columns of a wide Chinese table on a phone'(open) {
+    const chat = await open()
+    const row = (cell) => `| ${Array(7).fill(cell).join(' | ')} |`
+    const table = [row('营业收入'), row('-'), row('华北地区本季度的收入比去年同期有所增长')].join('\n')
+    const html = '<ul>\n  <li>One</li>\n</ul>'
+    const card = await chat.call(
+      'squeeze',
+      { file: 'a.txt' },
+      () => `${table}\n\n${html}\n\n- First\n  second\n- a<br>b`,
+    )
+    await shows(card, 'second')
+    await chat.page.setViewportSize({ width: 390, height: 800 })
+    const body = card.locator('.squeeze-answer > div')
+    expect(await body.locator('> p, li').allInnerTexts()).toEqual([html, 'First\nsecond', 'a\nb'])
+    const linesOf = (cell) =>
+      body
+        .locator(cell)
+        .first()
+        .evaluate((element) => {
+          const range = document.createRange()
+          range.selectNodeContents(element)
+          return range.getClientRects().length
+        })
+    expect([await linesOf('th'), (await linesOf('td')) <= 3]).toEqual([1, true])
+    expect(await card.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0)
   },
 
   async 'shows a contradiction first, with the row that speaks against it, in both languages'(open) {

@@ -51,3 +51,11 @@ test("bounds an error's cause too", () => {
   expect(bytesOf(saved)).toBeLessThanOrEqual(20_000)
   expect([saved.code, saved.leftOut[0]]).toEqual(['nothing-to-read', leftOut[0]])
 })
+
+test('shortens the lists of files before any evidence, and keeps their counts', () => {
+  const listed = many(100, (index) => `${'文件夹/'.repeat(20)}${index}.txt`)
+  const report = { answer: 'A.', claims: many(20, (index) => claim('found', index)), files: { read: 900, listed } }
+  const saved = forSaving(report)
+  expect(sourceBytesOf(saved)).toBeLessThanOrEqual(20_000)
+  expect(saved).toEqual({ ...report, files: { read: 900, listed: listed.slice(0, 32) } })
+})

@@ -2,6 +2,7 @@ import type { CardData, ExcerptReport, QueryReport, SavedClaim, SavedReport, Sou
 import type { Say } from '../words/say.ts'
 import type { Asked, CallBlock } from './call.ts'
 import { sayCause } from './causes.ts'
+import { type FileGroup, fileGroupsOf, talliesIn } from './file-groups.ts'
 import { type Notice, noticesOnReport, noticesOnSources } from './notices.ts'
 
 /** How a call ended, in the reader's language. */
@@ -14,7 +15,10 @@ export interface CallResult {
   body?: { text: string; style: 'markdown' | 'plain' | 'lines' }
   queries?: QueryReport[]
   claims?: SavedClaim[]
+  files?: FileGroup[]
   facts?: string[]
+  /** What the relative paths of places start from, where that may since have changed. */
+  directory?: string
   /** The result's exact text, which may say more than the card does. */
   agentText?: string
 }
@@ -34,22 +38,29 @@ export function resultOf(block: CallBlock, asked: Asked, say: Say): CallResult {
 }
 
 function drawnFromData(data: CardData, text: string, asked: Asked, say: Say): CallResult | undefined {
-  if (data.cause) return { state: 'failed', causes: sayCause(data.cause, say), agentText: text }
+  const { cause } = data
+  if (cause) {
+    const files = fileGroupsOf(talliesIn(cause.code === 'nothing-to-read' ? cause.leftOut : []), say)
+    return { state: 'failed', causes: sayCause(cause, say), files, agentText: text }
+  }
   if (data.report) return { ...answerResult(data.report, text.length, say), agentText: text }
   return data.excerpt && excerptResult(data.excerpt, text, asked, say)
 }
 
 function answerResult(report: SavedReport, returned: number, say: Say): CallResult {
   const { answer, model, seconds, sourceChars: source, readChars: read, parts, claims, queries, rows, changes } = report
+  const isAllRead = !model || (read >= source && (!rows || rows.read === rows.total))
   return {
     state: 'done',
     notices: noticesOnReport(report, say),
     body: { text: changes && !model ? say('card.noChanges') : answer, style: model || queries ? 'markdown' : 'plain' },
     queries,
     claims,
+    files: fileGroupsOf([report.files, ...talliesIn(report.leftOut)], say, isAllRead),
+    directory: report.directory,
     facts: [
       ...(model ? [`${model.nickname} (${model.name})`, say('fact.seconds', { seconds: seconds.toFixed(1) })] : []),
-      ...(parts && parts.read > 1 ? [say('fact.parts', { count: parts.read })] : []),
+      ...(parts && parts.needed > 1 ? [sayParts(parts, say)] : []),
       ...(parts?.folded ? [say('fact.folded', { count: parts.folded })] : []),
       ...(rows ? [say('fact.rows', { read: rows.read, total: rows.total })] : []),
       ...(changes ? [say('fact.changes', changes)] : []),
@@ -58,6 +69,9 @@ function answerResult(report: SavedReport, returned: number, say: Say): CallResu
     ],
   }
 }
+
+const sayParts = ({ read, needed }: { read: number; needed: number }, say: Say): string =>
+  read < needed ? say('fact.someParts', { read, needed }) : say('fact.parts', { count: read })
 
 function excerptResult(report: ExcerptReport, text: string, asked: Asked, say: Say): CallResult {
   const { paging, lineCount, shown } = report
@@ -68,6 +82,7 @@ function excerptResult(report: ExcerptReport, text: string, asked: Asked, say: S
     state: 'done',
     body: { text: rows || nothing, style: rows ? 'lines' : 'plain' },
     notices: noticesOnSources(report, say),
+    files: fileGroupsOf([report.files], say),
     facts: [
       ...(paging ? [say(`fact.${paging.unit}s`, { count: paging.count })] : []),
       ...(lineCount ? [say(lines, { count: lineCount })] : []),
@@ -80,5 +95,6 @@ function excerptResult(report: ExcerptReport, text: string, asked: Asked, say: S
 const sourceFacts = ({ files, foundLines, links }: SourceNotes & Pick<SavedReport, 'links'>, say: Say): string[] => [
   ...(files ? [say('fact.files', { count: files.read })] : []),
   ...(links ? [say('fact.links', { read: links.read, total: links.total })] : []),
+  ...(links?.elsewhere ? [say('fact.elsewhere', { count: links.elsewhere })] : []),
   ...(foundLines === undefined ? [] : [say('fact.found', { count: foundLines })]),
 ]

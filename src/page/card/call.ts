@@ -20,12 +20,13 @@ export interface Asked {
   sources: string[]
   question: string
   isOutline: boolean
-  /** The arguments that narrowed the reading. */
+  isComparison: boolean
+  /** The arguments that narrowed the reading, or widened it. */
   narrowing: { name: (typeof NARROWING_ARGUMENTS)[number]; items: string[] }[]
 }
 
 const SOURCE_ARGUMENTS = ['file', 'file_path', 'path', 'filePath', 'files', 'url', 'urls']
-const NARROWING_ARGUMENTS = ['pages', 'lines', 'find', 'search', 'fields'] as const
+const NARROWING_ARGUMENTS = ['pages', 'lines', 'find', 'search', 'fields', 'follow'] as const
 
 export function askedIn(block: CallBlock): Asked {
   const args = parseArguments(block.argsRaw ?? block.call?.argsRaw)
@@ -34,11 +35,12 @@ export function askedIn(block: CallBlock): Asked {
     (name === 'find' ? [args[name]].flat() : listOf(args[name]))
       .filter((item) => typeof item === 'string' || typeof item === 'number')
       .map((item) => oneLine(String(item), 2000))
-      .filter(Boolean)
+      .filter((item) => item && (name !== 'follow' || Number(item) > 0))
   return {
     sources: [...new Set(SOURCE_ARGUMENTS.flatMap(itemsOf))],
     question: typeof args.prompt === 'string' ? args.prompt : '',
     isOutline: String(args.outline).toLowerCase() === 'true',
+    isComparison: String(args.diff).toLowerCase() === 'true',
     narrowing: NARROWING_ARGUMENTS.map((name) => ({ name, items: itemsOf(name) })).filter(({ items }) => items.length),
   }
 }

@@ -36,7 +36,7 @@ export function sayCause(problem: CallProblem, say: Say): string[] {
 export function sayLeftOut({ label, problem }: LeftOut, say: Say): string[] {
   return [
     about(label, say(keyOf(problem), valuesOf(problem)), say),
-    ...('files' in problem ? saySkipped(problem.files, say) : []),
+    ...('files' in problem ? saySkipped(problem.files, say).map((sentence) => about(label, sentence, say)) : []),
     ...(problem.code === 'no-match' ? sayGaps(label, problem.gaps ?? [], say) : []),
   ]
 }

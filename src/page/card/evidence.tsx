@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import { isDoubtful, type SavedClaim, type Where } from '../../tools/report.ts'
 import { type Say, useSay } from '../words/say.ts'
-import { sayPlace } from './places.ts'
+import { sayPlace, sourceAt } from './places.ts'
 import { ShortList } from './short-list.tsx'
 import { SourceName } from './source-name.tsx'
 import { WebLink } from './web-link.tsx'
@@ -83,7 +83,8 @@ function detailOf(claim: SavedClaim, say: Say): string {
 
 function Place({ where, openFile }: { where: Where; openFile?: OpenFile }): ReactElement {
   const say = useSay()
-  const { source, origin } = where
+  const { origin } = where
+  const source = sourceAt(where)
   const place = (
     <span className="squeeze-place">
       {source && <SourceName label={source} />} <span>{sayPlace(where, say)}</span>

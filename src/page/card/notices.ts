@@ -9,7 +9,7 @@ import {
 } from '../../tools/report.ts'
 import type { Say } from '../words/say.ts'
 import { about, sayAttempt, sayGaps, sayLeftOut, saySkipped } from './causes.ts'
-import { sayPages, sayPlace, someOf } from './places.ts'
+import { sayPages, sayPlace, someOf, sourceAt } from './places.ts'
 
 /** Gravest first. */
 const BADGES = ['unverified', 'partial', 'incomplete', 'leftOut', 'ocr', 'warning', 'fallback', 'asIs'] as const
@@ -27,7 +27,7 @@ type Remark = [Badge, sentence: string]
 export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
   const { claims, shortfalls, parts, leftOut, fallback, rows } = report
   const doubtful = claims.filter((claim) => isDoubtful(claim) && !isContradicted(claim)).length
-  const unread = parts?.unread.map((where) => `${where.source ?? ''} ${sayPlace(where, say)}`.trim()) ?? []
+  const unread = parts?.unread.map((where) => `${sourceAt(where) ?? ''} ${sayPlace(where, say)}`.trim()) ?? []
   return groupByBadge([
     ...withBadge(
       'unverified',
@@ -62,6 +62,7 @@ export function noticesOnReport(report: SavedReport, say: Say): Notice[] {
       (report.links?.unread ?? []).map(({ reason, count }) => say(`links.${reason}`, { count })),
     ),
     ...withBadge('warning', report.suggestsFollow ? [say('links.notFollowed')] : []),
+    ...withBadge('warning', report.ignored?.find ? [say('notice.findIgnored')] : []),
     ...remarksOnSources(report, say),
   ])
 }

@@ -6,6 +6,8 @@ import { Answer } from './answer.tsx'
 import { type Asked, askedIn, type CallBlock } from './call.ts'
 import { type CallResult, resultOf } from './call-result.ts'
 import { Contradictions, Evidence, type OpenFile } from './evidence.tsx'
+import { FileList } from './file-list.tsx'
+import { pathToOpen } from './places.ts'
 import { Progress } from './progress.tsx'
 import { Queries } from './queries.tsx'
 import { ShortList } from './short-list.tsx'
@@ -32,12 +34,12 @@ export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
   const asked = useMemo(() => askedIn(block), [block])
   const result = block.kind === 'tool-result' ? resultOf(block, asked, say) : undefined
   const ask = useCallback(
-    async () => (phase !== 'preparing' && link.host ? link.host.call('progress', { callId, sessionId }) : null),
+    async (signal: AbortSignal) =>
+      phase !== 'preparing' && link.host ? link.host.call('progress', { callId, sessionId }, signal) : null,
     [link, phase, callId, sessionId],
   )
-  // DSH 0.1 would look for a folder named ~ in the workspace.
   const open: OpenFile | undefined =
-    openFile && ((path, options) => openFile(home && path.startsWith('~/') ? home + path.slice(1) : path, options))
+    openFile && ((path, options) => openFile(pathToOpen(path, home, result?.directory), options))
   return (
     <SayContext.Provider value={say}>
       <div className="squeeze squeeze-call" data-state={result?.state ?? 'running'}>
@@ -65,7 +67,7 @@ export function ToolCard(props: CardProps & { link: HostLink }): ReactElement {
   )
 }
 
-function Request({ question, narrowing, isOutline }: Asked): ReactElement {
+function Request({ question, narrowing, isOutline, isComparison }: Asked): ReactElement {
   const say = useSay()
   const limits = narrowing.map(({ name, items }) => {
     const isWords = name === 'find' || name === 'search'
@@ -77,14 +79,16 @@ function Request({ question, narrowing, isOutline }: Asked): ReactElement {
         {question}
       </p>
       <p className="squeeze-question squeeze-aside">
-        {[...(isOutline ? [say('asked.outline')] : []), ...limits].join(' · ')}
+        {[...(isOutline ? [say('asked.outline')] : []), ...(isComparison ? [say('asked.diff')] : []), ...limits].join(
+          ' · ',
+        )}
       </p>
     </>
   )
 }
 
 function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
-  const { causes, notices = [], body, queries = [], claims = [], facts = [], agentText, openFile } = result
+  const { causes, notices = [], body, queries = [], claims = [], files = [], facts = [], agentText, openFile } = result
   const say = useSay()
   return (
     <>
@@ -101,6 +105,7 @@ function Result(result: CallResult & { openFile?: OpenFile }): ReactElement {
       <Queries queries={queries} />
       {body && <Answer {...body} doubted={claims.filter(isDoubtful)} />}
       <Evidence claims={claims.filter((claim) => !isContradicted(claim))} openFile={openFile} />
+      <FileList groups={files} />
       <p className="squeeze-aside">{facts.join(' · ')}</p>
       {agentText && <AgentText text={agentText} />}
     </>

@@ -7,7 +7,8 @@ const REASONS: Record<SkipReason, string> = {
   hidden: 'hidden',
   dependencies: 'node_modules',
   ignored: 'ignored by git',
-  binary: 'binary or pictures',
+  binary: 'binary',
+  picture: 'that OCR reads only if named',
   link: 'links not followed',
   'no-match': 'with no match',
   'partly-searched': 'searched only in part',
@@ -31,7 +32,7 @@ export function describeSkipped({ leftOut }: Pick<FileTally, 'leftOut'>, maxName
         (name, index) => named(name, 120) + (pages?.[index]?.length ? ` without ${pageRangeList(pages[index])}` : ''),
       )
     const list = shown.length > 0 ? ` (${shown.join(', ')}${count > shown.length ? ', …' : ''})` : ''
-    return `${formatCount(count)} ${REASONS[reason]}${list}`
+    return `${reason === 'picture' ? countOf(count, 'picture') : formatCount(count)} ${REASONS[reason]}${list}`
   })
   return reasons.join(', ')
 }

@@ -1,5 +1,7 @@
+import { extname } from 'node:path'
 import { MAX_DEPTH, MAX_FILES, MAX_SEARCHED_FILES, MAX_TEXT_BYTES } from '../../common/input.ts'
 import { countOf, formatCount, oneLine } from '../../common/text.ts'
+import type { FileTally } from '../../loading/file-tally.ts'
 import type { LeftOut, LoadProblem } from '../../loading/problems.ts'
 import type { AddressRule } from '../../sources/problems.ts'
 import { describeSkipped } from './files.ts'
@@ -60,10 +62,7 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
       return bad('is left out unless it is named', 'Name the file itself')
     case 'no-readable-file':
       return problem.files.leftOut.length > 0
-        ? bad(
-            `holds no file to read (left out: ${describeSkipped(problem.files)})`,
-            'A hidden or ignored file is read when you name it',
-          )
+        ? bad(`holds no file to read (left out: ${describeSkipped(problem.files)})`, howToName(problem.files))
         : bad('is empty: it holds no file', 'Check that it is the right source')
     case 'file-unreadable':
       return bad(`could not be read (${oneLine(problem.detail)})`, 'Check the path and try again')
@@ -200,6 +199,13 @@ function explainLoadProblem(problem: LoadProblem): Explanation {
         'Try once more: if it fails again, the file is probably damaged',
       )
   }
+}
+
+function howToName({ leftOut }: FileTally): string {
+  const [picture] = leftOut.find(({ reason }) => reason === 'picture')?.listed ?? []
+  return picture
+    ? `A picture is read when you name it, such as ${named(picture)}. In a folder, a glob that ends in *${extname(picture)} names all of that kind`
+    : 'A hidden or ignored file is read when you name it'
 }
 
 export const leftOutLine = ({ label, problem }: LeftOut): string =>
