@@ -43,7 +43,7 @@ test('reads a folder in one request, says what it left out, and names the file a
     hidden: 3,
     ignored: 3,
     dependencies: 1,
-    binary: 1,
+    picture: 1,
   })
 })
 
