@@ -178,7 +178,7 @@ export const settingsEn = {
   'error.modelTaken': 'This model is already in the list.',
 
   'savings.keptOut': '{chars} characters kept out of the conversation',
-  'savings.since': 'Since {day}. Only counts are stored, never content or addresses.',
+  'savings.since': 'Since {day}. Only counts and fingerprints are stored, never content or addresses.',
   'savings.thisRun': 'Since DSH started. These counts are not being stored.',
   'savings.stale': 'DSH is not answering, so these counts may be out of date.',
   'savings.calls': 'Calls',

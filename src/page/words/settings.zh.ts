@@ -165,7 +165,7 @@ export const settingsZh: Record<keyof typeof settingsEn, string> = {
   'error.modelTaken': '该模型已在列表中。',
 
   'savings.keptOut': '已有 {chars} 个字符未进入对话',
-  'savings.since': '自 {day} 起。只保存计数，从不保存内容或地址。',
+  'savings.since': '自 {day} 起。只保存计数和指纹，从不保存内容或地址。',
   'savings.thisRun': '自 DSH 本次启动起。这些计数不会被保存。',
   'savings.stale': 'DSH 没有响应，这些计数可能已过时。',
   'savings.calls': '调用次数',
