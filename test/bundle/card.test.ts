@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from 'vitest'
 import { CARD_SCENARIOS, cardFiles } from '../support/card-scenarios.ts'
 import { openStandInChat } from '../support/open-chat.ts'
 import { press, shows } from '../support/page-scenarios.ts'
+import SAVED_AS_TEXT from '../support/saved-by-3.0.0.json' with { type: 'json' }
 import SAVED from '../support/saved-by-3.1.0.json' with { type: 'json' }
 
 let files
@@ -62,6 +63,14 @@ test.each([
   await draw(SAVED[name].toolName, 'result', SAVED[name].block)
   const text = (await card.innerText()).replace(/\s+/g, ' ')
   for (const phrase of phrases) expect(text).toContain(phrase)
+})
+
+test.each(Object.entries(SAVED_AS_TEXT))('shows all that 3.0.0 saved for %s', async (_name, { toolName, block }) => {
+  const { card, draw } = await openChat()
+  await draw(toolName, 'result', block)
+  await expect
+    .poll(() => card.locator('.squeeze-source, .squeeze-tag, .squeeze-answer').allTextContents())
+    .toEqual([JSON.parse(block.call.argsRaw).file, ...(block.isError ? ['Failed'] : []), block.content[0].text])
 })
 
 test('shows the text as it is where no data was saved', async () => {

@@ -100,6 +100,14 @@ test('adds to savings stored in format 1, stores counts alone, and closes the st
   expect(store.closed).toBe(true)
 })
 
+test('damage to what was counted costs no counts', async () => {
+  const store = storage({ ...VERSION_1, counted: 'garbage' })
+  const host = await startWithRoutes({ services: { storageDomain: store } })
+  await ask(host)
+  await host.unload()
+  expect(store.record).toMatchObject({ total: { calls: 3 }, counted: [{ entries: expect.any(String) }] })
+})
+
 test.each([
   { version: 1, total: 'garbage' },
   { ...VERSION_1, version: 2 },
