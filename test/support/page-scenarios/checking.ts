@@ -84,7 +84,8 @@ export const CHECKING = {
   },
 
   async 'keeps the size line in step with each measurement, and with a save'(form, host) {
-    await addModel(form, 'one', 'undescribed')
+    await startWith(form, host, { ...QUICK, model: 'undescribed' })
+    await shows(form, "DSH's default guess")
     const guess = await form.getByText('A window of').textContent()
     await press(form, 'Test')
     for (const [window, result, line] of [
@@ -99,6 +100,7 @@ export const CHECKING = {
       await shows(form, line)
       expect(await form.getByText("DSH's default guess").count()).toBe(line === guess ? 1 : 0)
     }
+    await form.getByLabel('Fallback').check()
     await save(form)
     await shows(form, guess)
   },

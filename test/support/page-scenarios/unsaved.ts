@@ -1,26 +1,26 @@
 import { expect } from 'vitest'
 import { press, save, shows } from './steps.ts'
 
-/** Whether the browser asked before closing the tab. The user then stays. */
-async function asksOnClosing(page) {
+/** Whether the browser asked before reloading the tab. The user then stays. */
+async function asksOnReload(page) {
   const asked = new Promise((resolve) => {
     page.once('dialog', (dialog) => dialog.dismiss().then(() => resolve(dialog.type() === 'beforeunload')))
-    page.once('close', () => resolve(false))
+    page.once('load', () => resolve(false))
   })
-  await page.close({ runBeforeUnload: true })
+  await page.evaluate(() => void setTimeout(() => location.reload()))
   return asked
 }
 
 export const UNSAVED = {
-  async 'asks before a tab with unsaved edits closes, also once the page is left'(form, host, reopen) {
+  async 'asks before a tab with unsaved edits is unloaded, also once the page is left'(form, host, reopen) {
     await form.getByLabel('Fallback').check()
     await shows(form, 'Your edits apply once you save them')
-    expect(await asksOnClosing(form.page())).toBe(true)
+    expect(await asksOnReload(form.page())).toBe(true)
     await host.closePage()
-    expect(await asksOnClosing(form.page())).toBe(true)
+    expect(await asksOnReload(form.page())).toBe(true)
     await reopen()
     await save(form)
-    expect(await asksOnClosing(form.page())).toBe(false)
+    expect(await asksOnReload(form.page())).toBe(false)
   },
 
   async 'says "Saved" of a save whose reply was lost, and "Not saved" only when it knows'(form, host) {
