@@ -19,7 +19,7 @@ import { areOpposed, directionOf } from './qualifiers.ts'
 import { QuoteFinder } from './quotes.ts'
 import { type Calculation, recalculate } from './recalculate.ts'
 import { findWorkings } from './working.ts'
-import { isWrittenAsYear, standsAsQuantity } from './years.ts'
+import { isCommonYear, isWrittenAsYear, standsAsQuantity } from './years.ts'
 
 export interface CheckRequest {
   sources: Source[]
@@ -170,7 +170,8 @@ function findClaims(
   // A year mostly dates another claim. Where there is none, and the question did not give the year, it is the answer.
   const isStated = ({ figure }: FigureClaim): boolean =>
     claims.every((claim) => claim.kind === 'figure' && isYear(claim.figure)) && !given.includes(String(figure.value))
-  const mayBeQuantity = ({ figure }: FigureClaim): boolean => !figure.unit && !isWrittenAsYear(prose, figure)
+  const mayBeQuantity = ({ figure }: FigureClaim): boolean =>
+    !figure.unit && !isWrittenAsYear(prose, figure) && !isCommonYear(corpus, figure.value)
   const found = findFigures(
     figures
       .filter((claim) => !isYear(claim.figure) || isStated(claim) || mayBeQuantity(claim))

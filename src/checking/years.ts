@@ -3,15 +3,23 @@ import { rowsOf } from '../documents/cells.ts'
 import type { Span } from '../documents/document.ts'
 import type { Corpus } from './corpus.ts'
 import type { Sightings } from './find-figures.ts'
+import { findExact } from './find-text.ts'
 import { Slots } from './slots.ts'
 
 const YEAR_BEFORE =
   /(?:(?<!\p{L})(?:in|since|until|during|early|late|year|fiscal|[fc]y|[qh][1-4]|im|jahre?|seit|en|em|nel|в|copyright)|©|(?<!\d)(?:19|20)\d\d[-–/]|\d[./]\d\d?[./]) ?$/iu
 const YEAR_AFTER = /^(?: ?(?:[年년]|财年|г\.|год)|[-–/]\d)/
 const REACH = 12
+const MANY_PLACES = 20
 
 export const isWrittenAsYear = (text: string, { start, end }: Span): boolean =>
   YEAR_BEFORE.test(text.slice(Math.max(0, start - REACH), start)) || YEAR_AFTER.test(text.slice(start + 4, end + 4))
+
+/** A report has its own year on every page, and weighing each of those places as a quantity would be slow. */
+export function isCommonYear(corpus: Corpus, value: number): boolean {
+  const places = findExact(corpus.text, { kind: 'year', text: String(value) })
+  return places.length > MANY_PLACES && places.some((place) => isWrittenAsYear(corpus.text, place))
+}
 
 /** True if its best place is plainly an amount, or if the source nowhere uses the number to date something. */
 export function standsAsQuantity(corpus: Corpus, { all, sure: [best] }: Sightings): boolean {
