@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util'
 import { isGlobOrMember, pathOf, statOf, type UserPlaces } from './disk.ts'
 import { MODEL_OPTIONS, type ModelOptions } from './models.ts'
 import { isAddress, looksLikePath } from './named-sources.ts'
+import { INVOICE_FIELDS, INVOICES_QUESTION } from './sample-invoices.ts'
 import { SAMPLE_QUESTION, SAMPLE_SEARCH } from './sample-pdf.ts'
 import { WORKBOOK_QUESTION, WORKBOOK_ROWS, WORKBOOK_SQL } from './sample-workbook.ts'
 
@@ -10,6 +11,8 @@ export const USAGE = `npm run demo -- [file, folder or address ... "question"] [
   --pages, --lines, --find TEXT   passed to squeeze
   --search TEXT                   read only the passages that match best, in place of every part
   --sql TEXT                      answer with this SQLite SELECT over the tables in your files
+  --field NAME                    a column of a table with a row for each document; give it once for each
+  --invoices                      make such a table from a generated folder of invoices
   --workbook                      add up a generated workbook twice: with sql, and by the helper's own query
   --rows NUMBER                   with --workbook, how many rows it has (100,000)
   --local                         set up Ollama and a small open model as the helper (needs micromamba)
@@ -24,6 +27,7 @@ With DEEPSEEK_API_KEY set, DeepSeek is the helper. With no model, a stand-in is.
 export interface DemoOptions extends ModelOptions {
   local?: boolean
   web?: boolean
+  invoices?: boolean
   help?: boolean
   'show-prompts'?: boolean
   'no-open'?: boolean
@@ -36,8 +40,8 @@ export interface DemoOptions extends ModelOptions {
   selections: object[]
 }
 
-const ONE_TURN_OPTIONS = ['pages', 'lines', 'find', 'search', 'sql', 'show-prompts'] as const
-const NOT_WITH_WORKBOOK = ['pages', 'lines', 'find', 'search', 'sql'] as const
+const ONE_TURN_OPTIONS = ['pages', 'lines', 'find', 'search', 'sql', 'field', 'invoices', 'show-prompts'] as const
+const NOT_WITH_WORKBOOK = ['pages', 'lines', 'find', 'search', 'sql', 'field', 'invoices'] as const
 /** Excel's last row is 1,048,576. */
 const MAX_WORKBOOK_ROWS = 1_000_000
 const text = { type: 'string' } as const
@@ -51,6 +55,8 @@ export function parseOptions(args: string[], places: UserPlaces): DemoOptions {
     find: text,
     search: text,
     sql: text,
+    field: { ...text, multiple: true } as const,
+    invoices: flag,
     workbook: flag,
     rows: text,
     local: flag,
@@ -60,7 +66,7 @@ export function parseOptions(args: string[], places: UserPlaces): DemoOptions {
     'show-prompts': flag,
   }
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true })
-  const { pages, lines, find, sql } = values
+  const { pages, lines, find, sql, field: fields } = values
   if (values.local && (values.model || values['base-url']))
     throw new Error('--local brings its own model. Leave out --base-url and --model.')
   const misplaced = ONE_TURN_OPTIONS.find((name) => values[name] !== undefined)
@@ -73,6 +79,11 @@ export function parseOptions(args: string[], places: UserPlaces): DemoOptions {
     return { ...values, sources: [], question: WORKBOOK_QUESTION, workbookRows: rowCountOf(values.rows), selections }
   }
   if (values.rows !== undefined) throw new Error('--rows has no effect without --workbook. Add that, or leave it out.')
+  if (values.invoices) {
+    if (positionals.length > 0) throw new Error('--invoices brings its own folder and question. Leave out yours.')
+    const selection = { pages, lines, find, sql, search: values.search, fields: fields ?? INVOICE_FIELDS }
+    return { ...values, sources: [], question: INVOICES_QUESTION, selections: [selection] }
+  }
   if (sql !== undefined && positionals.length === 0) throw new Error('--sql needs a file. Name one, or try --workbook.')
 
   const last = positionals.at(-1) ?? ''
@@ -90,7 +101,7 @@ export function parseOptions(args: string[], places: UserPlaces): DemoOptions {
   const usualQuestion = sources.length > 0 ? 'What are the main points?' : SAMPLE_QUESTION
   // A processor takes minutes to read every part of the sample.
   const search = values.search ?? (values.local && sources.length === 0 ? SAMPLE_SEARCH : undefined)
-  const selection = { pages, lines, find, sql, ...(search && { search: [search], split: false }) }
+  const selection = { pages, lines, find, sql, fields, ...(search && { search: [search], split: false }) }
   return { ...values, sources, question: endsInQuestion ? last : usualQuestion, selections: [selection] }
 }
 

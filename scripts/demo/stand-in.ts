@@ -3,6 +3,7 @@ import { NO_NOTES } from '../../src/reading/prompt.ts'
 import { scoreTerms } from '../../src/reading/ranking/scores.ts'
 import { termsOf } from '../../src/reading/ranking/terms.ts'
 import { type ModelRequest, type Reply, textOf } from '../dsh/model-server.ts'
+import { fieldsReply } from './stand-in-fields.ts'
 import { queryReply } from './stand-in-query.ts'
 
 const PASSAGES_SHOWN = 4
@@ -19,8 +20,8 @@ export function standInHelper({ text }: Pick<ModelRequest, 'text'>): Reply {
   const sources = [...text.matchAll(/^<(source-\w+) name=(.*)>\n([\s\S]*?)\n<\/\1>$/gm)]
   if (sources.length === 0) return { text: 'OK' }
   const sections = new Map(sources.map(([, , name = '', source = '']) => [JSON.parse(name), source]))
-  const aboutQuery = queryReply(question, sections)
-  if (aboutQuery) return { text: aboutQuery }
+  const filledIn = fieldsReply(text, [...sections.values()].join('\n')) ?? queryReply(question, sections)
+  if (filledIn) return { text: filledIn }
   const passages = sources.flatMap(([, , name = '', source = '']) => passagesOf(source, name))
   const scores = scoreTerms(
     passages.map((passage) => ({ text: passage })),

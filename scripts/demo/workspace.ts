@@ -1,15 +1,22 @@
-import { copyFile, writeFile } from 'node:fs/promises'
+import { copyFile, mkdir, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { statOf } from './disk.ts'
 import type { DemoOptions } from './options.ts'
+import { INVOICES_NAME, makeSampleInvoices } from './sample-invoices.ts'
 import { makeSamplePdf, SAMPLE_NAME } from './sample-pdf.ts'
 import { makeSampleWorkbook, WORKBOOK_NAME } from './sample-workbook.ts'
 
 /** Gives the names by which the agent reaches the demo's sources. The sample is there only if the user brought none. */
 export async function fillWorkspace(
   workspace: string,
-  { sources, web, workbookRows }: Pick<DemoOptions, 'sources' | 'web' | 'workbookRows'>,
+  { sources, web, workbookRows, invoices }: Pick<DemoOptions, 'sources' | 'web' | 'workbookRows' | 'invoices'>,
 ): Promise<string[]> {
+  if (invoices) {
+    await mkdir(join(workspace, INVOICES_NAME))
+    for (const [name, content] of Object.entries(await makeSampleInvoices()))
+      await writeFile(join(workspace, INVOICES_NAME, name), content)
+    return [INVOICES_NAME]
+  }
   if (workbookRows) {
     await writeFile(join(workspace, WORKBOOK_NAME), makeSampleWorkbook(workbookRows))
     return [WORKBOOK_NAME]

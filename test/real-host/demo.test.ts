@@ -85,3 +85,14 @@ test("the demo adds up a workbook with sql and by the helper's query, without it
     expect(result).not.toMatch(/^(?:UNVERIFIED|CONTRADICTED):/m)
   }
 })
+
+test('the demo makes a table of a folder of invoices, with a gap where one states nothing', async () => {
+  const args = [join(ROOT, 'scripts/demo/main.ts'), '--invoices']
+  const { stdout } = await promisify(execFile)(process.execPath, args, {
+    env: { ...process.env, DEEPSEEK_API_KEY: '' },
+  })
+  expect(stdout).toContain('fuel.pdf | Quay Fuels | £4,310.00 | 30 April 2025 |')
+  expect(stdout).toContain('paint.html | Åland Paint | £862.40 | 12 May 2025 |')
+  expect(stdout).toContain('winch.eml | 港湾机械 | £12,950.00 | — |')
+  expect(stdout).toMatch(/^squeeze: ok/m)
+})

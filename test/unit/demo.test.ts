@@ -169,6 +169,8 @@ describe('the command line', () => {
     [['--workbook', '--sql', 'SELECT 1'], 'Leave out --sql'],
     [['--workbook', '--rows', 'many'], '--rows must be a whole number'],
     [['--rows', '5'], 'without --workbook'],
+    [['--invoices', 'plan b.md'], 'brings its own folder'],
+    [['--invoices', '--workbook'], 'Leave out --invoices'],
     [['--sql', 'SELECT 1'], '--sql needs a file'],
   ])('%j is refused', (args, why) => {
     expect(() => parseOptions(args, places)).toThrow(why)
