@@ -9,5 +9,5 @@ export default async function packOnce({ provide }) {
   // DSH and pnpm start dozens of times, each in a new home, and would compile their code anew each time.
   process.env.NODE_COMPILE_CACHE = join(directory, 'compile-cache')
   provide('packed', await pack(directory))
-  return () => rm(directory, { recursive: true, force: true })
+  return () => rm(directory, { recursive: true, force: true, maxRetries: 5 })
 }
