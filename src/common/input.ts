@@ -8,6 +8,8 @@ export interface SourceBytes {
   contentType?: string
   /** The address that finally answered, against which links are made absolute. Files have none. */
   baseUrl?: string
+  /** The `-wal` file beside a SQLite database. */
+  writeAheadLog?: Uint8Array
 }
 
 export const MAX_FILE_BYTES = 50 * 2 ** 20

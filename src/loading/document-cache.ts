@@ -85,11 +85,15 @@ const bytesOf = (entry: Opened): number =>
   sum('scan' in entry && entry.scan ? [entry.scan.bytes, ...entry.scan.assembly.packs].map(({ length }) => length) : [])
 
 function keyFor({ inputs, pages, links, room }: ConversionRequest): Promise<string> {
-  const facts = inputs.map(({ bytes, name, baseUrl, ...rest }) => [
+  const facts = inputs.map(({ bytes, writeAheadLog, name, baseUrl, ...rest }) => [
     bytes.length,
+    writeAheadLog?.length,
     basename(name),
     links && baseUrl,
     rest,
   ])
-  return hashOf([JSON.stringify([facts, pages, links, room]), ...inputs.map(({ bytes }) => bytes)])
+  return hashOf([
+    JSON.stringify([facts, pages, links, room]),
+    ...inputs.flatMap(({ bytes, writeAheadLog = '' }) => [bytes, writeAheadLog]),
+  ])
 }

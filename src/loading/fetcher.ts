@@ -6,7 +6,8 @@ import { sum } from '../common/text.ts'
 import type { PackedDocument, Range } from '../documents/document.ts'
 import { MAX_LISTED } from '../formats/archive/member.ts'
 import { SourceFailure } from '../sources/problems.ts'
-import type { FileEntry } from '../sources/source.ts'
+import { readFile } from '../sources/read-file.ts'
+import type { FileEntry, FileResolver } from '../sources/source.ts'
 import type { DocumentCache } from './document-cache.ts'
 import type { Illustrated } from './illustrated.ts'
 import type { MemoryBudget, MemoryShare } from './memory-budget.ts'
@@ -88,7 +89,7 @@ export function fetchableFile(
   label: string,
   entry: FileEntry,
   how: Pick<Wanted, 'isNamed' | 'only'>,
-  signal: AbortSignal,
+  { resolveFile, signal }: { resolveFile: FileResolver; signal: AbortSignal },
 ): Fetchable {
   const { type, size = MAX_FILE_BYTES } = entry
   return {
@@ -98,7 +99,7 @@ export function fetchableFile(
       if (type !== 'file') throw new SourceFailure({ code: 'not-a-file' })
       if (size > MAX_FILE_BYTES)
         throw new SourceFailure({ code: 'file-too-big', limitBytes: MAX_FILE_BYTES, bytes: size })
-      return { bytes: await entry.read(signal), name: label, ...how }
+      return { ...(await readFile(entry, resolveFile, signal)), name: label, ...how }
     },
   }
 }

@@ -86,7 +86,7 @@ export async function loadSources(parts: LoadingParts, request: LoadRequest): Pr
     const fetchable: Fetchable =
       'url' in source
         ? downloadable(source.url, parts, request)
-        : fetchableFile(source.path, source.entry, { isNamed: true, only: source.member }, signal)
+        : fetchableFile(source.path, source.entry, { isNamed: true, only: source.member }, request)
     const sieve = selection ? undefined : newSieve()
     const opened = await fetcher.open([fetchable], selection?.pages ?? request.pages, sieve)
     const label = 'member' in source && source.member ? `${source.path}/${source.member}` : fetchable.label
@@ -218,7 +218,7 @@ async function filesIn(
   const unclaimed = files.filter((file) => !claimed.has(file.entry.realPath) && claimed.add(file.entry.realPath))
   if (files.length > 0 && unclaimed.length === 0) throw new SourceFailure({ code: 'named-twice' })
   return {
-    files: unclaimed.map((file) => fetchableFile(prefix + file.path, file.entry, { isNamed: file.isNamed }, signal)),
+    files: unclaimed.map((file) => fetchableFile(prefix + file.path, file.entry, { isNamed: file.isNamed }, request)),
     skipped: skipped.map(({ path, problem }) => ({ label: prefix + path, problem })),
   }
 }

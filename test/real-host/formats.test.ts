@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { zstdCompressSync } from 'node:zlib'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { startInstalled } from '../support/fixtures.ts'
 import { helperOn, squeeze } from '../support/real-host.ts'
 
@@ -19,7 +21,11 @@ const CASES = {
 test('the installed bundle finds the decoders that it loads on demand', async () => {
   const files = Object.fromEntries(Object.entries(CASES).map(([name, [content]]) => [name, content]))
   const dsh = await startInstalled({ models: [helperOn('one')] }, { files })
-  await dsh.turn(squeeze({ files: Object.keys(files) }))
+  const inUse = new DatabaseSync(join(dsh.host.workspace, 'live.db'))
+  onTestFinished(() => inUse.close())
+  inUse.exec("PRAGMA journal_mode = wal; CREATE TABLE notes (text); INSERT INTO notes VALUES ('Still in the log')")
+  await dsh.turn(squeeze({ files: [...Object.keys(files), 'live.db'] }))
   const [{ text }] = dsh.helperRequests()
+  expect(text).toContain('Still in the log')
   for (const [, expected] of Object.values(CASES)) expect(text).toContain(expected)
 })

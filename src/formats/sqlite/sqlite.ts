@@ -1,6 +1,7 @@
 import { DocumentFailure } from '../../documents/problems.ts'
 import { controlsIn, hasBinarySignature } from '../binary.ts'
 import type { Format, Sniffed } from '../format.ts'
+import { withLogApplied } from './write-ahead-log.ts'
 
 const SIGNATURE = 'SQLite format 3\0'
 const SMALLEST_PAGE_BYTES = 512
@@ -10,10 +11,11 @@ const RANDOM_CONTROL_SHARE = 0.05
 export const sqlite: Format = {
   traits: { isTyped: true },
   accepts: async (input) => input.head.startsWith(SIGNATURE) || (await looksEncrypted(input)),
-  async convert({ head, bytes }, options) {
+  async convert({ head, bytes, writeAheadLog }, options) {
     if (!head.startsWith(SIGNATURE))
       throw new DocumentFailure({ code: 'damaged', format: 'SQLite', detail: 'it is encrypted, or is no database' })
-    return { contents: await (await import('./read-database.ts')).readDatabase(bytes, options) }
+    const current = writeAheadLog ? withLogApplied(bytes, writeAheadLog) : bytes
+    return { contents: await (await import('./read-database.ts')).readDatabase(current, options) }
   },
 }
 
