@@ -4,6 +4,7 @@ import type { Document, PlacedCell, PlacedRow, Span, Table } from '../documents/
 import type { TableSource } from './dataset.ts'
 import { figureOf, isFigure } from './figures.ts'
 import { countHeaderRows, filledIn, headerNames, holdsUnits, namesFigures, tidyName } from './headers.ts'
+import { type Columns, tablesSideBySide } from './side-by-side.ts'
 
 /** The header and the width are told from this many rows. */
 const OPENING_ROWS = 200
@@ -11,6 +12,8 @@ const EMPTY_LINE = /\n[\r\t ,;|"]{0,2000}\n|\r[\t ,;|"]{0,2000}\r/
 
 interface Piece extends Span {
   table: Table
+  /** Set where another table stands beside it. */
+  columns?: Columns
 }
 
 /** The rows under one header in one source. */
@@ -38,7 +41,8 @@ export function* rowsIn({ document, pieces }: Pick<Body, 'document' | 'pieces'>)
   for (const piece of pieces) {
     for (const row of rowsOf(document, piece.table, piece)) {
       // Two selected stretches may touch one row.
-      if (row.start >= end) yield row
+      const own = piece.columns ? { ...row, cells: row.cells.slice(...piece.columns) } : row
+      if (row.start >= end && (own === row || filledIn(own) > 0)) yield own
       end = Math.max(end, row.end)
     }
   }
@@ -86,10 +90,10 @@ export function bodiesOf({ label, document, spans }: TableSource): Body[] {
   }
   const sheets = document.sections.filter(({ unit }) => unit === 'sheet')
   const selected = (pieces: Piece[]): Piece[] =>
-    pieces.flatMap(({ table, start, end }) =>
+    pieces.flatMap(({ start, end, ...rest }) =>
       spans
         .filter((span) => start < end && span.start < end && span.end > start)
-        .map((span) => ({ table, start: Math.max(start, span.start), end: Math.min(end, span.end) })),
+        .map((span) => ({ ...rest, start: Math.max(start, span.start), end: Math.min(end, span.end) })),
     )
   return runs.flatMap((run) => {
     const [table, ...rest] = run as [Table, ...Table[]]
@@ -100,9 +104,10 @@ export function bodiesOf({ label, document, spans }: TableSource): Body[] {
     const source = { label, document, sheet }
     if (table.syntax.kind === 'json') return [{ ...source, ...jsonLayout(document, selected([whole])) }]
     return stackedTables(document, whole).flatMap(({ piece, headerEnd }) => {
-      const layout = gridLayout(document, [piece, ...later], headerEnd)
-      const isSelected = selected([piece, ...later]).length > 0 && layout.names.length > 0
-      return isSelected ? [{ ...source, ...layout, pieces: selected(layout.pieces) }] : []
+      if (selected([piece, ...later]).length === 0) return []
+      return gridLayouts(document, [piece, ...later], headerEnd)
+        .filter(({ names }) => names.length > 0)
+        .map((layout) => ({ ...source, ...layout, pieces: selected(layout.pieces) }))
     })
   })
 }
@@ -119,6 +124,14 @@ function jsonLayout(document: Document, pieces: Piece[]): Layout {
 }
 
 const delimiterOf = ({ syntax }: Table): string | undefined => (syntax.kind === 'csv' ? syntax.delimiter : undefined)
+
+function gridLayouts(document: Document, pieces: Piece[], headerEnd: number): Layout[] {
+  const whole = gridLayout(document, pieces, headerEnd)
+  if (document.isTyped) return [whole]
+  const beside = tablesSideBySide(firstRows(document, whole.pieces), rowsIn({ document, pieces: whole.pieces }))
+  const narrowedTo = (columns: Columns): Piece[] => pieces.map((piece) => ({ ...piece, columns }))
+  return beside.length > 0 ? beside.map((columns) => gridLayout(document, narrowedTo(columns), headerEnd)) : [whole]
+}
 
 function gridLayout(document: Document, pieces: Piece[], headerEnd: number): Layout {
   const [first, ...later] = pieces as [Piece, ...Piece[]]

@@ -241,3 +241,40 @@ describe('names', () => {
     ])
   })
 })
+
+describe('tables side by side', () => {
+  const CELLS = [
+    ['Region', 'Sales', '', '品名', '金额'],
+    ['North', 10, '', '缆绳', 1],
+    ['South', 20, '', '油漆', 2],
+    ['Total', 30, '', '燃料', 4],
+    ['', '', '', '钉子', 8],
+    ['', '', '', '合计', 15],
+  ]
+  const csvOf = (rows) => rows.map((row) => `${row.join(',')}\n`).join('')
+
+  test.each([
+    ['data.csv', csvOf(CELLS)],
+    ['titled.csv', csvOf([['Sales in May', '', '', 'Costs in May', ''], ...CELLS])],
+    ['book.xlsx', makeXlsx({ Sheet: CELLS })],
+  ])("in %s, one's total does not take a row of the other with it", async (name, content) => {
+    const tables = await tablesOf(await content, name)
+    expect(tables.map(({ header, last }) => [header, last])).toEqual([
+      [
+        ['Region', 'Sales'],
+        [10, 20],
+      ],
+      [
+        ['品名', '金额'],
+        [1, 2, 4, 8],
+      ],
+    ])
+  })
+
+  test.each([
+    ['figures', 'Region,Q1,,Q2,Q3\nNorth,10,,1,5\nSouth,20,,2,6\nTotal,30,,3,11\n'],
+    ['words', 'Region,Sales,,Manager,Staff\nNorth,10,,Ann,5\nSouth,20,,Bo,6\nTotal,30,,All,11\n'],
+  ])('a spacer before further %s of the same rows divides nothing', async (_, content) => {
+    expect((await tablesOf(content)).map(({ last }) => last)).toEqual([[5, 6]])
+  })
+})
