@@ -11,7 +11,7 @@ import {
   savingsOf,
 } from './savings.ts'
 
-/** Releases before 3.2.0 stored nothing of what was counted. */
+/** A record written by 3.x has no `counted`. */
 type Stored = Savings & { counted?: Remembered[] }
 
 export interface SavingsStore {
