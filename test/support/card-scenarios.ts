@@ -208,8 +208,9 @@ export const CARD_SCENARIOS = {
           range.selectNodeContents(element)
           return range.getClientRects().length
         })
-    expect([await linesOf('th'), (await linesOf('td')) <= 3]).toEqual([1, true])
-    expect(await card.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0)
+    // DSH's sidebar takes a moment to fold away.
+    await expect.poll(async () => [await linesOf('th'), (await linesOf('td')) <= 3]).toEqual([1, true])
+    await expect.poll(() => card.evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0)
   },
 
   async 'shows a contradiction first, with the row that speaks against it, in both languages'(open) {
