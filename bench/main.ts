@@ -45,6 +45,8 @@ const { values: options, positionals } = parseArgs({
     cases: { type: 'string' },
     samples: { type: 'string' },
     python: { type: 'string' },
+    set: { type: 'string' },
+    replies: { type: 'string' },
     verbose: { type: 'boolean' },
   },
   allowPositionals: true,
@@ -64,11 +66,11 @@ for (const name of ['filings', 'answers', 'scans', 'tables', 'cases'].filter((ea
   }
 }
 
-if (options.samples) options.samples = asTyped(options.samples)
+for (const name of ['samples', 'replies']) options[name] &&= asTyped(options[name])
 
 if (sections.length > 1) {
   const flags = Object.entries(options).filter(([name]) =>
-    ['filings', 'answers', 'scans', 'tables', 'cases', 'samples', 'python', 'verbose'].includes(name),
+    ['filings', 'answers', 'scans', 'tables', 'cases', 'samples', 'python', 'set', 'replies', 'verbose'].includes(name),
   )
   const passedOn = [
     ...flags.map(([name, value]) => (value === true ? `--${name}` : `--${name}=${value}`)),
