@@ -13,13 +13,13 @@ const SETS = { tuning: TUNING, 'held-out': HELD_OUT }
 /** A small real model answers through the real host, and from a plain prompt. */
 export async function run({ packed, scratch, options }) {
   if (options.set && !SETS[options.set]) throw new Error(`--set takes one of: ${Object.keys(SETS).join(', ')}`)
-  const model = await startModel(options.replies ?? join(scratch, 'replies'))
+  const model = await startModel(options.replies ?? join(scratch, 'replies'), options.verbose ? printReply : undefined)
   try {
     note('model', `${model.name}, temperature 0, replies of at most ${REPLY_TOKENS} tokens`)
     for (const set of options.set ? [options.set] : Object.keys(SETS)) {
       const started = performance.now()
       const documents = await Promise.all(SETS[set].map(async (each) => ({ ...each, text: await plainText(each) })))
-      const results = { plain: await askPlainly(documents, model), ...(await askSqueeze(documents, model, packed)) }
+      const results = { ...(await askSqueeze(documents, model, packed)), plain: await askPlainly(documents, model) }
       if (options.verbose)
         for (const [way, rows] of Object.entries(results)) for (const row of rows) console.log(way, JSON.stringify(row))
       printFigures(set, results)
@@ -29,6 +29,8 @@ export async function run({ packed, scratch, options }) {
     await model.stop()
   }
 }
+
+const printReply = (messages, reply) => console.log(JSON.stringify([messages.at(-1).content.split('\n').at(-1), reply]))
 
 /** The plain prompt gets squeeze's own conversion, so that only prompts and checks are compared. */
 async function plainText({ files }) {

@@ -8,7 +8,7 @@ export const WINDOW_TOKENS = 4096
 export const REPLY_TOKENS = 80
 
 /** Both sides get the same decoding. Replies are kept in `folder`, so that an unchanged request costs nothing. */
-export async function startModel(folder) {
+export async function startModel(folder, onReply) {
   await mkdir(folder, { recursive: true })
   const parameters = { num_thread: HALF_THE_CORES }
   const ollama = await startOllama({ repository: REPOSITORY, contextTokens: WINDOW_TOKENS, parameters })
@@ -26,6 +26,7 @@ export async function startModel(folder) {
       const path = join(folder, await hashOf([body]))
       const reply = await readFile(path, 'utf8').catch(() => complete(body))
       await writeFile(path, reply)
+      onReply?.(messages, reply)
       return reply
     },
   }

@@ -1,22 +1,55 @@
+import type { QueryOutcome } from '../tables/query.ts'
 import { answerTask, type Question, type Task } from './prompt.ts'
 
 export const SECTION_NAMES = { tables: 'tables', sample: 'some rows', query: 'query', result: 'query result' }
 
-const MAY_QUERY = `The material is also in SQLite, as "${SECTION_NAMES.tables}" lists it. To add up, count, rank or filter rows, do not work it out yourself: reply with nothing but one SELECT in a fenced sql block, and you will be shown its result.`
+const MAY_QUERY = `The rows are also in SQLite, as "${SECTION_NAMES.tables}" lists them. Never add up, count, rank or filter rows yourself: reply with nothing but one SELECT, and you will be shown its result.`
 const ONLY_A_SAMPLE =
   'The tables are too long to show, so you see only some of their rows. Query them for anything else.'
-const HAS_RESULTS =
-  'Your queries are above, each with its result or error. If a result gives the answer, answer from it.'
+const HAS_RESULTS = 'Your queries have been run, and each is above with its result or error.'
+const MAY_QUERY_AGAIN = 'Only if you need more from the tables, reply with nothing but another SELECT.'
 const NO_MORE_QUERIES = 'Write no further query. If the results lack the answer, say so.'
+const LEADS = {
+  first:
+    'Which SQL query, if one is needed, answers this question? Where a column holds what is asked for, select or sum that column.',
+  fault: 'If the tables have no column for what is asked, say that it is not mentioned.',
+  result:
+    'In words, what does the query result say in answer to this question? If it is empty, say that no row matches.',
+}
 const ONLY_A_QUERY = /^```sql(?:ite)?\s/i
+/** In capitals, since a sentence may open with either word. */
+const QUERY_OPENING = /^(?:SELECT\s|WITH \w{1,60}[ (])/m
+const QUERY_END = /```|;[ \t]{0,9}$|\n[ \t]{0,9}\n/m
 
-export function queryTask(question: Question, state: { isWhole: boolean; asked: number; mayAsk: boolean }): Task {
+interface State {
+  isWhole: boolean
+  mayAsk: boolean
+  /** What came of the latest query. */
+  last?: QueryOutcome
+}
+
+export function queryTask(question: Question, { isWhole, mayAsk, last }: State): Task {
+  const step = last ? ('result' in last ? 'result' : 'fault') : 'first'
   const notices = [
-    ...(state.isWhole ? [] : [ONLY_A_SAMPLE]),
-    state.mayAsk ? MAY_QUERY : NO_MORE_QUERIES,
-    ...(state.asked > 0 ? [HAS_RESULTS] : []),
+    ...(isWhole ? [] : [ONLY_A_SAMPLE]),
+    ...(last ? [HAS_RESULTS] : []),
+    mayAsk ? (step === 'result' ? MAY_QUERY_AGAIN : MAY_QUERY) : NO_MORE_QUERIES,
   ]
-  return answerTask({ ...question, notices: [...question.notices, ...notices] })
+  return answerTask({ ...question, notices: [...question.notices, ...notices] }, LEADS[step])
+}
+
+/** The first query in a reply, fenced or not, whatever stands around it. */
+export function queryAmidWords(reply: string): string | undefined {
+  const [, fenced] = reply.split(/```sql(?:ite)?\s/i)
+  if (fenced) return fenced.split('```')[0]?.trim()
+  const start = reply.search(QUERY_OPENING)
+  return start < 0 ? undefined : reply.slice(start).split(QUERY_END)[0]?.trim()
+}
+
+/** A reply that is one query and no more, with no fence or with one that names no language. */
+export function bareQueryIn(reply: string): string | undefined {
+  const sql = queryAmidWords(reply)
+  return sql && !/[\p{L}\p{N}]/u.test(reply.replace(sql, '')) ? sql : undefined
 }
 
 /** Undefined for a reply that is anything more than one fenced query, and so is an answer. */

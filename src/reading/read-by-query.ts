@@ -9,12 +9,14 @@ import type { QueryOutcome, TablesOverview } from '../tables/query.ts'
 import type { Reading, ReadingCall } from './call.ts'
 import { derivedSource, derivedText } from './derived-source.ts'
 import { buildPrompt, fenceSize, pieceRequest, type Section, taskSize } from './prompt.ts'
-import { queryIn, queryTask, SECTION_NAMES } from './query-prompt.ts'
+import { bareQueryIn, queryAmidWords, queryIn, queryTask, SECTION_NAMES } from './query-prompt.ts'
 import { readMaterial, showSources } from './read.ts'
 
 const MAX_QUERIES = 3
 /** A model reads fewer rows well enough by itself. */
 const MIN_ROWS = 20
+/** Then a query may be the very answer. */
+const ASKS_ABOUT_SQL = /sql|\bquer(?:y|ies)\b|查询语句/i
 const SAMPLE_CHARS = 2500
 /** More of a result would only be another table to add up in the head. */
 const MAX_RESULT_BYTES = 30_000
@@ -28,8 +30,9 @@ export async function readByQuery(call: ReadingCall): Promise<Reading> {
   const dialogue = new QueryDialogue(call, overview)
   let outcome = await dialogue.open()
   if (!outcome) return readMaterial(call, dialogue.chain)
-  for (let sql = queryIn(outcome.answer.text); sql !== undefined; sql = queryIn(outcome.answer.text)) {
-    if (dialogue.asked.length === MAX_QUERIES) return dialogue.withLastResult(outcome)
+  for (let sql = dialogue.queryOf(outcome); sql !== undefined; sql = dialogue.queryOf(outcome)) {
+    const isRepeated = dialogue.asked.some((each) => each.sql === sql)
+    if (isRepeated || dialogue.asked.length === MAX_QUERIES) return dialogue.withLastResult(outcome)
     dialogue.asked.push({ sql, ...(await call.workers.run('query', { sources: call.sources, sql }, call.signal)) })
     outcome = await dialogue.ask()
   }
@@ -60,7 +63,7 @@ class QueryDialogue {
   /** Undefined where the tables are too big and may not be sampled, which is then told as for any material. */
   async open(): Promise<Answered | undefined> {
     const call = this.#call
-    const task = queryTask(call.question, { isWhole: true, asked: 0, mayAsk: true })
+    const task = queryTask(call.question, { isWhole: true, mayAsk: true })
     const tables = { label: SECTION_NAMES.tables, text: this.#tables }
     const size = addSizes(this.#wholeSize(), sizeOfSections([tables]))
     const prompt = async (): ReturnType<typeof buildPrompt> => {
@@ -80,7 +83,7 @@ class QueryDialogue {
   async ask(): Promise<Answered> {
     const { length: asked } = this.asked
     for (let cutTo: Size | undefined, charsBefore = Infinity; ; ) {
-      const state = { isWhole: this.#whole !== undefined, asked, mayAsk: asked < MAX_QUERIES }
+      const state = { isWhole: this.#whole !== undefined, last: this.asked.at(-1), mayAsk: asked < MAX_QUERIES }
       const task = queryTask(this.#call.question, state)
       const room = cutTo ?? this.chain.roomFor(taskSize(task)) ?? NO_SIZE
       const own = this.#ownSections(room)
@@ -94,6 +97,13 @@ class QueryDialogue {
       charsBefore = this.#whole ? Infinity : size.chars
       this.#whole = undefined
     }
+  }
+
+  /** Until a query has given a result, what a reply says around one is talk, or a guess at that result. */
+  queryOf({ answer }: Answered): string | undefined {
+    if (ASKS_ABOUT_SQL.test(this.#call.question.text)) return queryIn(answer.text)
+    const hasResult = this.asked.some((each) => 'result' in each)
+    return queryIn(answer.text) ?? (hasResult ? bareQueryIn(answer.text) : queryAmidWords(answer.text))
   }
 
   reading({ answer, helper }: Answered): Reading {
@@ -150,7 +160,7 @@ class QueryDialogue {
     return [
       { label: SECTION_NAMES.tables, text: opening(this.#tables, room, SHARES.tables) },
       ...(this.#sample ? [{ label: SECTION_NAMES.sample, text: this.#sample }] : []),
-      ...queries,
+      ...queries.map((section) => ({ ...section, isAdded: true })),
     ]
   }
 }

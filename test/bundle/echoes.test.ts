@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { startPlugin } from '../support/fixtures.ts'
+import { errorOf, startPlugin } from '../support/fixtures.ts'
 import { isForNotes, proseLines } from '../support/material.ts'
 
 async function finalPrompt(noteFor) {
@@ -21,4 +21,22 @@ test('passes on notes without the tags and the request that a small model copied
 
 test('does not take a note that only echoes the request for a part with nothing in it', async () => {
   expect(await finalPrompt((lines) => lines.at(-2))).toContain('Only some of the material was read')
+})
+
+test.each([
+  ['all of it', (text) => text],
+  ['the start of the material', (text) => text.slice(0, 60)],
+  ['some of the rules', (text) => text.slice(text.indexOf('The text above')).slice(0, 100)],
+  ['the question', (text) => text.split('\n').at(-1)],
+])('a reply that only copies the prompt is no answer: %s', async (_, copy) => {
+  const host = await startPlugin({
+    files: { 'a.txt': 'The 12 apples are red, and keep.' },
+    reply: ({ text }) => copy(text),
+  })
+  await expect(host.squeeze({ file: 'a.txt' })).rejects.toThrow(errorOf('NO ANSWER'))
+})
+
+test.each(['The text does not say.', 'The 12 apples are red, and keep.'])('%j is an answer', async (answer) => {
+  const host = await startPlugin({ files: { 'a.txt': 'The 12 apples are red, and keep.' }, reply: () => answer })
+  expect(await host.squeeze({ file: 'a.txt' })).toMatchObject({ answer })
 })

@@ -90,8 +90,37 @@ test('an answer from sample rows is partial, and endless queries end in their re
   )
   const asker = await startReplying(files, [fenced(SUM)], { windows: SMALL })
   const { answer, status } = await asker.squeeze({ file: 'a.csv' })
-  expect([asker.requests.length, answer]).toEqual([4, '| paid |\n|---|\n| 10001000 |'])
+  expect([asker.requests.length, answer]).toEqual([2, '| paid |\n|---|\n| 10001000 |'])
   expect(status).toMatch(/^squeeze: ANSWER INCOMPLETE/)
+})
+
+test.each([
+  `${SUM};`,
+  `\`\`\`\n${SUM}\n\`\`\``,
+  `We can use this query:\n\n${fenced(SUM)}\n\nIt gives 17.`,
+  `"27"\n\nWorking:\n${SUM};\nThat is all.`,
+])('runs the query in %j, and keeps the start of the prompt for its result', async (reply) => {
+  const answer = `Heron was paid 20002, by:\n${fenced(SUM)}`
+  const host = await startReplying({ 'a.csv': payments(40) }, [reply, answer])
+  expect(await host.squeeze({ file: 'a.csv' })).toMatchObject({
+    answer,
+    status: expect.stringContaining(`QUERY: ${SUM}`),
+  })
+  const [first, second] = host.requests.map(({ text }) => text)
+  expect(second).toContain('| 20002 |')
+  expect(second.startsWith(first.slice(0, first.lastIndexOf('</source-')))).toBe(true)
+})
+
+test('a query that the question asks for is the answer, and a fourth query is not run', async () => {
+  const files = { 'a.csv': payments(40) }
+  const answer = `Use this:\n${fenced(SUM)}`
+  const adviser = await startReplying(files, [answer])
+  expect(await adviser.squeeze({ file: 'a.csv', prompt: 'Which SQL adds this up?' })).toMatchObject({ answer })
+  const asker = await startReplying(
+    files,
+    [1, 2, 3, 4].map((n) => `SELECT ${n} AS n`),
+  )
+  expect((await asker.squeeze({ file: 'a.csv' })).answer).toBe('| n |\n|---|\n| 3 |')
 })
 
 test('a log, and with one part a table, stay too big and name `sql` first', async () => {

@@ -25,7 +25,7 @@ async function replyAboutTable(question, ...further) {
   const kinds = { id: 'number', Payee: 'text', 'Net pay': 'number', 金额: 'number' }
   const columns = Object.entries(kinds).map(([name, kind]) => ({ name, kind, sample: '7' }))
   const tables = { label: SECTION_NAMES.tables, text: describeTable({ names: ['t2', 'pay'], columns, rowCount: 900 }) }
-  const state = { isWhole: false, asked: further.length, mayAsk: true }
+  const state = { isWhole: false, mayAsk: true }
   const task = queryTask({ text: question, notices: [], maxAnswerChars: 2000 }, state)
   return standInHelper(await buildPrompt([tables, ...further], { chars: 0, tokens: 0 }, task)).text
 }

@@ -6,6 +6,7 @@ import type { Source } from '../../documents/source.ts'
 import type { Material } from '../../loading/material.ts'
 import { ReadingFailure } from '../../models/models.ts'
 import type { Query, Reading, ReadingCall } from '../../reading/call.ts'
+import { isEcho } from '../../reading/prompt.ts'
 import { readMaterial } from '../../reading/read.ts'
 import type { Settings } from '../../settings/fields.ts'
 import type { ChangesReport, InRow, RowsReport } from '../report.ts'
@@ -78,9 +79,18 @@ export function readWith<Result>(
   )
 }
 
+/** A copy of the prompt is no answer, though every figure in it would be found in the source. */
+function refusingEchoes(reading: Reading, { question }: ReadingCall): Reading {
+  if (reading.answer.dropped || !isEcho(reading.answer.text, question)) return reading
+  const attempt = { nickname: reading.helper.setting.nickname, problem: { code: 'empty-answer' } } as const
+  throw new ReadingFailure({ code: 'no-model-answered', attempts: [...reading.skipped, attempt] })
+}
+
 export async function askHelper(call: Call, material: Material, asking: Asking): Promise<Answered> {
   const { kit, request, settings, signal } = call
-  const read = await readWith(call, material, asking.notices, asking.read ?? readMaterial)
+  const read = await readWith(call, material, asking.notices, async (readingCall) =>
+    refusingEchoes(await (asking.read ?? readMaterial)(readingCall), readingCall),
+  )
   const reading = { ...read, sources: read.sources ?? material.sources }
   const { sources, seen } = asking.checkIn ?? reading
   const answer = cutAnswer(reading.answer.text, settings.maxAnswerChars)
