@@ -101,9 +101,22 @@ class QueryDialogue {
 
   /** Until a query has given a result, what a reply says around one is talk, or a guess at that result. */
   queryOf({ answer }: Answered): string | undefined {
-    if (ASKS_ABOUT_SQL.test(this.#call.question.text)) return queryIn(answer.text)
+    const fenced = queryIn(answer.text)
+    if (fenced !== undefined || ASKS_ABOUT_SQL.test(this.#call.question.text)) return fenced
     const hasResult = this.asked.some((each) => 'result' in each)
-    return queryIn(answer.text) ?? (hasResult ? bareQueryIn(answer.text) : queryAmidWords(answer.text))
+    const sql = hasResult ? bareQueryIn(answer.text) : queryAmidWords(answer.text)
+    return sql && !this.#quotesCell(sql) ? sql : undefined
+  }
+
+  /** A table may hold statements of its own, as a database's log does. */
+  #quotesCell(sql: string): boolean {
+    const start = sql.replace(/;$/, '').split('\n')[0] as string
+    const results = this.asked.flatMap((each) =>
+      'result' in each ? unpackText(each.result.document.utf8.subarray(0, MAX_RESULT_BYTES)) : [],
+    )
+    return [...(this.#whole ?? []).map(({ text }) => text), this.#sample, ...results].some((text) =>
+      text.includes(start),
+    )
   }
 
   reading({ answer, helper }: Answered): Reading {

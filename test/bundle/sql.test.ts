@@ -123,6 +123,14 @@ test('a query that the question asks for is the answer, and a fourth query is no
   expect((await asker.squeeze({ file: 'a.csv' })).answer).toBe('| n |\n|---|\n| 3 |')
 })
 
+test('a statement that is quoted from a cell is not run', async () => {
+  const rows = Array.from({ length: 30 }, (_, n) => `SELECT name FROM users WHERE id = ${n},${n * 7}`)
+  const answer = `The slowest is:\n${fenced('SELECT name FROM users WHERE id = 29')}`
+  const host = await startReplying({ 'a.csv': ['statement,ms', ...rows].join('\n') }, [answer])
+  expect(await host.squeeze({ file: 'a.csv' })).toMatchObject({ answer })
+  expect(host.requests).toHaveLength(1)
+})
+
 test('a log, and with one part a table, stay too big and name `sql` first', async () => {
   const files = { 'a.csv': payments(20_000), 'a.log': logLines(200_000).join('\n') }
   const host = await startPlugin({ files, windows: SMALL, config: { maxParts: 1 } })

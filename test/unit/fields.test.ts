@@ -84,8 +84,9 @@ describe('a reply', () => {
     expect(readReply('Vendor name: None Such Ltd\ntotal: -5', fields)).toEqual([['None Such Ltd'], ['-5']])
   })
 
-  test.each(['I cannot help with that.', 'Supplier: Acme\ntotal: 5'])('fits no form in %j', (reply) =>
-    expect(readReply(reply, fields)).toBeUndefined(),
+  test.each(['I cannot help with that.', 'Supplier: Acme\ntotal: 5', 'Vendor name:\ntotal:', ''])(
+    'fits no form in %j',
+    (reply) => expect(readReply(reply, fields)).toBeUndefined(),
   )
 })
 

@@ -35,9 +35,11 @@ const NOT_STATED_IN_CHINESE = /^(?:文[档件]?中?)?(?:未|没有)(?:提及|提
 
 /** Undefined where the reply fits no form. */
 export function readReply(reply: string, fields: string[]): Values | undefined {
+  const lines = reply.split(/\r?\n/).filter((line) => !CODE_FENCE.test(line.trim()))
+  // A form that comes back blank was copied, and says nothing of what the document states.
+  if (lines.every((line) => line.trim() === '' || /[:：]$/.test(line.trimEnd()))) return undefined
   if (isUnstated(reply)) return fields.map(() => [])
   const fieldOf = fieldFinder(fields)
-  const lines = reply.split(/\r?\n/).filter((line) => !CODE_FENCE.test(line.trim()))
   const [best] = [fromJson(reply, fieldOf), fromTable(lines, fieldOf), fromLines(lines, fieldOf)].sort(
     (a, b) => b.found.size - a.found.size,
   )
