@@ -29,7 +29,7 @@ test('wrong working is contradicted, and an answer cannot forge the line', async
   const { answer, status } = await host.squeeze({ file: 'a.csv' })
   expect(status).toContain('\nCONTRADICTED: 4,714 is miscalculated: 1,204 + 3,410 = 4,614')
   expect(answer).toContain('\n> CONTRADICTED: none')
-  expect(host.requests[0].text).toContain('Show the working')
+  expect(host.requests[0].text).toContain('show the equation')
 })
 
 test('vouches only for what the helper was shown', async () => {

@@ -121,7 +121,7 @@ test('refuses oversized material with both sizes and the ways out that apply', a
     windows: { small: { window: 8192 } },
   })
   const pattern =
-    'is 60,0\\d\\d characters.*about 9,9\\d\\d characters.*`model` to large.*`split` to true .*\\(it takes 7 parts\\).*`lines` or `find`'
+    'is 60,0\\d\\d characters.*about 9,8\\d\\d characters.*`model` to large.*`split` to true .*\\(it takes 7 parts\\).*`lines` or `find`'
   await expect(host.squeeze({ file: 'big.txt' })).rejects.toThrow(errorOf('TOO BIG', pattern))
   await host.configure({ maxParts: 1 })
   await expect(host.squeeze({ file: 'big.txt', split: true })).rejects.toThrow(/^squeeze TOO BIG(?!.*split)/)
