@@ -41,9 +41,9 @@ Give the answer first, briefly. Back it with short quotes in double quotation ma
 /** Each is left out where the material has nothing of its kind. */
 const CITING_RULES: [rule: string, applies: (material: Section[]) => boolean][] = [
   ['Name the page, by the [page N] marks.', (material) => material.some(({ text }) => text.includes('[page '))],
-  ['Name the file or address that the answer is from.', (material) => material.length > 1],
+  ['Name the file or address too.', (material) => material.length > 1],
   [
-    'Cite numbered lines of code as path:line, and quote them without the number.',
+    'Cite code as path:line; quote it without line numbers.',
     (material) => material.some(({ text }) => NUMBERED_LINE.test(text)),
   ],
 ]
