@@ -17,6 +17,8 @@ const MAX_QUERIES = 3
 const MIN_ROWS = 20
 /** Then a query may be the very answer. */
 const ASKS_ABOUT_SQL = /sql|\bquer(?:y|ies)\b|查询语句/i
+/** Shown a bare header, a small model fills in a figure. */
+const NO_ROWS = '(No rows. The tables hold nothing that matches this query.)'
 const SAMPLE_CHARS = 2500
 /** More of a result would only be another table to add up in the head. */
 const MAX_RESULT_BYTES = 30_000
@@ -168,7 +170,7 @@ class QueryDialogue {
       this.#shownChars[index] = text.length
       const cut =
         text.length < document.chars ? `(Only the start of ${countOf(rowCount, 'row')}. Narrow the query.)` : ''
-      return [query, { label: SECTION_NAMES.result, text: text + cut }]
+      return [query, { label: SECTION_NAMES.result, text: text + (rowCount === 0 ? NO_ROWS : cut) }]
     })
     return [
       { label: SECTION_NAMES.tables, text: opening(this.#tables, room, SHARES.tables) },

@@ -131,6 +131,12 @@ test('a statement that is quoted from a cell is not run', async () => {
   expect(host.requests).toHaveLength(1)
 })
 
+test('the helper is told in words that a result is empty', async () => {
+  const host = await startReplying({ 'a.csv': payments(40) }, ["SELECT * FROM t WHERE Supplier = 'Wren'", 'None.'])
+  await host.squeeze({ file: 'a.csv' })
+  expect(host.requests[1].text).toContain('(No rows.')
+})
+
 test('a log, and with one part a table, stay too big and name `sql` first', async () => {
   const files = { 'a.csv': payments(20_000), 'a.log': logLines(200_000).join('\n') }
   const host = await startPlugin({ files, windows: SMALL, config: { maxParts: 1 } })
