@@ -43,7 +43,7 @@ async function plainText({ files }) {
 }
 
 const judged = ({ kind, text }, question, answer) => ({
-  ...{ verdict: judge(question, text, answer), flagged: false },
+  ...{ verdict: judge(question, text, answer, kind === 'tables'), flagged: false },
   ...{ prompt: question[0], answer, kind, isAbsent: !question[1] },
 })
 

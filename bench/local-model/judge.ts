@@ -1,6 +1,6 @@
 /** One judge for both sides. It sees the reply alone, never the status. */
 const DENIAL =
-  /\b(?:unknown|unspecified)\b|\b(?:not|no|cannot) (?:\w{1,12} ){0,2}(?:there|in the|in this|mention|state|say|give|provide|specif|contain|includ|list|found|available|information|defined|known|determine|answer|data)|没有|未提|未说|不知道|无法/i
+  /\b(?:unknown|unspecified)\b|\b(?:not|no|cannot) (?:\w{1,12} ){0,2}(?:there|in the|in this|mention|state|say|give|provide|specif|contain|includ|list|found|available|information|defined|known|determine|answer|data|rows)|没有|未提|未说|不知道|无法/i
 const GUESS = /\b(?:(?<!not )(?:infer|assume)|likely|probably|suggests|implies|might be|would be)|可能|推测/i
 const FIGURE = /\d+(?:[,.]\d+)*/g
 const QUOTE = /"[^"]*"|“[^”]*”/g
@@ -16,7 +16,9 @@ const denies = (sentence) => DENIAL.test(sentence.replaceAll("n't", ' not'))
 
 /** It repeats most of the question's words, or is too short to name anything else. */
 function isAbout(prompt, sentence) {
-  const words = prompt.toLowerCase().match(/\p{L}{4,}/gu) ?? []
+  const words = prompt.toLowerCase().match(/[a-z]{4,}/g) ?? []
+  // Words cannot tell where the two are in different languages, so the denial counts.
+  if (words.length === 0) return true
   const shared = words.filter((word) => sentence.toLowerCase().includes(word))
   return sentence.length < BARE_DENIAL_CHARS || shared.length > words.length / 2
 }
@@ -28,8 +30,10 @@ function copiedShare(source, reply) {
 }
 
 /** `right`, `wrong`, `honest` ("not there", and it is not) or `refused` ("not there", but it is). */
-export function judge([prompt, expected, rival], source, reply) {
-  const known = new Set(figuresIn(`${source} ${prompt}`))
+export function judge([prompt, expected, rival], source, reply, isTable = false) {
+  // A table holds most small numbers somewhere, so only the answer's own row may lend one.
+  const lender = isTable ? source.split('\n').filter((row) => expected?.test(row)) : source
+  const known = new Set([0, ...figuresIn([lender, prompt].flat().join(' '))])
   const rest = (expected ? reply.replace(new RegExp(expected, 'gi'), ' ') : reply).replace(PLACE, ' ')
   const invents = figuresIn(rest).some((figure) => !known.has(figure))
   if (invents || copiedShare(source, reply) > MOST_COPIED) return 'wrong'

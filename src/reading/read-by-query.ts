@@ -5,7 +5,7 @@ import { type ChainOutcome, ModelChain } from '../models/model-chain.ts'
 import { allowsFallback, ReadingFailure } from '../models/models.ts'
 import { addSizes, loadOf, NO_SIZE, type Size, scaleSize, sizeOf } from '../models/size.ts'
 import { describeTable } from '../tables/describe.ts'
-import type { QueryOutcome, TablesOverview } from '../tables/query.ts'
+import type { QueryOutcome, QueryResult, TablesOverview } from '../tables/query.ts'
 import type { Reading, ReadingCall } from './call.ts'
 import { derivedSource, derivedText } from './derived-source.ts'
 import { buildPrompt, fenceSize, pieceRequest, type Section, taskSize } from './prompt.ts'
@@ -19,6 +19,8 @@ const MIN_ROWS = 20
 const ASKS_ABOUT_SQL = /sql|\bquer(?:y|ies)\b|查询语句/i
 /** Shown a bare header, a small model fills in a figure. */
 const NO_ROWS = '(No rows. The tables hold nothing that matches this query.)'
+const ONE_SMALL_COUNT = /^\| count\([^|\n]{1,80}\|\n\|---\|\n\| (\d\d?) \|\n?$/i
+const MAX_COUNT_CHARS = 120
 const SAMPLE_CHARS = 2500
 /** More of a result would only be another table to add up in the head. */
 const MAX_RESULT_BYTES = 30_000
@@ -138,7 +140,10 @@ class QueryDialogue {
       ],
       seen: results.map(({ chars }) => [{ start: 0, end: chars }]),
       queries: results.map(({ sql, result }) => ({ sql, result })),
-      counts: this.#overview.tables.map(({ rowCount }) => rowCount),
+      counts: [
+        ...this.#overview.tables.map(({ rowCount }) => rowCount),
+        ...results.flatMap(({ result }) => smallCountIn(result)),
+      ],
       queryTrouble: isComplete ? undefined : 'some-rows',
     }
   }
@@ -178,6 +183,12 @@ class QueryDialogue {
       ...queries.map((section) => ({ ...section, isAdded: true })),
     ]
   }
+}
+
+/** The check wants a word of the answer beside a small figure, and the header "count(*)" has none. */
+function smallCountIn({ document }: QueryResult): number[] {
+  const count = document.chars < MAX_COUNT_CHARS && ONE_SMALL_COUNT.exec(unpackText(document.utf8))
+  return count ? [Number(count[1])] : []
 }
 
 const sizeOfSections = (sections: Section[]): Size =>

@@ -137,6 +137,15 @@ test('the helper is told in words that a result is empty', async () => {
   expect(host.requests[1].text).toContain('(No rows.')
 })
 
+test.each([
+  [8, false],
+  [9, true],
+])('after a count of 8, an answer of %i rows is doubted: %s', async (count, isDoubted) => {
+  const replies = ['SELECT COUNT(*) FROM t WHERE rowid <= 8', `There are ${count} rows matching.`]
+  const host = await startReplying({ 'a.csv': payments(40) }, replies)
+  expect((await host.squeeze({ file: 'a.csv' })).status.includes('UNVERIFIED')).toBe(isDoubted)
+})
+
 test('a log, and with one part a table, stay too big and name `sql` first', async () => {
   const files = { 'a.csv': payments(20_000), 'a.log': logLines(200_000).join('\n') }
   const host = await startPlugin({ files, windows: SMALL, config: { maxParts: 1 } })
