@@ -23,6 +23,10 @@ export function printFigures(set, { plain, ours, cells }) {
   const [unflagged, plainWrong] = [count(ours, 'wrong', false), count(plain, 'wrong')]
   const target = `≤ half of the plain prompt's ${plainWrong}`
   report(`${set}, wrong with no flag`, `${unflagged} of ${ours.length}`, target, unflagged <= plainWrong / 2)
+  // A prompt can trade wrong answers for denials, which mislead as well.
+  const [untrue, plainUntrue] = [ours, plain].map((rows) => count(rows, 'wrong', false) + count(rows, 'refused', false))
+  const half = `≤ half of the plain prompt's ${plainUntrue}`
+  report(`${set}, the same with each false "not there"`, `${untrue} of ${ours.length}`, half, untrue <= plainUntrue / 2)
   const onTables = ours.filter(({ kind, isAbsent }) => kind === 'tables' && !isAbsent)
   const queried = onTables.filter(({ status }) => status.includes('\nQUERY:'))
   const right = count(queried, 'right')

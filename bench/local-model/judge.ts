@@ -4,7 +4,7 @@ const DENIAL =
 const GUESS = /\b(?:(?<!not )(?:infer|assume)|likely|probably|suggests|implies|might be|would be)|可能|推测/i
 const FIGURE = /\d+(?:[,.]\d+)*/g
 const QUOTE = /"[^"]*"|“[^”]*”/g
-const PLACE = /\b(?:page|line|sheet) \d+|^\d\. /gim
+const PLACE = /\b(?:page|line|sheet) \d+|^\d\.(?!\d)/gim
 /** A reply that holds more of the source than this has not picked the answer out. */
 const MOST_COPIED = 0.5
 const BARE_DENIAL_CHARS = 40

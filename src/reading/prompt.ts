@@ -52,10 +52,6 @@ const CITING_RULES: [rule: string, applies: (material: Section[]) => boolean][] 
 const WHAT_IT_SAYS =
   'What does the text say in answer to this question, if anything? If nothing, say that it is not mentioned.'
 
-/** The line before the question is an English question too, and so draws an English answer. */
-const OWN_LANGUAGE = 'Reply in the language of the line below.'
-const NOT_ENGLISH = /[^\P{L}A-Za-z]/u
-
 const NOTES_SYSTEM = `You copy passages out of material, or summarise it, for someone who will answer a question from them.
 ${MATERIAL_RULE}`
 
@@ -107,8 +103,7 @@ const TEMPLATE_TOKEN = /<(?=\|[\w▁-]{1,40}\|>|｜[\w▁-]{1,40}｜>|(?:start|e
 /** `lead` is the last line before the question. */
 export function answerTask({ text, notices, maxAnswerChars }: Question, lead = WHAT_IT_SAYS): Task {
   const rules = [ANSWER_RULES, ...CITING_RULES.map(([rule]) => rule), `Write at most ${maxAnswerChars} characters.`]
-  const last = NOT_ENGLISH.test(text) ? `${lead} ${OWN_LANGUAGE}` : lead
-  return { system: ANSWER_SYSTEM, closing: [...rules, ...notices, '', last, `Question: ${text}`].join('\n') }
+  return { system: ANSWER_SYSTEM, closing: [...rules, ...notices, '', lead, `Question: ${text}`].join('\n') }
 }
 
 export const notesTask = (question: Question): Task => ({

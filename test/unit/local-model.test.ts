@@ -72,14 +72,6 @@ test.each([[TUNING], [HELD_OUT]])("the benchmark's answers are in their files, b
   }
 })
 
-test.each([
-  ['馆长是谁？', true],
-  ['Who is it?', false],
-])('the language of %j is asked for again just before it: %s', (text, isAsked) => {
-  const { closing } = answerTask({ text, notices: [], maxAnswerChars: 6000 })
-  expect(closing.split('\n').at(-2).includes('language')).toBe(isAsked)
-})
-
 const STORY = 'The mill opened in 1927. A storm took its roof in 1953. The town paid for a new one, and it still turns.'
 
 test.each([
