@@ -8,6 +8,7 @@ const ONLY_A_SAMPLE =
   'The tables are too long to show, so you see only some of their rows. Query them for anything else.'
 const HAS_RESULTS = 'Your queries have been run, and each is above with its result or error.'
 const MAY_QUERY_AGAIN = 'Only if you need more from the tables, reply with nothing but another SELECT.'
+const IN_A_FENCE = 'A SELECT is run only if it stands in a fenced sql block.'
 const NO_MORE_QUERIES = 'Write no further query. If the results lack the answer, say so.'
 const LEADS = {
   first:
@@ -16,6 +17,7 @@ const LEADS = {
   result:
     'In words, what does the query result say in answer to this question? If it is empty, say that no row matches.',
 }
+const ABOUT_SQL = /sql|\bquer(?:y|ies)\b|查询语句/i
 const ONLY_A_QUERY = /^```sql(?:ite)?\s/i
 /** In capitals, since a sentence may open with either word. */
 const QUERY_OPENING = /^(?:SELECT\s|WITH \w{1,60}[ (])/m
@@ -28,12 +30,16 @@ interface State {
   last?: QueryOutcome
 }
 
+/** Then a query may be the very answer, so only a fenced one is run. */
+export const asksAboutSql = ({ text }: Question): boolean => ABOUT_SQL.test(text)
+
 export function queryTask(question: Question, { isWhole, mayAsk, last }: State): Task {
   const step = last ? ('result' in last ? 'result' : 'fault') : 'first'
   const notices = [
     ...(isWhole ? [] : [ONLY_A_SAMPLE]),
     ...(last ? [HAS_RESULTS] : []),
     mayAsk ? (step === 'result' ? MAY_QUERY_AGAIN : MAY_QUERY) : NO_MORE_QUERIES,
+    ...(mayAsk && asksAboutSql(question) ? [IN_A_FENCE] : []),
   ]
   return answerTask({ ...question, notices: [...question.notices, ...notices] }, LEADS[step])
 }

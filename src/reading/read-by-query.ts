@@ -9,14 +9,12 @@ import type { QueryOutcome, QueryResult, TablesOverview } from '../tables/query.
 import type { Reading, ReadingCall } from './call.ts'
 import { derivedSource, derivedText } from './derived-source.ts'
 import { buildPrompt, fenceSize, pieceRequest, type Section, taskSize } from './prompt.ts'
-import { bareQueryIn, queryAmidWords, queryIn, queryTask, SECTION_NAMES } from './query-prompt.ts'
+import { asksAboutSql, bareQueryIn, queryAmidWords, queryIn, queryTask, SECTION_NAMES } from './query-prompt.ts'
 import { readMaterial, showSources } from './read.ts'
 
 const MAX_QUERIES = 3
 /** A model reads fewer rows well enough by itself. */
 const MIN_ROWS = 20
-/** Then a query may be the very answer. */
-const ASKS_ABOUT_SQL = /sql|\bquer(?:y|ies)\b|查询语句/i
 /** Shown a bare header, a small model fills in a figure. */
 const NO_ROWS = '(No rows. The tables hold nothing that matches this query.)'
 const ONE_SMALL_COUNT = /^\| count\([^|\n]{1,80}\|\n\|---\|\n\| (\d\d?) \|\n?$/i
@@ -106,7 +104,7 @@ class QueryDialogue {
   /** Until a query has given a result, what a reply says around one is talk, or a guess at that result. */
   queryOf({ answer }: Answered): string | undefined {
     const fenced = queryIn(answer.text)
-    if (fenced !== undefined || ASKS_ABOUT_SQL.test(this.#call.question.text)) return fenced
+    if (fenced !== undefined || asksAboutSql(this.#call.question)) return fenced
     const hasResult = this.asked.some((each) => 'result' in each)
     const sql = hasResult ? bareQueryIn(answer.text) : queryAmidWords(answer.text)
     return sql && !this.#quotesCell(sql) ? sql : undefined

@@ -158,3 +158,12 @@ test('a log, and with one part a table, stay too big and name `sql` first', asyn
   })
   expect(answer).toContain(`| ${files['a.log'].split(' WARN ').length - 1} |`)
 })
+
+test('a helper is told to fence its query where the question speaks of queries, since a bare one would not run', async () => {
+  const reply = ({ text }) =>
+    text.includes('name="query result"') ? 'It was 20,002.' : text.includes('fenced sql block') ? fenced(SUM) : SUM
+  const host = await startPlugin({ files: { 'a.csv': payments(40) }, reply })
+  const { answer, status } = await host.squeeze({ file: 'a.csv', prompt: 'What did the queries cost us at Heron?' })
+  expect(answer).toBe('It was 20,002.')
+  expect(status).toContain(`\nQUERY: ${SUM}`)
+})
