@@ -42,7 +42,7 @@ export function SaveBar({ editor }: { editor: Editor }): ReactElement {
 
   return (
     <div ref={bar} className="squeeze-save-bar" data-pinned={isDirty || saving || notice !== undefined}>
-      <div className="squeeze-notice">
+      <div className="squeeze-save-notice">
         <p role="status" className={notice && `squeeze-${notice.tone}`}>
           {notice && say(notice.key)}
         </p>
