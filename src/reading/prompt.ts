@@ -14,7 +14,10 @@ export interface Section {
 /** Everything in a request but the material. */
 export interface Task {
   system: string
+  /** At its longest, which is what room is kept for. */
   closing: string
+  /** Set where the closing can leave out what this material does not need. */
+  closingFor?(material: Section[]): string
 }
 
 export interface Question {
@@ -102,8 +105,14 @@ const TEMPLATE_TOKEN = /<(?=\|[\w▁-]{1,40}\|>|｜[\w▁-]{1,40}｜>|(?:start|e
 
 /** `lead` is the last line before the question. */
 export function answerTask({ text, notices, maxAnswerChars }: Question, lead = WHAT_IT_SAYS): Task {
-  const rules = [ANSWER_RULES, ...CITING_RULES.map(([rule]) => rule), `Write at most ${maxAnswerChars} characters.`]
-  return { system: ANSWER_SYSTEM, closing: [...rules, ...notices, '', lead, `Question: ${text}`].join('\n') }
+  const ending = [`Write at most ${maxAnswerChars} characters.`, ...notices, '', lead, `Question: ${text}`]
+  const closingWith = (citing: typeof CITING_RULES): string =>
+    [ANSWER_RULES, ...citing.map(([rule]) => rule), ...ending].join('\n')
+  return {
+    system: ANSWER_SYSTEM,
+    closing: closingWith(CITING_RULES),
+    closingFor: (material) => closingWith(CITING_RULES.filter(([, applies]) => applies(material))),
+  }
 }
 
 export const notesTask = (question: Question): Task => ({
@@ -148,10 +157,7 @@ export async function buildPrompt(sections: Section[], size: Size, task: Task): 
   const material = sections.filter(({ isAdded }) => !isAdded)
   const tag = await tagOf(material)
   const addedTag = material.length < sections.length ? await tagOf(sections) : tag
-  const closing = CITING_RULES.reduce(
-    (text, [rule, applies]) => (applies(material) ? text : text.replace(`\n${rule}`, '')),
-    task.closing,
-  )
+  const closing = task.closingFor?.(material) ?? task.closing
   const text = sections.map((section) => fence(section, section.isAdded ? addedTag : tag)).join('') + closing
   return { system: task.system, text: text.replace(TEMPLATE_TOKEN, '$&\u200b'), size: addSizes(size, taskSize(task)) }
 }
