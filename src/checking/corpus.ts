@@ -122,7 +122,7 @@ export class Corpus {
     const { view, offset } = this.originOf(at)
     const table = view.tableAt(offset)
     if (!table) return undefined
-    const [row] = rowsOf(view.document, table, { start: offset, end: offset + 1 })
+    const row = view.rowAt(offset)
     const column = row?.cells.findLastIndex(({ start }) => start <= offset) ?? -1
     return row?.cells[column]?.name ?? this.columnsOf(view, table)[column]
   }

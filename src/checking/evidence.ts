@@ -1,5 +1,4 @@
 import { clip, oneLine } from '../common/text.ts'
-import { rowsOf } from '../documents/cells.ts'
 import type { Span } from '../documents/document.ts'
 import type { Place } from '../documents/view.ts'
 import type { Corpus } from './corpus.ts'
@@ -24,9 +23,7 @@ export function placeOf(corpus: Corpus, { start, end }: Span): Evidence {
   const place = { ...view.placeOf({ start: offset, end: offset + end - start }), source }
   if (place.unit !== 'line') return place
   const sheet = view.pageAt(offset)?.title
-  const table = view.tableAt(offset)
-  const [row] = table ? rowsOf(view.document, table, { start: offset, end: offset + 1 }) : []
-  if (sheet) return { ...place, sheet, row: row?.number }
+  if (sheet) return { ...place, sheet, row: view.rowAt(offset)?.number }
   // The lines of a text file are its own. Those of a converted one are ours.
   const section = view.document.isVerbatim
     ? undefined
@@ -40,10 +37,8 @@ export function asInOriginal(corpus: Corpus, places: Span[]): Span {
   if (!corpus.isDerivedAt(best.start)) return best
   const cellsAt = (place: Span): string[] => {
     const { view, offset } = corpus.originOf(place.start)
-    const table = view.tableAt(offset)
-    const [row] = table ? rowsOf(view.document, table, { start: offset, end: offset + 1 }) : []
     // A query gives 1275 for a cell that shows 1,275.
-    return row?.cells.flatMap(({ text, value }) => (text ? String(value ?? text) : [])) ?? []
+    return view.rowAt(offset)?.cells.flatMap(({ text, value }) => (text ? String(value ?? text) : [])) ?? []
   }
   const cells = cellsAt(best)
   const repeats = (place: Span): boolean => {

@@ -1,5 +1,4 @@
 /** Tells the year 2050 from a fare of 2050. */
-import { rowsOf } from '../documents/cells.ts'
 import type { Span } from '../documents/document.ts'
 import type { Corpus } from './corpus.ts'
 import type { Sightings } from './find-figures.ts'
@@ -34,8 +33,8 @@ function dates(corpus: Corpus, place: Span): boolean {
   if (isWrittenAsYear(corpus.text, place)) return true
   const { view, offset } = corpus.originOf(place.start)
   const holds = (span: Span | undefined): boolean => span !== undefined && span.start <= offset && offset < span.end
-  const table = view.tableAt(offset)
-  if (!table) return holds(view.headingAbove(offset)) || view.document.tables.some(({ header }) => holds(header))
-  const [row] = rowsOf(view.document, table, { start: offset, end: offset + 1 })
+  if (!view.tableAt(offset))
+    return holds(view.headingAbove(offset)) || view.document.tables.some(({ header }) => holds(header))
+  const row = view.rowAt(offset)
   return row !== undefined && row.cells.length > 1 && holds(row.cells[0])
 }

@@ -1,8 +1,10 @@
 import { type Size, sizeOf } from '../models/size.ts'
+import { rowsOf } from './cells.ts'
 import {
   type Document,
   type PackedDocument,
   type PageUnit,
+  type PlacedRow,
   type Range,
   type Section,
   type Span,
@@ -83,6 +85,13 @@ export class DocumentView {
   tableAt(offset: number): Table | undefined {
     const table = this.document.tables[countUpTo(this.#tableStarts, offset) - 1]
     return table && offset >= table.header.end && offset < table.end ? table : undefined
+  }
+
+  /** The row in which `offset` lies, unless that is in a header or in no table. */
+  rowAt(offset: number): PlacedRow | undefined {
+    const table = this.tableAt(offset)
+    const [row] = table ? rowsOf(this.document, table, { start: offset, end: offset + 1 }) : []
+    return row
   }
 
   headerAbove(offset: number): Span | undefined {

@@ -40,8 +40,8 @@ export function* rowsIn({ document, pieces }: Pick<Body, 'document' | 'pieces'>)
   let end = 0
   for (const piece of pieces) {
     for (const row of rowsOf(document, piece.table, piece)) {
-      // Two selected stretches may touch one row.
       const own = piece.columns ? { ...row, cells: row.cells.slice(...piece.columns) } : row
+      // Two selected stretches may touch one row.
       if (row.start >= end && (own === row || filledIn(own) > 0)) yield own
       end = Math.max(end, row.end)
     }
