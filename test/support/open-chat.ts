@@ -1,3 +1,4 @@
+import { onTestFinished } from 'vitest'
 import { CARD_SETTINGS } from './card-scenarios.ts'
 import { openPage } from './open-page.ts'
 
@@ -44,9 +45,14 @@ export async function openStandInChat({ props, ...options }, language = 'en', co
       const args = name === 'squeeze' ? { prompt: 'What does it say?', ...given } : given
       const argsRaw = JSON.stringify(args)
       await draw(name, 'start', { argsRaw, time: Date.now() })
-      void runTool(plugin, name, args, stopping.signal).then((result) =>
+      const drawn = runTool(plugin, name, args, stopping.signal).then((result) =>
         draw(name, 'result', { kind: 'tool-result', call: { argsRaw }, ...result }),
       )
+      // A test may end before its call does, whose result must be drawn before the page closes.
+      onTestFinished(() => {
+        stopping.abort()
+        return drawn
+      })
       return card
     },
   }
